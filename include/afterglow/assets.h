@@ -1,0 +1,107 @@
+/* Textures, sprite sheets and meshes. An effect loads the ones that it names; these calls are for the pictures of
+ * poses, and for what the game lends to effects as "game:NAME". Assets from files take part in hot reload. */
+#ifndef AFTERGLOW_ASSETS_H
+#define AFTERGLOW_ASSETS_H
+
+#include "types.h"
+
+/* ---- Textures ---- */
+
+typedef struct ag_texture_desc {
+    const char *name; /* optional: effects name it "game:NAME"; creating it again replaces it under the same handle */
+    int width, height;
+    uintptr_t native;      /* the game's own texture, such as a GL name; it stays the game's */
+    const uint8_t *pixels; /* RGBA, copied. Optional beside `native`, where it lets ghosts skip transparent borders */
+    bool premultiplied;
+    bool bottom_up; /* the first row is the picture's bottom, as in a render target */
+} ag_texture_desc;
+
+/* PNG, JPEG, BMP or TGA. Loading a path again returns the same handle. */
+AG_API ag_asset ag_texture_load(ag_world *world, const char *path, ag_error *error);
+AG_API ag_asset ag_texture_create(ag_world *world, const ag_texture_desc *desc, ag_error *error);
+
+/* ---- Sprite sheets ---- */
+
+/* Aseprite or TexturePacker JSON, with its images. */
+AG_API ag_asset ag_sheet_load(ag_world *world, const char *path, ag_error *error);
+
+/* Cuts a texture into equal frames, named "0", "1" and so on, in reading order. */
+AG_API ag_asset ag_sheet_from_grid(ag_world *world, ag_asset texture, int columns, int rows, ag_error *error);
+
+/* The number of the frame with that name, or -1. */
+AG_API int ag_sheet_find(const ag_world *world, ag_asset sheet, const char *name);
+
+/* The number of the frame that a looping animation shows after `seconds`, or -1. NULL stands for all frames. */
+AG_API int ag_sheet_animate(const ag_world *world, ag_asset sheet, const char *animation, double seconds);
+
+/* Sets the pose's texture, size (in pixels times the world's `unit`), uv, pivot and `rotated` to show a frame.
+ * `pivot` is a point of the untrimmed frame, or NULL for the sheet's pivot or else the centre. */
+AG_API bool ag_sheet_pose(const ag_world *world, ag_asset sheet, int frame, const float *pivot, ag_pose *pose);
+
+/* ---- Meshes ---- */
+
+typedef struct ag_mesh_vertex {
+    float position[3], normal[3], uv[2];
+    uint8_t color[4];
+} ag_mesh_vertex;
+
+/* Triangles, anticlockwise from outside. The data is copied. */
+typedef struct ag_mesh_desc {
+    const char *name; /* as for textures */
+    const ag_mesh_vertex *vertices;
+    const uint32_t *indices;
+    int vertex_count, index_count;
+} ag_mesh_desc;
+
+/* What a mesh reader gets from the world. */
+typedef struct ag_mesh_request {
+    const char *path;
+    /* Reads the mesh file or one beside it, or returns NULL. The bytes last until the reader returns. */
+    const void *(*read)(void *context, const char *path, size_t *size);
+    /* Takes the result; false if it is refused. */
+    bool (*deliver)(void *context, const ag_mesh_desc *mesh);
+    void *context;
+} ag_mesh_request;
+
+typedef bool ag_mesh_reader(const ag_mesh_request *request, ag_error *error);
+
+/* Needs the world's `read_mesh`. */
+AG_API ag_asset ag_mesh_load(ag_world *world, const char *path, ag_error *error);
+AG_API ag_asset ag_mesh_create(ag_world *world, const ag_mesh_desc *desc, ag_error *error);
+
+/* Undoes one load or create. The asset goes when no effect or sheet uses it either. */
+AG_API void ag_asset_release(ag_world *world, ag_asset asset);
+
+/* ---- For renderers ---- */
+
+typedef enum ag_asset_kind {
+    AG_ASSET_NONE,
+    AG_ASSET_TEXTURE,
+    AG_ASSET_SHEET,
+    AG_ASSET_MESH,
+    AG_ASSET_SHADER
+} ag_asset_kind;
+
+typedef struct ag_asset_info {
+    ag_asset asset;
+    ag_asset_kind kind; /* AG_ASSET_NONE for a free place */
+    uint32_t version;   /* changes with the content */
+    const char *path;
+    ag_texture_desc texture; /* with neither `pixels` nor `native`, the game has yet to lend it: draw plain */
+    ag_mesh_desc mesh;       /* empty until the game lends it */
+    const char *source;      /* a shader snippet */
+    int frame_count;         /* of a sheet */
+} ag_asset_info;
+
+typedef struct ag_asset_list {
+    const ag_asset_info *assets; /* a handle's entry is at AG_ASSET_INDEX(handle), if that entry's id matches */
+    int count;
+    uint32_t version; /* changes when any entry does */
+} ag_asset_list;
+
+#define AG_ASSET_INDEX(asset) ((int)((asset).id & 0xffffu))
+
+/* Valid until an asset is loaded, reloaded or released. */
+AG_API ag_asset_list ag_get_assets(const ag_world *world);
+
+#endif

@@ -1,0 +1,140 @@
+/* The draw list: plain data, in the game's coordinates, for gl.h or a renderer of the game's own. */
+#ifndef AFTERGLOW_DRAW_H
+#define AFTERGLOW_DRAW_H
+
+#include "types.h"
+
+/* Matrices are column-major, as in GL. The view looks along its -z. */
+typedef struct ag_camera {
+    float view[16], projection[16];
+    bool reversed_depth;    /* nearer is greater */
+    uint32_t hidden_groups; /* bit n hides the instances of group n */
+} ag_camera;
+
+/* Shows the rectangle with these edges. Where y points down, `bottom` is greater than `top`. */
+AG_API ag_camera ag_camera_2d(float left, float right, float bottom, float top);
+
+/* +y is up. `fov` is the vertical angle in degrees. */
+AG_API ag_camera ag_camera_3d(const float eye[3], const float target[3], float fov, float aspect, float near_plane,
+                              float far_plane);
+
+/* How a texel becomes a fragment. With straight colours, all from 0 to 1:
+ *     rgb = mix(texel.rgb, 1, silhouette) * color.rgb + add;    a = texel.a * color.a
+ *     fragment = (rgb * a, a * (1 - additive)) */
+typedef struct ag_paint {
+    uint8_t color[4];
+    uint8_t add[3];
+    uint8_t additive;
+    uint8_t silhouette;
+    uint8_t rotated; /* nonzero: the picture's top left is at the top right of `uv` */
+    uint8_t rim;     /* meshes: how strongly edges that turn away take over the opacity and glow */
+    uint8_t shade;   /* meshes: how much faces that turn away from the camera darken */
+} ag_paint;
+
+/* 48 bytes. A corner (x, y), from -0.5 to 0.5, is scaled by `size`, turned by `rotation` and laid along the run's
+ * axes from `position`. The corner (-0.5, 0.5) shows the picture's top left. */
+typedef struct ag_sprite {
+    float position[3];
+    float rotation; /* degrees, from the first axis towards the second */
+    float size[2];  /* negative where mirrored */
+    uint16_t uv[4]; /* left, top, right, bottom; 65535 is 1 */
+    ag_paint paint;
+    uint8_t border[4]; /* 255ths of `uv` known to be transparent, from its left, top, right and bottom */
+} ag_sprite;
+
+/* What some sprites, and all mesh instances, have beside their ag_sprite. A mesh's vertex is placed like a corner,
+ * plus its z times `depth` along cross(right, up). Its uv plus `scroll` repeats over the sprite's `uv`. */
+typedef struct ag_detail {
+    float right[3], depth;
+    float up[3], unused;
+    float params[4]; /* for the run's shader snippet */
+    float scroll[2], padding[2];
+} ag_detail;
+
+/* A corner of a ribbon's triangle. u runs along the ribbon and repeats; v runs across it, from 0 to 1. */
+typedef struct ag_vertex {
+    float position[3], uv[2];
+    ag_paint paint;
+    float params[4];
+} ag_vertex;
+
+typedef enum ag_run_kind {
+    AG_RUN_SPRITES, /* `first` and `count` are of `sprites` */
+    AG_RUN_MESHES,  /* likewise; each is an instance of `mesh` */
+    AG_RUN_STRIPS   /* `first` and `count` are of `indices`, three to a triangle */
+} ag_run_kind;
+
+typedef enum ag_axes {
+    AG_AXES_WORLD,  /* +x and +y */
+    AG_AXES_CAMERA, /* the view's right and up */
+    AG_AXES_DETAIL  /* each sprite's own, in `details` at the same index */
+} ag_axes;
+
+/* Normal and additive runs blend alike, since ag_paint.additive tells them apart, and can share a draw call. */
+typedef enum ag_blend {
+    AG_BLEND_NORMAL,
+    AG_BLEND_ADDITIVE,
+    AG_BLEND_MULTIPLY,
+    AG_BLEND_SCREEN,
+    AG_BLEND_SUBTRACT
+} ag_blend;
+
+/* Neighbouring items of one element. Each run's range follows on from the last that used the same array. */
+typedef struct ag_run {
+    ag_run_kind kind;
+    int first, count;
+    float order;
+    ag_axes axes;
+    ag_blend blend;
+    ag_asset texture, mesh, shader, shader_texture; /* each may be none */
+    bool smooth;                                    /* filter the texture; otherwise take the nearest texel */
+    bool depth_test, depth_write;
+    ag_effect effect;
+    const char *element;
+} ag_run;
+
+typedef struct ag_draw_list {
+    ag_camera camera;
+    const ag_run *runs; /* in drawing order, so by rising `order` */
+    const ag_sprite *sprites;
+    const ag_detail *details;
+    const ag_vertex *vertices;
+    const uint32_t *indices;
+    int run_count, sprite_count, vertex_count, index_count;
+    uint64_t serial; /* differs for each list that a world builds, so that a renderer can upload it once */
+} ag_draw_list;
+
+/* Lists what the camera can see, and changes nothing in the world. With a NULL camera nothing is culled or sorted
+ * by depth. Never returns NULL. The list is valid until the next one is built, or an effect is reloaded or unloaded. */
+AG_API const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera);
+
+/* ---- For renderers without shaders, such as SDL_RenderGeometry ---- */
+
+/* Laid out as SDL2's SDL_Vertex. */
+typedef struct ag_flat_vertex {
+    float position[2]; /* pixels from the target's top left */
+    uint8_t color[4];  /* straight alpha */
+    float uv[2];       /* from 0 to 1, for the texture as it is stored */
+} ag_flat_vertex;
+
+typedef struct ag_flat_batch {
+    const ag_flat_vertex *vertices;
+    const int *indices;
+    int vertex_count, index_count;
+    float order;
+    ag_asset texture;
+    ag_blend blend;
+    bool smooth;
+} ag_flat_batch;
+
+/* Expands the last draw list to triangles on a target of that many pixels. Valid until the next call. */
+AG_API const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float height, int *batch_count);
+
+/* ---- For renderers that live beside a world ---- */
+
+AG_API ag_allocator ag_get_allocator(const ag_world *world);
+
+/* Passes a report about a file, such as a snippet that does not compile, to whoever hears of reloads. */
+AG_API void ag_report(ag_world *world, const ag_error *report);
+
+#endif

@@ -1,0 +1,38 @@
+/* The renderer, for OpenGL 3.3 core and OpenGL ES 3.0. Call it with the game's context current. It restores all
+ * the state that it touches; the framebuffer, viewport, scissor and stencil stay the game's. */
+#ifndef AFTERGLOW_GL_H
+#define AFTERGLOW_GL_H
+
+#include "draw.h"
+
+typedef struct ag_gl ag_gl;
+
+/* Such as glfwGetProcAddress or eglGetProcAddress. */
+typedef void (*ag_gl_function)(void);
+typedef ag_gl_function (*ag_gl_loader)(const char *name);
+
+typedef struct ag_gl_stats {
+    int draw_calls;
+    size_t bytes_uploaded;
+} ag_gl_stats;
+
+/* Destroy it before its world. */
+AG_API ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error);
+AG_API void ag_gl_destroy(ag_gl *gl);
+
+/* Frees the renderer without a GL call, after its context is lost. A new one carries on with the same world. */
+AG_API void ag_gl_abandon(ag_gl *gl);
+
+/* Uploads new textures and meshes and compiles new snippets. Drawing does this too; call it after loading to keep
+ * the work out of a frame. False if a snippet does not compile, with the first such error. */
+AG_API bool ag_gl_prepare(ag_gl *gl, ag_error *error);
+
+AG_API void ag_gl_draw(ag_gl *gl, const ag_draw_list *list);
+
+/* Draws the runs with from <= order < to, so that the game can draw its own sprites in between. */
+AG_API void ag_gl_draw_orders(ag_gl *gl, const ag_draw_list *list, float from, float to);
+
+/* Summed over the draws of the latest list. */
+AG_API ag_gl_stats ag_gl_get_stats(const ag_gl *gl);
+
+#endif

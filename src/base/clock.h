@@ -1,0 +1,21 @@
+/* Time is a count of ticks, at a rate that every common frame rate divides. */
+#ifndef AG_BASE_CLOCK_H
+#define AG_BASE_CLOCK_H
+
+#include <stdint.h>
+
+typedef int64_t ag_ticks;
+
+#define AG_SECOND ((ag_ticks)705600000)
+
+/* The longest time in a file and the longest update, in seconds. As a duration it means "until stopped". */
+#define AG_FOREVER 1e7f
+
+/* Within a float's rounding error of a whole `frame`, millisecond or common frame, that exactly. */
+ag_ticks ag_ticks_from_seconds(double seconds, ag_ticks frame);
+
+static inline float ag_seconds(ag_ticks ticks) {
+    return (float)((double)ticks * (1.0 / (double)AG_SECOND));
+}
+
+#endif

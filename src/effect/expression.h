@@ -1,0 +1,31 @@
+/* The expressions of `bind`, in GLSL's notation. */
+#ifndef AG_EFFECT_EXPRESSION_H
+#define AG_EFFECT_EXPRESSION_H
+
+#include "effect/effect.h"
+#include "effect/graph.h"
+
+/* What an expression's words stand for. Register component n is ag_leaf(graph, AG_OP_INSTANCE, n). */
+typedef struct ag_variables {
+    ag_node time, age, life;
+    ag_node key;         /* the item's random bits: `random(n)` is AG_OP_RANDOM of this and n; `random` is random(0) */
+    ag_node velocity[3]; /* the instance's */
+    ag_node speed;
+} ag_variables;
+
+typedef struct ag_expression {
+    ag_node nodes[4]; /* always finite */
+    int width;
+    uint64_t reads;  /* bit n: register component n */
+    bool uses_clock; /* `time`, `age` or `life` */
+    bool uses_random;
+} ag_expression;
+
+/* Only the effect's constants are read. On failure, `error` has no file and its `column` counts from 1 in `text`. */
+bool ag_expression_build(ag_graph *graph, const ag_effect_def *effect, const ag_variables *variables, const char *text,
+                         ag_expression *result, ag_error *error);
+
+/* Reads "c3" or "c3.zw": neighbouring components, in order. */
+bool ag_parse_register(const char *text, int *first, int *count);
+
+#endif

@@ -1,0 +1,213 @@
+#include "effect/params.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+#define AFTERIMAGE (1u << AG_KIND_AFTERIMAGE)
+#define CLONES (1u << AG_KIND_CLONES)
+#define PARTICLES (1u << AG_KIND_PARTICLES)
+#define BILLBOARD (1u << AG_KIND_BILLBOARD)
+#define RIBBON (1u << AG_KIND_RIBBON)
+#define MODEL (1u << AG_KIND_MODEL)
+#define CUE (1u << AG_KIND_CUE)
+#define GHOSTS (AFTERIMAGE | CLONES)
+#define CARDS (PARTICLES | BILLBOARD)
+#define BODIES (CARDS | MODEL)
+#define SPRITES (GHOSTS | BODIES)
+#define VISIBLE (SPRITES | RIBBON)
+#define ALL (VISIBLE | CUE)
+
+#define FAR 1e9f
+#define EVER AG_FOREVER
+#define WORDS(...)                                                                                                     \
+    (const char *const[]) {                                                                                            \
+        __VA_ARGS__, NULL                                                                                              \
+    }
+
+// clang-format off
+/* A row's last arguments are its help, then any other fields by name. */
+#define ROW(id, name, kinds, type, when, x, y, z, w, min, max, ...) \
+    {AG_##id, {name, kinds, AG_TYPE_##type, AG_WHEN_##when, {x, y, z, w}, min, max, SECTION, .help = __VA_ARGS__}}
+#define ONE(id, name, kinds, type, when, x, min, max, ...) ROW(id, name, kinds, type, when, x, 0, 0, 0, min, max, __VA_ARGS__)
+#define VECTOR(id, name, kinds, type, when, x, y, z, ...) ROW(id, name, kinds, type, when, x, y, z, 0, -FAR, FAR, __VA_ARGS__)
+#define SETTING(id, name, kinds, type, x, ...) ROW(id, name, kinds, type, LOAD, x, 0, 0, 0, 0, 0, __VA_ARGS__)
+
+const ag_param_row ag_param_rows[] = {
+#define SECTION "Timing"
+    ONE(START, "start", ALL, TIME, SCHEDULE, 0, 0, EVER, "When the element begins, on the instance's clock."),
+    ONE(DURATION, "duration", ALL, TIME, SCHEDULE, EVER, 0, EVER, "How long it emits or shows.", .initial_text = "until stopped"),
+    ONE(LOOP, "loop", ALL, TIME, SCHEDULE, 0, 0, EVER, "The element's clock goes back to 0 this often; 0 for never."),
+    ONE(ENABLED, "enabled", ALL, SWITCH, INSTANCE, 1, 0, 1, "While off, nothing is born and live items finish; clones, billboards, models and beams hide."),
+    ONE(PREWARM, "prewarm", PARTICLES, TIME, SCHEDULE, 0, 0, 3600, "Begins as if it had already run this long."),
+    ONE(VALUE, "value", CUE, NUMBER, INSTANCE, 1, -FAR, FAR, "A number for the game, such as a volume or a strength of shake."),
+#undef SECTION
+#define SECTION "Emission"
+    ONE(INTERVAL, "interval", AFTERIMAGE, TIME, INSTANCE, 0.05f, 0, EVER, "The time between images; 0 for one in each update."),
+    ONE(SPACING, "spacing", AFTERIMAGE, NUMBER, INSTANCE, 0, 0, FAR, "Above 0, the distance between images, in place of `interval`."),
+    ONE(MIN_SPEED, "min_speed", AFTERIMAGE, NUMBER, INSTANCE, 0, 0, FAR, "Images are skipped while the instance is slower than this."),
+    ONE(COUNT, "count", AFTERIMAGE, COUNT, INSTANCE, 10000, 0, 100000, "With this many alive, a new image replaces the oldest."),
+    ONE(LIFETIME, "lifetime", AFTERIMAGE | RIBBON, TIME, BIRTH, 0.3f, 0, EVER, "How long an image, or a point of a trail, lasts."),
+    ONE(FLICKER, "flicker", AFTERIMAGE, TIME, INSTANCE, 0, 0, EVER, "Odd and even images take turns to show for this long; 0 for no flicker."),
+    ONE(COUNT, "count", CLONES, COUNT, INSTANCE, 3, 0, 1024, "How many clones follow."),
+    ONE(DELAY, "delay", CLONES, TIME, INSTANCE, 0.1f, 0, 3600, "How far each clone lags behind the one before."),
+    ONE(SAMPLE_RATE, "sample_rate", CLONES, NUMBER, INSTANCE, 0, 0, 10000, "Poses sampled a second; 0 for smooth movement."),
+    ONE(HISTORY, "history", CLONES, TIME, INSTANCE, 2, 0, 3600, "The most that a clone can lag.", .initial_text = "2, or count x delay if longer"),
+    ONE(RATE, "rate", PARTICLES, NUMBER, INSTANCE, 0, 0, FAR, "Particles a second; with a parent in flight, for each of its particles."),
+    ONE(DISTANCE_RATE, "distance_rate", PARTICLES, NUMBER, INSTANCE, 0, 0, 1e6f, "Particles for each unit that the instance moves."),
+    ONE(BURSTS, "bursts", PARTICLES, LIST, LOAD, 0, 0, AG_MAX_BURSTS, "Particles that are born together."),
+    ONE(BURST_TIME, "time", PARTICLES, TIME, SCHEDULE, 0, 0, EVER, "When, on the element's clock; with a parent, how long after its event.", .list = "bursts"),
+    ONE(BURST_COUNT, "count", PARTICLES, COUNT, INSTANCE, 10, 0, FAR, "How many particles.", .list = "bursts"),
+    ONE(BURST_REPEAT, "repeat", PARTICLES, COUNT, INSTANCE, FAR, 0, FAR, "With `every`: how many times the burst fires in all.", .list = "bursts", .initial_text = "without end"),
+    ONE(BURST_EVERY, "every", PARTICLES, TIME, SCHEDULE, 0, 0, EVER, "The time between repeats; 0 for a single burst.", .list = "bursts"),
+    ONE(LIFETIME, "lifetime", PARTICLES, TIME, BIRTH, 1, 0, EVER, "How long a particle lives."),
+    ONE(LIMIT, "limit", PARTICLES | RIBBON, COUNT, INSTANCE, 250000, 0, 16000000, "The most items alive in one instance; births past it are dropped and counted."),
+    SETTING(PARENT, "parent", PARTICLES | RIBBON, NAME, 0, "A particles element: this one emits from, or trails behind, each of its particles."),
+    SETTING(ON, "on", PARTICLES, CHOICE, AG_ON_DEATH, "With `parent`: the event that fires `bursts`, or `flight` to emit at `rate`.", .choices = WORDS("death", "birth", "collision", "flight")),
+#undef SECTION
+#define SECTION "Ribbon"
+    SETTING(FORM, "form", RIBBON, CHOICE, AG_FORM_TRAIL, "A trail behind one point, a sword's sweep between `offset` and `tip`, or a beam to `to`.", .choices = WORDS("trail", "sword", "beam")),
+    ONE(WIDTH, "width", RIBBON, NUMBER, LIVE, 8, 0, FAR, "Of a trail or beam. `life` runs along a ribbon from its head to its end."),
+    VECTOR(TIP, "tip", RIBBON, VECTOR, BIRTH, 32, 0, 0, "A sword's far point, given as `offset` is."),
+    VECTOR(TO, "to", RIBBON, POINT, LIVE, 0, 0, 0, "A beam's far end, in the world.", .initial_text = "at `tip`"),
+    ONE(SEGMENTS, "segments", RIBBON, COUNT, INSTANCE, 16, 1, 1024, "How many straight pieces make a beam."),
+    ONE(NOISE, "noise", RIBBON, NUMBER, LIVE, 0, 0, FAR, "How far a beam strays from its line; the ends stay fixed."),
+    ONE(NOISE_RATE, "noise_rate", RIBBON, NUMBER, LIVE, 20, 0, 1000, "New shapes of a beam a second."),
+    ONE(TILE, "tile", RIBBON, NUMBER, LIVE, 0, 0, FAR, "The length of one repeat of the texture; 0 stretches it over the ribbon."),
+    ONE(SCROLL, "scroll", RIBBON, NUMBER, LIVE, 0, -1e6f, 1e6f, "Repeats a second that the texture moves away from the head."),
+#undef SECTION
+#define SECTION "Place"
+    VECTOR(POSITION, "position", AFTERIMAGE | PARTICLES | RIBBON, POINT, BIRTH, 0, 0, 0, "In the world. Live for particles in local space and for beams.", .initial_text = "the pose's position"),
+    VECTOR(OFFSET, "offset", AFTERIMAGE | PARTICLES | RIBBON, VECTOR, BIRTH, 0, 0, 0, "From `position`; turns, scales and mirrors with the pose."),
+    VECTOR(POSITION, "position", CLONES | BILLBOARD | MODEL | CUE, POINT, LIVE, 0, 0, 0, "In the world.", .initial_text = "the pose's position"),
+    VECTOR(OFFSET, "offset", CLONES | BILLBOARD | MODEL | CUE, VECTOR, LIVE, 0, 0, 0, "From `position`; turns, scales and mirrors with the pose."),
+    ONE(ORDER, "order", GHOSTS, NUMBER, LIVE, -1, -FAR, FAR, "Added to the copied pose's order; lower draws first."),
+    ONE(ORDER, "order", BODIES | RIBBON, NUMBER, INSTANCE, 0, -FAR, FAR, "Added to the pose's order; lower draws first."),
+    VECTOR(DRIFT, "drift", AFTERIMAGE, VECTOR, LIVE, 0, 0, 0, "Units a second that an image moves; turns and mirrors with its pose."),
+    SETTING(SPACE, "space", PARTICLES, CHOICE, AG_SPACE_WORLD, "Particles stay where they were born, or move with the instance.", .choices = WORDS("world", "local")),
+    SETTING(SHAPE, "shape", PARTICLES, CHOICE, AG_SHAPE_POINT, "Where particles are born. In 3D a circle or ring lies across `direction`.", .choices = WORDS("point", "line", "box", "circle", "sphere", "ring", "cone")),
+    SETTING(EMIT_FROM, "emit_from", PARTICLES, CHOICE, AG_FROM_VOLUME, "All through the shape, or on its edge or surface.", .choices = WORDS("volume", "edge")),
+    VECTOR(EXTENT, "extent", PARTICLES, VECTOR, BIRTH, 32, 32, 32, "A box's full size, or a line from end to end; both are centred."),
+    ONE(RADIUS, "radius", PARTICLES, NUMBER, BIRTH, 16, 0, FAR, "Of a circle, a sphere, a ring or a cone's wide end."),
+    ONE(INNER_RADIUS, "inner_radius", PARTICLES, NUMBER, BIRTH, 12, 0, FAR, "Of a ring's hole."),
+    ONE(LENGTH, "length", PARTICLES, NUMBER, BIRTH, 32, 0, FAR, "Of a cone, from its point along `direction`."),
+    ONE(ARC, "arc", PARTICLES, NUMBER, BIRTH, 360, 0, 360, "The part of a circle or ring that is used; in 2D it is centred on `direction`."),
+#undef SECTION
+#define SECTION "Motion"
+    ONE(SPEED, "speed", PARTICLES, NUMBER, BIRTH, 0, -FAR, FAR, "Units a second along `direction`."),
+    VECTOR(DIRECTION, "direction", PARTICLES, VECTOR, BIRTH, 0, 1, 0, "Normalised; turns and mirrors with the pose."),
+    ONE(SPREAD, "spread", PARTICLES, NUMBER, BIRTH, 0, 0, 360, "The full angle around `direction`."),
+    ONE(OUTWARD, "outward", PARTICLES, NUMBER, BIRTH, 0, -FAR, FAR, "Added speed away from the shape's centre."),
+    ONE(INHERIT, "inherit", PARTICLES, NUMBER, BIRTH, 0, -100, 100, "The share of the instance's, or the parent particle's, velocity that is added."),
+    VECTOR(GRAVITY, "gravity", PARTICLES, VECTOR, LIVE, 0, 0, 0, "Acceleration, in the particles' space."),
+    ONE(DRAG, "drag", PARTICLES, NUMBER, LIVE, 0, 0, 1e4f, "Speed falls by a factor of e in 1 / `drag` seconds."),
+    ONE(RADIAL, "radial", PARTICLES, NUMBER, LIVE, 0, -FAR, FAR, "Acceleration away from the emitter."),
+    ONE(TANGENTIAL, "tangential", PARTICLES, NUMBER, LIVE, 0, -FAR, FAR, "Acceleration anticlockwise around the emitter; in 3D, around `axis`."),
+    VECTOR(ATTRACTOR, "attractor", PARTICLES, POINT, LIVE, 0, 0, 0, "The point in the world that `attraction` pulls towards.", .initial_text = "the pose's position"),
+    ONE(ATTRACTION, "attraction", PARTICLES, NUMBER, LIVE, 0, -FAR, FAR, "Acceleration towards `attractor`."),
+    ONE(TURBULENCE, "turbulence", PARTICLES, NUMBER, LIVE, 0, 0, FAR, "The strength of a swirling field of acceleration."),
+    ONE(TURBULENCE_SIZE, "turbulence_size", PARTICLES, NUMBER, LIVE, 64, 1e-4f, FAR, "The width of a swirl."),
+    ONE(TURBULENCE_RATE, "turbulence_rate", PARTICLES, NUMBER, LIVE, 0.5f, 0, 1000, "How many times a second the swirls change."),
+    ONE(MAX_SPEED, "max_speed", PARTICLES, NUMBER, LIVE, FAR, 0, FAR, "Speed is held to this.", .initial_text = "none"),
+#undef SECTION
+#define SECTION "Collision"
+    ONE(PLANES, "planes", PARTICLES, LIST, LOAD, 0, 0, AG_MAX_PLANES, "Endless walls and floors that particles hit from the front."),
+    VECTOR(PLANE_POINT, "point", PARTICLES, POINT, LIVE, 0, 0, 0, "A point of the plane, in the world.", .list = "planes", .initial_text = "the pose's position"),
+    VECTOR(PLANE_NORMAL, "normal", PARTICLES, VECTOR, LIVE, 0, 1, 0, "The way that the plane faces.", .list = "planes"),
+    SETTING(COLLIDE_WITH_GAME, "collide_with_game", PARTICLES, FLAG, 0, "Also test against the game's geometry, through the world's `collide` hook."),
+    SETTING(COLLISION, "collision", PARTICLES, CHOICE, AG_COLLISION_BOUNCE, "What a hit does.", .choices = WORDS("bounce", "die")),
+    ONE(BOUNCE, "bounce", PARTICLES, NUMBER, LIVE, 0.5f, 0, 10, "The share of speed into a surface that comes back."),
+    ONE(FRICTION, "friction", PARTICLES, NUMBER, LIVE, 0, 0, 100, "Speed lost along a surface, for each unit of speed that the surface takes."),
+    SETTING(COLLISION_EVENTS, "collision_events", PARTICLES, FLAG, 0, "Tell the game of each hit."),
+#undef SECTION
+#define SECTION "Form"
+    ROW(SIZE, "size", PARTICLES, SIZE, LIVE, 8, 8, 0, 0, -FAR, FAR, "Width and height."),
+    ROW(SIZE, "size", BILLBOARD, SIZE, LIVE, 32, 32, 0, 0, -FAR, FAR, "Width and height."),
+    ROW(SIZE, "size", MODEL, SIZE, LIVE, 1, 1, 0, 0, -FAR, FAR, "Multiplies the mesh's x and y; built-in meshes are 1 across."),
+    ROW(SCALE, "scale", VISIBLE, SIZE, LIVE, 1, 1, 0, 0, -FAR, FAR, "Multiplies the size, about the pivot. A ribbon's width takes its x."),
+    ROW(PIVOT, "pivot", CARDS, SIZE, LIVE, 0.5f, 0.5f, 0, 0, -1000, 1000, "The point of the picture at the item's position: [0, 0] is its top left."),
+    ONE(ROTATION, "rotation", SPRITES, NUMBER, LIVE, 0, -FAR, FAR, "Degrees anticlockwise, about the pivot."),
+    ONE(SPIN, "spin", SPRITES, NUMBER, LIVE, 0, -1e6f, 1e6f, "Degrees a second."),
+    SETTING(ALIGN, "align", PARTICLES, FLAG, 0, "Turn the picture's or mesh's +x along the velocity."),
+    ONE(STRETCH, "stretch", PARTICLES, TIME, LIVE, 0, 0, 1000, "Aligns, and adds the distance flown in this time to the width."),
+    ONE(SNAP, "snap", GHOSTS | CARDS, NUMBER, LIVE, 0, 0, FAR, "Above 0, the picture's corner snaps to a grid of this step: 1 for pixel art."),
+#undef SECTION
+#define SECTION "Colour"
+    ROW(COLOR, "color", VISIBLE, COLOR, LIVE, 1, 1, 1, 1, 0, 1, "Multiplies the texture."),
+    ONE(OPACITY, "opacity", VISIBLE, NUMBER, LIVE, 1, 0, 1, "Multiplies the colour's alpha."),
+    ROW(ADD_COLOR, "add_color", VISIBLE, COLOR, LIVE, 0, 0, 0, 1, 0, 1, "Added after `color`, times its own alpha."),
+    ONE(SILHOUETTE, "silhouette", VISIBLE, NUMBER, LIVE, 0, 0, 1, "Mixes the texture towards a solid shape of `color`."),
+    SETTING(BLEND, "blend", VISIBLE, CHOICE, 0, "How it meets what is behind it.", .choices = WORDS("normal", "additive", "multiply", "screen", "subtract")),
+    ONE(ADDITIVE, "additive", VISIBLE, NUMBER, LIVE, 0, 0, 1, "Moves the normal blend towards additive."),
+#undef SECTION
+#define SECTION "Picture"
+    SETTING(TEXTURE, "texture", VISIBLE, TEXTURE, 0, "An image beside the effect file, `builtin:NAME` or `game:NAME`. On afterimages and clones it replaces the pose's."),
+    SETTING(FILTER, "filter", GHOSTS, CHOICE, AG_FILTER_PIXEL, "How the texture is enlarged.", .choices = WORDS("smooth", "pixel")),
+    SETTING(FILTER, "filter", BODIES | RIBBON, CHOICE, AG_FILTER_SMOOTH, "How the texture is enlarged.", .choices = WORDS("smooth", "pixel")),
+    SETTING(SHEET, "sheet", CARDS, SHEET, 0, "A flipbook from Aseprite or TexturePacker JSON, in place of `texture`."),
+    SETTING(ANIMATION, "animation", CARDS, NAME, 0, "The sheet's tag or animation; all frames if left out."),
+    ROW(GRID, "grid", CARDS, GRID, LOAD, 1, 1, 0, 0, 1, 256, "Cuts `texture` into a flipbook of [columns, rows]."),
+    SETTING(PLAY, "play", CARDS, CHOICE, AG_PLAY_LIFE, "The flipbook runs once over life, loops or plays once at `fps`, or holds `frame`.", .choices = WORDS("life", "loop", "once", "hold")),
+    ONE(FRAME, "frame", CARDS, COUNT, LIVE, 0, 0, 1e6f, "The first frame shown; a range starts each item at random."),
+    ONE(FPS, "fps", CARDS, NUMBER, LIVE, 0, 0, 10000, "Frames a second; 0 takes the sheet's durations, or else 10."),
+    SETTING(SHADER, "shader", VISIBLE, SHADER, 0, "A GLSL snippet beside the effect file."),
+    ROW(SHADER_PARAMS, "shader_params", VISIBLE, VEC4, LIVE, 0, 0, 0, 0, -FAR, FAR, "Four numbers for the snippet."),
+    SETTING(SHADER_TEXTURE, "shader_texture", VISIBLE, TEXTURE, 0, "A second texture for the snippet, such as a palette."),
+#undef SECTION
+#define SECTION "3D"
+    SETTING(MESH, "mesh", PARTICLES, MESH, 0, "Draws particles as a mesh: a glTF, GLB or OBJ file, `builtin:NAME` or `game:NAME`."),
+    SETTING(MESH, "mesh", MODEL, MESH, 0, "A glTF, GLB or OBJ file, `builtin:NAME` or `game:NAME`.", .initial_text = "builtin:cube"),
+    ONE(DEPTH, "depth", PARTICLES | MODEL, NUMBER, LIVE, 1, -FAR, FAR, "A mesh's size along z, as a share of its width."),
+    SETTING(FACING, "facing", GHOSTS | CARDS, CHOICE, AG_FACING_CAMERA, "In 3D: face the camera, turn towards it about `axis`, or stay fixed at `angles`.", .choices = WORDS("camera", "axis", "fixed")),
+    VECTOR(AXIS, "axis", GHOSTS | CARDS, VECTOR, LIVE, 0, 1, 0, "The picture's up, for `facing` about an axis. Also the axis of `tangential`."),
+    VECTOR(ANGLES, "angles", SPRITES, VECTOR, LIVE, 0, 0, 0, "Degrees about x, then y, then z, for meshes and fixed pictures."),
+    VECTOR(TUMBLE, "tumble", BODIES, VECTOR, LIVE, 0, 0, 0, "Degrees a second of age, added to `angles`."),
+    ROW(UV_SCROLL, "uv_scroll", GHOSTS | PARTICLES | MODEL, SIZE, LIVE, 0, 0, 0, 0, -1e6f, 1e6f, "Repeats a second that a mesh's texture moves."),
+    ONE(RIM, "rim", GHOSTS | PARTICLES | MODEL, NUMBER, LIVE, 0, 0, 1, "Lights a mesh's edges and clears its middle."),
+    ONE(SHADE, "shade", GHOSTS | PARTICLES | MODEL, NUMBER, LIVE, 0, 0, 1, "Darkens a mesh's faces as they turn from the camera."),
+    SETTING(DEPTH_SORT, "depth_sort", VISIBLE, FLAG, 1, "In 3D, draw back to front among all items of the same order. Off saves time and draw calls."),
+    SETTING(DEPTH_WRITE, "depth_write", VISIBLE, FLAG, 0, "In 3D, write depth, for solid things. They draw first in their order, unsorted."),
+#undef SECTION
+};
+
+static const ag_vocabulary vocabulary = {
+    .kinds = WORDS("afterimage", "clones", "particles", "billboard", "ribbon", "model", "cue"),
+    .eases = WORDS("linear", "step", "smooth",
+                   "in_quad", "out_quad", "in_out_quad", "in_cubic", "out_cubic", "in_out_cubic",
+                   "in_sine", "out_sine", "in_out_sine", "in_expo", "out_expo", "in_out_expo",
+                   "in_back", "out_back", "in_out_back", "in_elastic", "out_elastic", "in_out_elastic",
+                   "in_bounce", "out_bounce", "in_out_bounce"),
+    .modes = WORDS("add", "multiply", "replace"),
+    .textures = WORDS("builtin:disc", "builtin:glow", "builtin:ring", "builtin:spark", "builtin:star", "builtin:smoke", "builtin:flame", "builtin:beam", "builtin:noise"),
+    .meshes = WORDS("builtin:cube", "builtin:sphere", "builtin:cylinder", "builtin:cone", "builtin:ring"),
+};
+// clang-format on
+
+const int ag_param_row_count = AG_COUNT_OF(ag_param_rows);
+
+const ag_param_info *ag_param_at(int index) {
+    return index >= 0 && index < ag_param_row_count ? &ag_param_rows[index].info : NULL;
+}
+
+const ag_vocabulary *ag_get_vocabulary(void) {
+    return &vocabulary;
+}
+
+int ag_type_width(ag_type type) {
+    switch (type) {
+    case AG_TYPE_NUMBER:
+    case AG_TYPE_COUNT:
+    case AG_TYPE_TIME:
+    case AG_TYPE_SWITCH:
+        return 1;
+    case AG_TYPE_SIZE:
+        return 2;
+    case AG_TYPE_VECTOR:
+    case AG_TYPE_POINT:
+        return 3;
+    case AG_TYPE_COLOR:
+    case AG_TYPE_VEC4:
+        return 4;
+    default:
+        return 0;
+    }
+}

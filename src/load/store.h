@@ -1,0 +1,61 @@
+/* A world's assets: shared by path, counted, and reloaded in place. */
+#ifndef AG_LOAD_STORE_H
+#define AG_LOAD_STORE_H
+
+#include "base/memory.h"
+
+#include <afterglow/afterglow.h>
+
+#define AG_MAX_PATH 4096
+#define AG_MAX_JSON_BYTES ((size_t)16 << 20)
+
+typedef struct ag_store ag_store;
+
+/* Takes `files`, `root` and `read_mesh` from the description. */
+ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc);
+void ag_store_destroy(ag_store *store);
+ag_memory *ag_store_memory(ag_store *store);
+
+/* A whole file with a NUL after it, for ag_free, or NULL. */
+char *ag_store_read(ag_store *store, const char *path, size_t limit, size_t *size, ag_error *error);
+
+/* Changes when the file does, and when it comes or goes. */
+uint64_t ag_store_stamp(ag_store *store, const char *path);
+
+/* `name` is "builtin:NAME", "game:NAME" or a path beside the file `beside`, which may be NULL. */
+ag_asset ag_store_acquire(ag_store *store, ag_asset_kind kind, const char *name, const char *beside, ag_error *error);
+void ag_store_release(ag_store *store, ag_asset asset);
+
+/* The file that the latest failed acquire tripped on, so that a reload can wait for it. Reading it clears it to "". */
+void ag_store_take_culprit(ag_store *store, char path[AG_MAX_PATH]);
+
+ag_asset_list ag_store_list(const ag_store *store);
+
+typedef enum ag_refresh {
+    AG_UNCHANGED,
+    AG_RELOADED,
+    AG_BROKEN /* once for each broken save; the last good content stays */
+} ag_refresh;
+
+/* Reloads entry `index` of the list if its file has changed. */
+ag_refresh ag_store_refresh(ag_store *store, int index, ag_error *error);
+
+/* ag_sprite.border, as the word that those four bytes make, for a rectangle in ag_sprite.uv's form. It leaves a texel
+ * spare for filtering, and is 0 where the pixels are unknown. Cached: called for each ghost that is born. */
+uint32_t ag_store_border(ag_store *store, ag_asset texture, const uint16_t uv[4]);
+
+typedef struct ag_frame {
+    ag_asset texture;
+    float uv[4];
+    bool rotated;
+    float whole[2];   /* the untrimmed size, in pixels */
+    float trimmed[4]; /* x, y, width and height of what is stored, from the untrimmed frame's top left */
+    float pivot[2];   /* of the untrimmed frame */
+    float duration;   /* seconds; 0.1 where the sheet gives none */
+} ag_frame;
+
+/* How many steps an animation has, with its direction played out; 0 if the sheet lacks it. NULL is all frames. */
+int ag_store_animation_length(const ag_store *store, ag_asset sheet, const char *animation);
+const ag_frame *ag_store_animation_frame(const ag_store *store, ag_asset sheet, const char *animation, int step);
+
+#endif
