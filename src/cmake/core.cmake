@@ -1,0 +1,27 @@
+# afterglow::core: everything that needs no GL.
+
+set(patterns base effect load elements draw world)
+list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_library(afterglow_core ${sources})
+afterglow_library(afterglow_core DESCRIPTION "${PROJECT_DESCRIPTION}")
+target_link_libraries(afterglow_core PRIVATE afterglow::cjson $<BUILD_INTERFACE:afterglow_headers> $<$<BOOL:${UNIX}>:m>)
+
+# The same inputs must give the same bytes everywhere, even when the game's own flags ask for fast math.
+if(MSVC)
+  target_compile_options(afterglow_core PRIVATE /fp:precise $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+else()
+  target_compile_options(afterglow_core PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+endif()
+
+# Asks the compiler, because CMAKE_SYSTEM_PROCESSOR is the host's under Visual Studio and Xcode.
+if(APPLE)
+  set(avx2 -Xarch_x86_64 -mavx2 -Wno-unused-command-line-argument)
+elseif(MSVC AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL x64)
+  set(avx2 /arch:AVX2)
+else()
+  include(CheckSymbolExists)
+  check_symbol_exists(__x86_64__ "" AFTERGLOW_X86_64)
+  set(avx2 $<$<BOOL:${AFTERGLOW_X86_64}>:-mavx2>)
+endif()
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/kernels_avx2.c PROPERTIES COMPILE_OPTIONS "${avx2}")

@@ -1,0 +1,10 @@
+# Run by afterglow_embed. Writes bytes, not string literals, which MSVC limits in length.
+set(text "")
+foreach(file IN LISTS FILES)
+  get_filename_component(name "${file}" NAME)
+  string(MAKE_C_IDENTIFIER "${name}" name)
+  file(READ "${file}" bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  string(APPEND text "static const char ${name}[] = {${bytes}0};\n")
+endforeach()
+file(WRITE "${HEADER}" "${text}")

@@ -1,0 +1,6 @@
+add_subdirectory(support)
+
+# Unit tests reach internal names, which a shared library hides.
+if(NOT BUILD_SHARED_LIBS)
+  add_subdirectory(unit)
+endif()

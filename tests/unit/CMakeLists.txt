@@ -1,0 +1,13 @@
+# Each *_test.c is a program of its own. It needs only the core, and may include the headers under src/.
+file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  set(labels unit)
+  file(STRINGS ${source} starts_threads REGEX "test_jobs_start|pthread_create")
+  if(starts_threads)
+    list(APPEND labels threads)
+  endif()
+  afterglow_test(${name} SOURCES ${source} LIBRARIES afterglow_headers afterglow::cjson LABELS ${labels})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(${name} PRIVATE -ffp-contract=off)
+endforeach()
