@@ -1,0 +1,39 @@
+/* UTF-8, and numbers as text, the same in every locale. */
+#ifndef AG_BASE_TEXT_H
+#define AG_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define AG_MAX_NUMBER_LENGTH 63
+
+static inline bool ag_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/* May start an identifier. */
+static inline bool ag_is_letter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
+}
+
+/* From 0 to 15, or -1. */
+int ag_hex_digit(char letter);
+
+/* The bytes of the character at `text`, or 0 if they are not UTF-8. `size` is at least 1. */
+int ag_utf8_length(const char *text, size_t size);
+int ag_count_characters(const char *text, size_t size);
+
+/* Turns control characters and broken UTF-8 into '?', so that a message which quotes a file stays one clean line. */
+void ag_make_printable(char *text);
+
+/* Reads an unsigned decimal such as 5, .5, 5. or 5e-3. Returns its length, or 0 if there is none or it is too long. */
+int ag_read_number(const char *text, double *value);
+
+typedef struct ag_number_text {
+    char text[40];
+} ag_number_text;
+
+/* As JSON. Nine digits give back any float, and seventeen any double. */
+ag_number_text ag_write_number(double value, int digits);
+
+#endif
