@@ -4,3 +4,7 @@ add_subdirectory(support)
 if(NOT BUILD_SHARED_LIBS)
   add_subdirectory(unit)
 endif()
+
+if(AFTERGLOW_GL)
+  add_subdirectory(picture)
+endif()

@@ -19,7 +19,7 @@ AG_API ag_camera ag_camera_3d(const float eye[3], const float target[3], float f
                               float far_plane);
 
 /* How a texel becomes a fragment. With straight colours, all from 0 to 1:
- *     rgb = mix(texel.rgb, 1, silhouette) * color.rgb + add;    a = texel.a * color.a
+ *     rgb = min(mix(texel.rgb, 1, silhouette) * color.rgb + add, 1);    a = texel.a * color.a
  *     fragment = (rgb * a, a * (1 - additive)) */
 typedef struct ag_paint {
     uint8_t color[4];

@@ -1,0 +1,74 @@
+// Opens every shader. The renderer defines one of AG_SPRITE, AG_MESH and AG_STRIP. It adds AG_SIMPLE for sprites
+// that need one texture lookup and nothing else, or AG_SNIPPET. Names begin with ag_ to keep clear of snippets.
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+
+#ifdef AG_VERTEX
+#define AG_VARYING out
+#else
+#define AG_VARYING in
+#endif
+
+// A premultiplied texel t becomes t.rgb * ag_gain.rgb + t.a * ag_lift.rgb.
+#ifdef AG_STRIP
+AG_VARYING vec4 ag_gain;
+AG_VARYING vec4 ag_lift;
+AG_VARYING vec4 ag_params;
+#else
+flat AG_VARYING vec4 ag_gain; // a: opacity
+flat AG_VARYING vec4 ag_lift; // a: how much of what lies behind is covered; 0 is additive
+#endif
+
+#ifdef AG_SIMPLE
+AG_VARYING vec3 ag_lookup; // uv and mipmap level
+flat AG_VARYING vec4 ag_bounds;
+#else
+AG_VARYING vec2 ag_coord;      // 0 to 1 from the picture's top left
+flat AG_VARYING vec4 ag_edges; // of the frame, in stored texels
+flat AG_VARYING vec4 ag_style; // rotated, rim, shade, and the side to draw: 1 front, -1 back, 0 both
+#ifndef AG_STRIP
+flat AG_VARYING vec4 ag_params;
+#endif
+#endif
+
+#ifdef AG_MESH
+AG_VARYING vec4 ag_vertex_color;
+AG_VARYING vec3 ag_normal;
+AG_VARYING vec3 ag_to_eye;
+#endif
+
+uniform vec4 ag_image;  // width, height, and the last mipmap level for the whole image and for a part of it
+uniform vec4 ag_format; // each 0 or 1: straight alpha, bottom-up, sRGB, smooth
+
+// The texels that a frame touches, as its least and greatest corner.
+vec4 ag_texel_box(vec4 edges) {
+    vec2 low = floor(min(edges.xy, edges.zw));
+    return vec4(low, max(ceil(max(edges.xy, edges.zw)), low + 1.0));
+}
+
+bool ag_is_whole(vec4 box) {
+    return box == vec4(0.0, 0.0, ag_image.xy);
+}
+
+// Stops at four texels across, so that a shape stays a shape.
+float ag_mipmap_level(vec4 box, float texels_per_pixel) {
+    float last = floor(log2(min(box.z - box.x, box.w - box.y) + 0.5)) - 2.0;
+    last = min(last, ag_is_whole(box) ? ag_image.z : ag_image.w);
+    return max(min(log2(max(texels_per_pixel, 1.0)) - 0.5, last), 0.0);
+}
+
+// The uvs between which filtering at that level reads nothing from outside the box.
+vec4 ag_safe_bounds(vec4 box, float level) {
+    float texel = float(1 << int(ceil(level)));
+    vec4 centres = vec4(ceil(box.xy / texel) + 0.5, floor(box.zw / texel) - 0.5) * texel;
+    return ag_is_whole(box) ? vec4(0.0, 0.0, 1.0, 1.0) : centres / ag_image.xyxy;
+}
+
+#ifndef AG_VERTEX
+// From and to premultiplied colour, before opacity. Added colour stops at white.
+vec3 ag_painted(vec4 texel) {
+    return min(texel.rgb * ag_gain.rgb + texel.a * ag_lift.rgb, max(texel.rgb, texel.a));
+}
+#endif

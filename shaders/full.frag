@@ -1,0 +1,142 @@
+// Everything but ordinary sprites. Colours are premultiplied and sRGB-encoded, except where a snippet sees them.
+uniform sampler2D ag_texture;
+uniform vec4 ag_target;
+uniform ivec4 ag_mode;
+out vec4 ag_fragment;
+
+float ag_level;
+vec4 ag_bounds;
+
+vec4 ag_straight(vec4 color) {
+    return vec4(color.a > 0.0 ? color.rgb / color.a : vec3(0.0), color.a);
+}
+
+vec4 ag_premultiplied(vec4 color) {
+    return vec4(color.rgb * color.a, color.a);
+}
+
+vec4 ag_to_linear(vec4 color) {
+    vec3 c = ag_straight(color).rgb;
+    return vec4(mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045))) * color.a, color.a);
+}
+
+vec4 ag_to_srgb(vec4 color) {
+    vec3 c = ag_straight(color).rgb;
+    vec3 curve = 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055;
+    return vec4(mix(c * 12.92, curve, greaterThan(c, vec3(0.0031308))) * color.a, color.a);
+}
+
+vec4 ag_texel(sampler2D image, vec4 format, vec2 at) {
+    vec2 size = vec2(textureSize(image, 0));
+    vec4 texel = texelFetch(image, ivec2(mod(at + 0.5, size)), 0);
+    return format.x > 0.0 ? ag_premultiplied(texel) : texel;
+}
+
+// Filters after premultiplying, so that the colour of transparent texels leaves no fringe. Repeats.
+vec4 ag_bilinear(sampler2D image, vec4 format, vec2 uv) {
+    vec2 at = uv * vec2(textureSize(image, 0)) - 0.5;
+    vec2 low = floor(at), share = at - low;
+    return mix(mix(ag_texel(image, format, low), ag_texel(image, format, low + vec2(1.0, 0.0)), share.x),
+               mix(ag_texel(image, format, low + vec2(0.0, 1.0)), ag_texel(image, format, low + 1.0), share.x),
+               share.y);
+}
+
+vec2 ag_stored_texels(vec2 at) {
+    return mix(ag_edges.xy, ag_edges.zw, ag_style.x > 0.0 ? vec2(1.0 - at.y, at.x) : at);
+}
+
+vec2 ag_repeated(vec2 at) {
+#if defined(AG_MESH)
+    return fract(at);
+#elif defined(AG_STRIP)
+    return vec2(fract(at.x), at.y);
+#else
+    return at;
+#endif
+}
+
+vec4 ag_sample(vec2 at) {
+    vec2 uv = clamp(ag_stored_texels(at) / ag_image.xy, ag_bounds.xy, ag_bounds.zw);
+    vec4 texel;
+    if (ag_format.x * ag_format.w > 0.0) {
+        texel = ag_bilinear(ag_texture, ag_format, clamp(uv, 0.5 / ag_image.xy, 1.0 - 0.5 / ag_image.xy));
+    } else {
+        texel = textureLod(ag_texture, uv, ag_level);
+        texel = ag_format.x > 0.0 ? ag_premultiplied(texel) : texel;
+    }
+    return ag_format.z > 0.0 ? ag_to_srgb(texel) : texel;
+}
+
+vec4 ag_paint(vec4 texel) {
+    vec4 color = vec4(ag_painted(texel), texel.a) * ag_gain.a;
+#ifdef AG_MESH
+    float facing = dot(ag_normal, ag_normal) > 0.0 ? abs(dot(normalize(ag_normal), normalize(ag_to_eye))) : 1.0;
+    float edge = 1.0 - facing * facing;
+    color *= ag_premultiplied(ag_vertex_color);
+    color.rgb *= 1.0 - 0.8 * ag_style.z * (1.0 - facing);
+    color.rgb = mix(color.rgb, vec3(color.a), 0.5 * ag_style.y * edge * edge * edge * edge);
+    color *= mix(1.0, edge * edge, ag_style.y);
+#endif
+    return color;
+}
+
+#ifdef AG_SNIPPET
+// What docs/shaders.md promises a snippet.
+uniform sampler2D ag_second;
+uniform vec4 ag_second_format;
+
+vec2 coord;
+vec2 texel_size;
+vec2 second_size;
+vec4 params;
+
+vec4 frame(vec2 at) {
+    at = ag_repeated(at);
+    return at == clamp(at, 0.0, 1.0) ? ag_straight(ag_sample(at)) : vec4(0.0);
+}
+
+vec4 paint(vec4 texel) {
+    return ag_straight(ag_paint(ag_premultiplied(texel)));
+}
+
+vec4 second(vec2 at) {
+    vec4 texel = ag_bilinear(ag_second, ag_second_format, ag_second_format.y > 0.0 ? vec2(at.x, 1.0 - at.y) : at);
+    return ag_straight(ag_second_format.z > 0.0 ? ag_to_srgb(texel) : texel);
+}
+
+vec4 second_texel(int x, int y) {
+    return second((clamp(vec2(x, y), vec2(0.0), second_size - 1.0) + 0.5) / second_size);
+}
+
+vec4 effect(vec4 color);
+
+vec4 ag_run_snippet(vec4 color) {
+    vec2 size = max(abs(ag_edges.zw - ag_edges.xy), 1.0);
+    coord = ag_coord;
+    texel_size = 1.0 / (ag_style.x > 0.0 ? size.yx : size);
+    second_size = vec2(textureSize(ag_second, 0));
+    params = ag_params;
+    return ag_premultiplied(clamp(effect(ag_straight(color)), 0.0, 1.0));
+}
+#endif
+
+void main() {
+    vec4 box = ag_texel_box(ag_edges);
+    vec2 texels = ag_stored_texels(ag_coord);
+    ag_level = ag_mipmap_level(box, max(length(dFdx(texels)), length(dFdy(texels))));
+    ag_bounds = ag_safe_bounds(box, ag_level);
+
+    vec4 color = ag_paint(ag_sample(ag_repeated(ag_coord)));
+#ifdef AG_SNIPPET
+    color = ag_run_snippet(color);
+#endif
+#ifdef AG_MESH
+    if (ag_style.w == (gl_FrontFacing ? -1.0 : 1.0))
+        discard;
+#endif
+    if (ag_mode.z != 0 && color.a < 1.0 / 255.0)
+        discard;
+    if (ag_target.z > 0.0)
+        color = ag_to_linear(color);
+    ag_fragment = vec4(color.rgb, color.a * ag_lift.a);
+}

@@ -1,0 +1,25 @@
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec4 color;
+
+uniform vec4 ag_eye; // a point, or with w = 0 the direction towards an orthographic camera
+
+void main() {
+    // Without depth writes a mesh takes two instances: its far side, then its near side over that.
+    bool solid = ag_mode.z != 0;
+    ag_item item = ag_read_item(solid ? gl_InstanceID : gl_InstanceID >> 1);
+    mat3 axes = item.axes;
+    float mirror = determinant(axes) < 0.0 ? -ag_target.w : ag_target.w;
+    ag_style.w = solid ? 0.0 : (gl_InstanceID & 1) == 1 ? mirror : -mirror;
+
+    vec3 place = item.position + axes * position;
+    gl_Position = ag_view_projection * vec4(place, 1.0);
+    ag_coord = uv + fract(item.scroll);
+    ag_vertex_color = color;
+    ag_to_eye = ag_eye.xyz - place * ag_eye.w;
+
+    // Cofactors keep normals upright under uneven scales, even a scale of 0.
+    vec3 turned = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
+    ag_normal = turned / max(length(turned), 1e-18);
+}

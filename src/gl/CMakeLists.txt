@@ -1,0 +1,25 @@
+# afterglow::gl: the OpenGL renderer.
+
+# GL 3.3 and GLES 3.0 are enough. The later versions bring only the calls that leave a game's other draw buffers alone.
+afterglow_find_glad()
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${AFTERGLOW_GLAD_COMMAND} --quiet --reproducible --api gl:core=4.0,gles2=3.2 --merge --extensions=
+          --out-path ${glad} c --mx
+  VERBATIM)
+set_source_files_properties(${glad}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
+
+add_library(afterglow_gl assets.c draw.c geometry.c programs.c records.c renderer.c state.c ${glad}/src/gl.c)
+afterglow_library(afterglow_gl DESCRIPTION "Afterglow's renderer for OpenGL 3.3 and OpenGL ES 3.0")
+target_include_directories(afterglow_gl SYSTEM PRIVATE ${glad}/include)
+target_link_libraries(afterglow_gl
+  PUBLIC afterglow::core PRIVATE $<BUILD_INTERFACE:afterglow_headers> $<$<BOOL:${UNIX}>:m>)
+
+# With --mx these are glad's only global names. Renamed, they cannot clash with a game's own glad.
+foreach(name GLContext GLContextUserPtr GLES2Context GLES2ContextUserPtr)
+  target_compile_definitions(afterglow_gl PRIVATE gladLoad${name}=ag_gladLoad${name})
+endforeach()
+
+set(shaders common.glsl vertex.glsl sprite.vert mesh.vert strip.vert simple.frag full.frag)
+list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
+afterglow_embed(afterglow_gl shader_text.h ${shaders})

@@ -1,0 +1,124 @@
+/* Puts shaders together from shaders/ and the user's snippets, and words the compiler's complaints. */
+#include "renderer.h"
+
+#include "shader_text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LOG_SIZE 4096
+
+typedef struct recipe {
+    ag_run_kind kind;
+    bool simple;
+    const ag_asset_info *snippet;
+} recipe;
+
+static const char *first_error(const char *log) {
+    const char *found = strstr(log, "error"), *capital = strstr(log, "ERROR");
+    if (!found || (capital && capital < found))
+        found = capital ? capital : log;
+    while (found > log && found[-1] != '\n')
+        found--;
+    return found;
+}
+
+static const char *past(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+/* Mesa writes "0:5(12): error: ...", NVIDIA "0(5) : error C1008: ...", and the others "ERROR: 0:5: ...". */
+static bool fail_with_log(const recipe *from, const char *log, ag_error *error) {
+    const char *text = past(first_error(log), "ERROR: ");
+    long line = 0, column = 0;
+    size_t digits = strspn(text, "0123456789");
+    if (digits > 0 && (text[digits] == ':' || text[digits] == '(')) {
+        char *end;
+        line = strtol(text + digits + 1, &end, 10);
+        column = *end == '(' ? strtol(end + 1, &end, 10) : 1;
+        text = end + strspn(end, "): ");
+    }
+    text = past(past(past(text, "preprocessor "), "error: "), "error ");
+    const char *file = from->snippet ? from->snippet->path : "Afterglow's own shaders";
+    return ag_gl_fail(error, from->snippet ? AG_ERROR_CONTENT : AG_ERROR_GL, file, (int)line,
+                      (int)(column > 0 || line == 0 ? column : 1), *text ? text : "does not compile");
+}
+
+/* The snippet comes last, so that its macros and unclosed brackets cannot reach the rest. */
+static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const recipe *from, ag_error *error) {
+    static const char *const kinds[] = {"#define AG_SPRITE\n", "#define AG_MESH\n", "#define AG_STRIP\n"};
+    static const char *const vertex_shaders[] = {sprite_vert, mesh_vert, strip_vert};
+    bool vertex = stage == GL_VERTEX_SHADER;
+    const char *fragment_shader = from->simple ? simple_frag : full_frag;
+    const char *parts[] = {
+        gl->profile == AG_PROFILE_ES ? "#version 300 es\n" : "#version 330 core\n",
+        kinds[from->kind],
+        vertex ? "#define AG_VERTEX\n" : "",
+        from->simple ? "#define AG_SIMPLE\n" : "",
+        from->snippet ? "#define AG_SNIPPET\n" : "",
+        common_glsl,
+        vertex ? vertex_glsl : "",
+        vertex ? vertex_shaders[from->kind] : fragment_shader,
+        "#line 1\n",
+        from->snippet && !vertex ? past(from->snippet->source, "\xEF\xBB\xBF") : "",
+    };
+    GLuint shader = gl->api.CreateShader(stage);
+    gl->api.ShaderSource(shader, sizeof parts / sizeof *parts, parts, NULL);
+    gl->api.CompileShader(shader);
+    GLint compiled = GL_FALSE;
+    char log[LOG_SIZE] = "";
+    gl->api.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    gl->api.GetShaderInfoLog(shader, sizeof log, NULL, log);
+    gl->api.AttachShader(program, shader);
+    gl->api.DeleteShader(shader);
+    return compiled || fail_with_log(from, log, error);
+}
+
+static bool link_program(ag_gl *gl, GLuint program, const recipe *from, ag_error *error) {
+    GLint linked = GL_FALSE;
+    char log[LOG_SIZE] = "";
+    gl->api.LinkProgram(program);
+    gl->api.GetProgramiv(program, GL_LINK_STATUS, &linked);
+    gl->api.GetProgramInfoLog(program, sizeof log, NULL, log);
+    return linked || fail_with_log(from, log, error);
+}
+
+static bool build_program(ag_gl *gl, const recipe *from, ag_gl_program *program, ag_error *error) {
+    static const char *const uniforms[AG_UNIFORM_COUNT] = {"ag_view_projection", "ag_target", "ag_eye",   "ag_axes",
+                                                           "ag_range",           "ag_mode",   "ag_image", "ag_format",
+                                                           "ag_second_format"};
+    static const char *const units[AG_UNIT_COUNT] = {"ag_texture", "ag_second", "ag_sprites", "ag_details"};
+    GLuint name = program->name = gl->api.CreateProgram();
+    if (!attach_shader(gl, name, GL_FRAGMENT_SHADER, from, error) ||
+        !attach_shader(gl, name, GL_VERTEX_SHADER, from, error) || !link_program(gl, name, from, error))
+        return false;
+    for (int i = 0; i < AG_UNIFORM_COUNT; i++)
+        program->uniforms[i] = gl->api.GetUniformLocation(name, uniforms[i]);
+    gl->api.UseProgram(name);
+    for (int unit = 0; unit < AG_UNIT_COUNT; unit++)
+        gl->api.Uniform1i(gl->api.GetUniformLocation(name, units[unit]), unit);
+    return true;
+}
+
+bool ag_gl_build_simple_program(ag_gl *gl, ag_error *error) {
+    return build_program(gl, &(recipe){AG_RUN_SPRITES, true, NULL}, &gl->simple, error);
+}
+
+bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_programs *programs, ag_error *error) {
+    ag_gl_programs built = {0};
+    for (int kind = 0; kind < AG_RUN_KINDS; kind++) {
+        if (!build_program(gl, &(recipe){(ag_run_kind)kind, false, snippet}, &built.of[kind], error)) {
+            ag_gl_delete_programs(gl, &built);
+            return false;
+        }
+    }
+    ag_gl_delete_programs(gl, programs);
+    *programs = built;
+    return true;
+}
+
+void ag_gl_delete_programs(ag_gl *gl, ag_gl_programs *programs) {
+    for (int kind = 0; kind < AG_RUN_KINDS; kind++)
+        gl->api.DeleteProgram(programs->of[kind].name);
+    *programs = (ag_gl_programs){0};
+}

@@ -1,0 +1,132 @@
+#include "renderer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, int column, const char *message) {
+    if (!error)
+        return false;
+    *error = (ag_error){.status = status, .line = line, .column = column};
+    int length = (int)strcspn(message, "\r\n");
+    if (file && line > 0)
+        snprintf(error->text, sizeof error->text, "%.600s:%d:%d: error: %.*s", file, line, column, length, message);
+    else
+        snprintf(error->text, sizeof error->text, "%.600s%serror: %.*s", file ? file : "", file ? ": " : "", length,
+                 message);
+    return false;
+}
+
+static bool load_api(ag_gl *gl, ag_gl_loader loader) {
+    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
+    const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
+    if (!version)
+        return false;
+    if (strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0) {
+        gl->profile = AG_PROFILE_ES;
+        return gladLoadGLES2Context(&gl->api, loader) && gl->api.ES_VERSION_3_0;
+    }
+    if (!gladLoadGLContext(&gl->api, loader) || !gl->api.VERSION_3_3)
+        return false;
+    bool old_state = ag_gl_integer(&gl->api, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    gl->profile = old_state ? AG_PROFILE_COMPATIBILITY : AG_PROFILE_CORE;
+    return true;
+}
+
+static void create_samplers(ag_gl *gl) {
+    static const GLint shrinking[AG_SAMPLER_COUNT] = {GL_NEAREST, GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR};
+    gl->api.GenSamplers(AG_SAMPLER_COUNT, gl->samplers);
+    for (int i = 0; i < AG_SAMPLER_COUNT; i++) {
+        GLint enlarging = i == AG_SAMPLER_NEAREST ? GL_NEAREST : GL_LINEAR;
+        gl->api.SamplerParameteri(gl->samplers[i], GL_TEXTURE_MIN_FILTER, shrinking[i]);
+        gl->api.SamplerParameteri(gl->samplers[i], GL_TEXTURE_MAG_FILTER, enlarging);
+        gl->api.SamplerParameteri(gl->samplers[i], GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        gl->api.SamplerParameteri(gl->samplers[i], GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+}
+
+static bool create_objects(ag_gl *gl, ag_error *error) {
+    gl->max_texture_size = ag_gl_integer(&gl->api, GL_MAX_TEXTURE_SIZE);
+    /* A row is up to 1,024 details, of four texels each. */
+    while (gl->row_shift < 10 && 8 << gl->row_shift <= gl->max_texture_size)
+        gl->row_shift++;
+
+    ag_gl_bindings saved;
+    ag_gl_borrow_bindings(&gl->api, gl->profile, &saved);
+    create_samplers(gl);
+    ag_gl_create_white(gl);
+    ag_gl_create_quads(gl);
+    ag_gl_create_strips(gl);
+    gl->api.GenTextures(1, &gl->sprites.texture);
+    gl->api.GenTextures(1, &gl->details.texture);
+    bool built = ag_gl_build_simple_program(gl, error) && ag_gl_build_programs(gl, NULL, &gl->full, error);
+    ag_gl_return_bindings(&gl->api, gl->profile, &saved);
+    return built;
+}
+
+ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error) {
+    if (!world || !loader) {
+        ag_gl_fail(error, AG_ERROR_ARGUMENT, NULL, 0, 0, "ag_gl_create needs a world and a loader");
+        return NULL;
+    }
+    ag_allocator allocator = ag_get_allocator(world);
+    ag_gl *gl = allocator.allocate(allocator.user, sizeof *gl);
+    if (!gl) {
+        ag_gl_fail(error, AG_ERROR_MEMORY, NULL, 0, 0, "out of memory");
+        return NULL;
+    }
+    *gl = (ag_gl){.world = world, .allocator = allocator};
+    if (!load_api(gl, loader)) {
+        ag_gl_fail(error, AG_ERROR_GL, NULL, 0, 0, "no OpenGL 3.3 or OpenGL ES 3.0 context is current");
+        ag_gl_abandon(gl);
+        return NULL;
+    }
+    if (!create_objects(gl, error)) {
+        ag_gl_destroy(gl);
+        return NULL;
+    }
+    return gl;
+}
+
+void ag_gl_destroy(ag_gl *gl) {
+    if (!gl)
+        return;
+    for (int i = 0; i < gl->asset_capacity; i++)
+        ag_gl_delete_asset(gl, &gl->assets[i]);
+    ag_gl_delete_programs(gl, &gl->full);
+    gl->api.DeleteProgram(gl->simple.name);
+    ag_gl_delete_geometry(gl, &gl->quads);
+    ag_gl_delete_geometry(gl, &gl->strips);
+    gl->api.DeleteTextures(3, (const GLuint[]){gl->white.name, gl->sprites.texture, gl->details.texture});
+    gl->api.DeleteSamplers(AG_SAMPLER_COUNT, gl->samplers);
+    ag_gl_abandon(gl);
+}
+
+void ag_gl_abandon(ag_gl *gl) {
+    if (!gl)
+        return;
+    for (int i = 0; i < gl->asset_capacity; i++)
+        ag_gl_forget_failure(gl, &gl->assets[i]);
+    if (gl->assets)
+        gl->allocator.release(gl->allocator.user, gl->assets);
+    gl->allocator.release(gl->allocator.user, gl);
+}
+
+bool ag_gl_prepare(ag_gl *gl, ag_error *error) {
+    if (!gl)
+        return ag_gl_fail(error, AG_ERROR_ARGUMENT, NULL, 0, 0, "ag_gl_prepare needs a renderer");
+    ag_gl_sync_assets(gl);
+    if (gl->short_of_memory)
+        return ag_gl_fail(error, AG_ERROR_MEMORY, NULL, 0, 0, "out of memory");
+    for (int i = 0; i < gl->asset_capacity; i++) {
+        if (gl->assets[i].failure) {
+            if (error)
+                *error = *gl->assets[i].failure;
+            return false;
+        }
+    }
+    return true;
+}
+
+ag_gl_stats ag_gl_get_stats(const ag_gl *gl) {
+    return gl ? gl->stats : (ag_gl_stats){0};
+}
