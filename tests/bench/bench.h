@@ -1,0 +1,63 @@
+/* What the benchmark's C programs share. run.py starts each with name=value settings, and reads one line of JSON.
+ * love/stage.lua is the same for LOVE. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <SDL.h>
+#include <stdbool.h>
+
+#define WIDTH 1280
+#define HEIGHT 720
+#define DT (1.0 / 60)
+#define MAX_FRAMES 1000
+#define FIGURE_FRAMES 4
+
+/* ---- Settings and results ---- */
+
+void bench_begin(int argc, char **argv);
+const char *setting_text(const char *name); /* NULL if it is not given */
+double setting(const char *name);           /* 0 if it is not given */
+int setting_list(const char *name, float *values, int capacity);
+
+void result(const char *name, double value);
+void result_list(const char *name, const double *values, int count);
+void bench_end(void);
+
+_Noreturn void die(const char *message);
+void *allocate(int count, size_t size);
+double milliseconds(void);
+
+/* ---- The window ---- */
+
+SDL_Window *open_window(void);
+void finish_gl(void);
+
+/* Writes RGB rows, the bottom one first, to the file that `picture` names. */
+void save_picture(void);
+
+/* ---- The game: the same for every contender, and cheap ---- */
+
+typedef struct character {
+    SDL_FPoint position;
+    float facing;
+    int picture;
+} character;
+
+/* Points spread evenly over the screen, far enough from its edges that nothing is culled. */
+SDL_FPoint *make_homes(int count);
+
+/* The value of an instance's constant: within 2% of 1, and different in every frame. */
+static inline float power_at(int instance, int frame) {
+    return 0.98f + 0.04f / 7 * (float)((instance + frame) & 7);
+}
+
+/* Runs to and fro over whole pixels. */
+static inline character character_at(SDL_FPoint home, int instance, int frame) {
+    int step = (frame + instance * 7) & 31;
+    int along = step < 16 ? step : 32 - step;
+    return (character){{home.x + (float)(along * 5 - 40), home.y + (float)(step & 3)},
+                       step < 16 ? 1.0f : -1.0f,
+                       (step >> 2) % FIGURE_FRAMES};
+}
+
+#endif

@@ -1,0 +1,213 @@
+"""Measures Afterglow beside LOVE and SDL2, and alone. docs/performance.md gives the method."""
+
+import argparse
+import fnmatch
+import json
+import os
+import re
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Callable
+
+import art
+import workloads
+from programs import Programs, Samples
+from report import Report
+from workloads import FOUNTAIN, SWARM, Contest, Json, Scene
+
+GALLERY = Path(__file__).resolve().parents[2] / "effects"
+CONTENDERS = ["afterglow", "love", "sdl"]
+ITEM_TOLERANCE = 0.02
+# Block sizes in pixels, and the share of the light that may differ.
+RANDOM_PICTURES = (80, 0.08)
+EXACT_PICTURES = (1, 0.02)
+
+Job = Callable[[Programs, Report], None]
+
+
+def phases(samples: Samples, count: float) -> Json:
+    names = ["set", "update", "list", "gl"]
+    return {f"{name}_ns": samples.median(f"{name}_ms") * 1e6 / count for name in names}
+
+
+def picture_differences(programs: Programs, contest: Contest) -> list[float]:
+    pictures = []
+    for program in CONTENDERS:
+        name = f"{contest.name}-{program}.rgb"
+        scene = contest.scene.but(frames=1, unseen=contest.scene.settings["warm"], picture=name)
+        programs.run(program, contest.name, scene, rasterise=True)
+        pictures.append(art.read_picture(programs.work / name))
+    block, _ = EXACT_PICTURES if contest.exact else RANDOM_PICTURES
+    return [art.difference(pictures[0], picture, block) for picture in pictures]
+
+
+def run_contest(contest: Contest, programs: Programs, report: Report) -> None:
+    scene = contest.scene.but(frames=10 if contest.whole_frame else 48)
+    results = programs.in_turn(contest.name, [(program, scene) for program in CONTENDERS], contest.whole_frame)
+    ours, items = results[0], results[0].count("items")
+    report.require(ours.count("sprites") == items, f"{contest.name}: some of Afterglow's items were not drawn")
+    _, tolerance = EXACT_PICTURES if contest.exact else RANDOM_PICTURES
+    ratios = {}
+    for program, samples, difference in zip(CONTENDERS, results, picture_differences(programs, contest)):
+        theirs = samples.count("items")
+        report.require(abs(theirs - items) <= items * ITEM_TOLERANCE,
+                       f"{contest.name}: {program} has {theirs} items, and Afterglow {items}")
+        report.require(difference <= tolerance,
+                       f"{contest.name}: {program}'s picture differs by {difference:.1%}; see {programs.work}")
+        ratios[program] = samples.median("frame_ms") / ours.median("frame_ms")
+        report.add("whole_frame" if contest.whole_frame else "game_thread", workload=contest.name, program=program,
+                   items=theirs, median_ms=samples.median("frame_ms"), worst_ms=max(samples["frame_ms"]),
+                   ns_an_item=samples.ns_each(theirs), ratio=ratios[program], draw_calls=samples.count("draw_calls"),
+                   MB_uploaded=samples.median("bytes_uploaded") / 1e6, picture_difference_percent=difference * 100)
+    rival = min(contest.rivals, key=ratios.__getitem__)
+    report.at_least(f"{contest.name}: times cheaper than {rival}", ratios[rival], contest.target)
+    if not contest.whole_frame:
+        report.add("phases_for_an_item", workload=contest.name, **phases(ours, items),
+                   state_bytes=ours.count("item_bytes"), MB_held=ours.median("memory") / 1e6,
+                   allocations=ours.count("allocations"))
+    if contest.scene is SWARM:
+        report.at_most("swarm: draw calls", ours.count("draw_calls"), 1)
+    if contest.scene is FOUNTAIN:
+        report.at_most("fountain: bytes of state a particle", ours.count("item_bytes"), 64)
+
+
+def run_feature(name: str, programs: Programs, report: Report) -> None:
+    one, hundred, many = (programs.once(name, workloads.FEATURES[name].but(instances=count, frames=24))
+                          for count in (1, 100, 10_000))
+    report.add("features", feature=name, ns_for_1=one.ns_each(1), each_of_100=hundred.ns_each(100),
+               each_of_10000=many.ns_each(10_000), **phases(many, 10_000), items=many.count("items"),
+               ns_an_item=many.ns_each(many.count("items")), draw_calls=many.count("draw_calls"))
+
+
+def run_gallery_effect(path: Path, programs: Programs, report: Report) -> None:
+    dimensions = json.loads(path.read_text(encoding="utf-8")).get("dimensions", 2)
+    scene = Scene({}, {"effect": path, "instances": 1000, "stagger": 60, "warm": 150, "frames": 24, "moves": 1,
+                       "restarts": 1, "texture": "figure.png", "sizes": 32, "dimensions": dimensions})
+    samples = programs.once(path.stem, scene)
+    report.add("gallery_at_1000_instances", effect=path.stem, items=samples.count("items"),
+               median_ms=samples.median("frame_ms"), worst_ms=max(samples["frame_ms"]),
+               ns_an_item=samples.ns_each(samples.count("items")), draw_calls=samples.count("draw_calls"),
+               load_ms=samples.median("load_ms"))
+
+
+def run_batching(programs: Programs, report: Report) -> None:
+    samples = programs.once("batching", workloads.THREE_TEXTURES.but(frames=1))
+    report.at_most("three textures, 2,000 instances: draw calls", samples.count("draw_calls"), 3)
+
+
+def run_floor(programs: Programs, report: Report) -> None:
+    for items in (100_000, 1_000_000):
+        (samples,) = programs.in_turn("floor", [("floor", Scene({}, {"items": items}))])
+        report.add("bare_kernel", items=items, ns_an_item=samples.ns_each(items))
+
+
+def run_scaling(name: str, small: Scene, large: Scene, programs: Programs, report: Report) -> None:
+    results = programs.alone(name, small.but(frames=24), large.but(frames=24))
+    for scene, samples in zip((small, large), results):
+        items = samples.count("items")
+        report.add("scaling", instances=scene.settings["instances"], items=items, median_ms=samples.median("frame_ms"),
+                   ns_an_item=samples.ns_each(items), **phases(samples, items), MB_held=samples.median("memory") / 1e6)
+    before, after = (samples.median("frame_ms") / samples.count("items") for samples in results)
+    report.at_most(f"{name}: an item's cost at ten times the size, as a multiple", after / before, 2)
+
+
+def run_threads(name: str, scene: Scene, target: float, programs: Programs, report: Report) -> None:
+    results = programs.alone(name, scene.but(frames=24), scene.but(frames=24, threads=2))
+    one, two = (samples.median("update_ms") + samples.median("list_ms") for samples in results)
+    same = len({checksum for samples in results for checksum in samples["checksum"]}) == 1
+    report.require(same, f"{name}: two threads gave other bytes than one")
+    report.add("update_and_list_on_threads", instances=scene.settings["instances"], items=results[0].count("items"),
+               one_thread_ms=one, two_threads_ms=two, same_bytes=same)
+    report.at_least(f"{name}: speed-up", one / two, target)
+
+
+def run_hitches(name: str, scene: Scene, programs: Programs, report: Report) -> None:
+    (samples,) = programs.alone(name, scene.but(unseen=0, reload=1))
+    warm = scene.settings["warm"]
+    # Every round grows its pools in the same frames, so the least of the rounds leaves out the machine's own stalls.
+    first, *growing = (min(samples["warming_ms"][frame::warm]) for frame in range(warm))
+    report.add("hitches_in_ms", workload=name.removeprefix("hitches-"), create_renderer=samples.median("gl_create_ms"),
+               load=samples.median("load_ms"), first_frame=first, worst_while_growing=max(growing),
+               steady_median=samples.median("frame_ms"), steady_worst=max(samples["frame_ms"]),
+               frame_with_reload=samples.median("reload_frame_ms"))
+
+
+def run_watch(programs: Programs, report: Report) -> None:
+    scene = workloads.FEATURES["particles"].but(instances=1, frames=600)
+    (programs.work / "watched").mkdir(exist_ok=True)
+    for i in range(1000):
+        (programs.work / "watched" / f"{i}.json").write_text(json.dumps(workloads.effect({"type": "billboard"})))
+    for files, samples in zip((0, 1000), programs.alone("watch", scene, scene.but(watch=1000))):
+        report.add("watching", files=files, median_update_us=samples.median("update_ms") * 1e3,
+                   worst_update_us=max(samples["update_ms"]) * 1e3)
+
+
+def run_snapshots(programs: Programs, report: Report) -> None:
+    (samples,) = programs.alone("snapshots", SWARM.but(frames=1, snapshots=1))
+    times = {name: samples.median(name) for name in ("save_ms", "restore_ms", "memcpy_ms")}
+    report.add("snapshot_of_swarm", MB=samples.median("snapshot_bytes") / 1e6, **times)
+    report.at_most("snapshots: saving, as a multiple of memcpy", times["save_ms"] / times["memcpy_ms"], 2)
+    report.at_most("snapshots: restoring, as a multiple of memcpy", times["restore_ms"] / times["memcpy_ms"], 2)
+    report.at_most("snapshots: allocations", samples.count("snapshot_allocations"), 0)
+
+
+def all_jobs() -> dict[str, Job]:
+    big_fountain, big_swarm = workloads.emitters(1, 1_000_000), workloads.emitters(20_000, 1_000_000)
+    jobs: dict[str, Job] = {contest.name: partial(run_contest, contest) for contest in workloads.CONTESTS}
+    jobs |= {f"feature-{name}": partial(run_feature, name) for name in workloads.FEATURES}
+    jobs |= {"batching": run_batching, "floor": run_floor, "watch": run_watch, "snapshots": run_snapshots}
+    for name, small, large in [("scaling-items", FOUNTAIN, big_fountain), ("scaling-instances", SWARM, big_swarm)]:
+        jobs[name] = partial(run_scaling, name, small, large)
+    for name, scene, target in [("threads-items", big_fountain, 1.6), ("threads-instances", big_swarm, 1.6),
+                                ("threads-small", workloads.emitters(20, 1000), 0.95)]:
+        jobs[name] = partial(run_threads, name, scene, target)
+    for name, scene in [("hitches-fountain", FOUNTAIN), ("hitches-swarm", SWARM.but(stagger=1))]:
+        jobs[name] = partial(run_hitches, name, scene)
+    effects = [path for path in sorted(GALLERY.glob("*.json")) if not path.name.endswith(".schema.json")]
+    return jobs | {f"gallery-{path.stem}": partial(run_gallery_effect, path) for path in effects}
+
+
+def describe_machine() -> Json:
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    query = "dpkg-query --show --showformat '${Package} ${Version}, ' gcc love libsdl2-dev libgl1-mesa-dri"
+    packages = subprocess.run(query, shell=True, capture_output=True, text=True).stdout.rstrip(", ")
+    return {"processor": processor[1] if processor else os.uname().machine, "cores": os.cpu_count(),
+            "packages": packages}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("names", nargs="*", help="workloads to run, or patterns such as 'feature-*' (all)")
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--list", action="store_true", help="name the workloads")
+    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="turns each (3)")
+    parser.add_argument("--json", action="store_true", help="print the tables as JSON")
+    parser.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
+    parser.add_argument("--verbose", action="store_true", help="show each command, to run it under a profiler")
+    options = parser.parse_args()
+    jobs = all_jobs()
+    if options.list:
+        print("\n".join(jobs))
+        return 0
+    for pattern in options.names:
+        if not fnmatch.filter(jobs, pattern):
+            parser.error(f"no workload matches '{pattern}'; --list names them")
+
+    programs = Programs(options.programs.resolve(), options.rounds, options.verbose)
+    report = Report(describe_machine())
+    art.write_textures(programs.work)
+    for name, job in jobs.items():
+        if any(fnmatch.fnmatch(name, pattern) for pattern in options.names or ["*"]):
+            print(f"running {name}", file=sys.stderr)
+            job(programs, report)
+    if options.json:
+        report.print_json()
+    else:
+        report.print_tables(options.markdown)
+    return 1 if report.disagreements else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
