@@ -1,7 +1,8 @@
 # How tests are declared. Every test runs in the repository's root, so "effects/dash_trail.json" is a good path.
 
 find_package(Threads REQUIRED)
-find_package(cmocka CONFIG REQUIRED)
+find_path(AFTERGLOW_CMOCKA_INCLUDE cmocka.h REQUIRED)
+find_library(AFTERGLOW_CMOCKA_LIBRARY cmocka REQUIRED)
 find_program(AFTERGLOW_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # What `./dev test` builds a second time, under ThreadSanitizer.

@@ -17,11 +17,18 @@ ENVIRONMENT = {"SDL_VIDEODRIVER": "offscreen", "LIBGL_ALWAYS_SOFTWARE": "1"}
 DRAWN_WARM_FRAMES = 4
 
 
-class Samples(dict[str, list[float]]):
-    """Every value that the rounds of one measurement printed, by name."""
+class Samples:
+    """What the rounds of one measurement printed."""
+
+    def __init__(self, *rounds: Json) -> None:
+        self.rounds = list(rounds)
+
+    def __getitem__(self, name: str) -> list[float]:
+        return [value for printed in self.rounds for value in printed[name]]
 
     def median(self, name: str) -> float:
-        return statistics.median(self[name])
+        """Of the best round, since other work on the machine only ever adds time."""
+        return float(min(statistics.median(printed[name]) for printed in self.rounds))
 
     def count(self, name: str) -> int:
         return round(self.median(name))
@@ -69,8 +76,7 @@ class Programs:
         gathered = [Samples() for _ in entries]
         for _ in range(self.rounds):
             for samples, (program, scene) in zip(gathered, entries):
-                for key, values in self.run(program, name, scene, rasterise).items():
-                    samples.setdefault(key, []).extend(values)
+                samples.rounds.append(self.run(program, name, scene, rasterise))
         return gathered
 
     def alone(self, name: str, *scenes: Scene) -> list[Samples]:

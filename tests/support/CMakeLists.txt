@@ -7,4 +7,5 @@ target_link_libraries(afterglow_test_jobs PUBLIC afterglow::core Threads::Thread
 add_library(afterglow_test_support STATIC allocator.c checks.c effects.c scratch.c)
 afterglow_warnings(afterglow_test_support)
 target_include_directories(afterglow_test_support PUBLIC .)
-target_link_libraries(afterglow_test_support PUBLIC afterglow_test_jobs ${CMOCKA_LIBRARIES} m)
+target_include_directories(afterglow_test_support SYSTEM PUBLIC ${AFTERGLOW_CMOCKA_INCLUDE})
+target_link_libraries(afterglow_test_support PUBLIC afterglow_test_jobs ${AFTERGLOW_CMOCKA_LIBRARY} m)
