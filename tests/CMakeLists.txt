@@ -5,6 +5,11 @@ if(NOT BUILD_SHARED_LIBS)
   add_subdirectory(unit)
 endif()
 
+# The rest need the host's GL and programs.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 if(AFTERGLOW_GL)
   add_subdirectory(picture)
 endif()

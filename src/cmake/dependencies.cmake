@@ -49,9 +49,9 @@ endif()
 function(afterglow_find_glad)
   find_program(AFTERGLOW_GLAD glad)
   if(AFTERGLOW_GLAD AND NOT AFTERGLOW_FETCH)
-    # glad 1 installs a command of the same name.
-    execute_process(COMMAND ${AFTERGLOW_GLAD} --version OUTPUT_VARIABLE version ERROR_QUIET)
-    if(version MATCHES "^2")
+    # glad 1 installs a command of the same name, and neither tells its version.
+    execute_process(COMMAND ${AFTERGLOW_GLAD} --help OUTPUT_VARIABLE usage ERROR_VARIABLE usage)
+    if(usage MATCHES "--merge")
       set(AFTERGLOW_GLAD_COMMAND ${AFTERGLOW_GLAD} PARENT_SCOPE)
       return()
     endif()

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Callable
 
 ROOT = Path(__file__).resolve().parents[2]
 PINNED = ["cjson", "cglm", "stb", "glad", "jinja", "markupsafe"]
@@ -147,7 +148,7 @@ def main() -> None:
         if options.built:
             routes.use_installed(routes.install(options.built), whole=True)
             return
-        steps = {
+        steps: dict[str, Callable[[], None]] = {
             "static": lambda: routes.static(options.packages.resolve()),
             "shared": routes.shared,
             "subdirectory": lambda: routes.subproject(f"-DFOLDER={routes.copy_of_project()}"),
