@@ -4,6 +4,18 @@
 
 #include <stdint.h>
 
+#if defined(__x86_64__) || defined(_M_X64)
+#define AG_X86
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define AG_ARM64
+#endif
+
+#ifdef __GNUC__
+#define AG_UNROLL _Pragma("GCC unroll 8")
+#else
+#define AG_UNROLL
+#endif
+
 typedef union ag_word {
     uint32_t bits;
     int32_t whole;
@@ -61,5 +73,12 @@ typedef enum ag_op {
     AG_OP_BETWEEN, /* (b - table[a]) * second[a], from 0 to 1; `second` follows the table */
     AG_OP_RAMP     /* table[a] + b * second[a] */
 } ag_op;
+
+/* Columns and tables can be read this far past their end, and columns written. */
+#define AG_WIDEST 8
+
+static inline int ag_table_stride(int size) {
+    return (size + AG_WIDEST - 1) / AG_WIDEST * AG_WIDEST;
+}
 
 #endif

@@ -1,0 +1,215 @@
+/* Defines the table of kernels AG_KERNELS, for the lanes that lanes.h selects. */
+#include "base/clock.h"
+#include "base/kernels.h"
+#include "base/lanes_math.h"
+
+#define ALL_LANES ((1u << LANES) - 1)
+
+/* Walks down an operand, or stays on its one value. */
+typedef struct cursor {
+    const ag_word *at;
+    size_t step;
+} cursor;
+
+static inline cursor cursor_on(ag_operand operand) {
+    return (cursor){operand.data, (size_t)(operand.mask & LANES)};
+}
+
+static inline lanes next(cursor *from) {
+    lanes value = lanes_load(from->at);
+    from->at += from->step;
+    return value;
+}
+
+static inline lanes to_byte(lanes share, int place) {
+    return lanes_left(lanes_to_whole(lanes_mul_add(lanes_saturate(share), lanes_real(255), lanes_real(0.5f))), place);
+}
+
+static inline lanes age_between(lanes from_high, lanes from_low, lanes to_high, lanes to_low) {
+    return lanes_mul_add(lanes_to_real(lanes_whole_sub(to_high, from_high)), lanes_real(0x1p24f),
+                         lanes_to_real(lanes_whole_sub(to_low, from_low)));
+}
+
+static inline lanes search(const ag_word *table, int size, lanes value) {
+    if (size <= 16) {
+        lanes index = lanes_bits((uint32_t)size - 1);
+        for (int i = 1; i < size; i++)
+            index = lanes_whole_add(index, lanes_less(value, lanes_bits(table[i].bits)));
+        return index;
+    }
+    lanes low = lanes_bits(0);
+    for (uint32_t left = (uint32_t)size; left > 1; left -= left / 2) {
+        lanes middle = lanes_whole_add(low, lanes_bits(left / 2));
+        low = lanes_select(lanes_less(value, lanes_lookup(table, size, middle)), low, middle);
+    }
+    return low;
+}
+
+static void to_ticks(const ag_operand in[4], ag_word *out, int rows) {
+    ag_word seconds = {0}, ticks = {0};
+    for (int i = 0; i < rows; i++) {
+        if (ag_at(in[0], i).bits != seconds.bits) {
+            seconds = ag_at(in[0], i);
+            ticks.real = (float)ag_ticks_from_seconds(seconds.real, in[1].data->bits);
+        }
+        out[i] = ticks;
+    }
+}
+
+static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int size, ag_word *out, int rows) {
+    cursor first = cursor_on(in[0]), second = cursor_on(in[1]), third = cursor_on(in[2]), fourth = cursor_on(in[3]);
+    const ag_word *end = out + rows, *beside = table + ag_table_stride(size);
+    // clang-format off
+#define EACH(name, result)                                                                                             \
+    case AG_OP_##name:                                                                                                 \
+        for (; out < end; out += LANES) {                                                                              \
+            lanes a = next(&first), b = next(&second), c = next(&third), d = next(&fourth);                            \
+            (void)b, (void)c, (void)d;                                                                                 \
+            lanes_store(out, result);                                                                                  \
+        }                                                                                                              \
+        break
+    switch (op) {
+    EACH(ADD, lanes_add(a, b));
+    EACH(SUB, lanes_sub(a, b));
+    EACH(MUL, lanes_mul(a, b));
+    EACH(DIV, lanes_div(a, b));
+    EACH(MUL_ADD, lanes_mul_add(a, b, c));
+    EACH(MIN, lanes_min(a, b));
+    EACH(MAX, lanes_max(a, b));
+    EACH(CLAMP, lanes_clamp(a, b, c));
+    EACH(ABS, lanes_abs(a));
+    EACH(FLOOR, lanes_floor(a));
+    EACH(SQRT, lanes_sqrt(a));
+    EACH(LESS, lanes_truth(lanes_less(a, b)));
+    EACH(EQUAL, lanes_truth(lanes_equal(a, b)));
+    EACH(SELECT, lanes_select(lanes_equal(a, lanes_real(0)), c, b));
+    EACH(FINITE, lanes_finite(a));
+    EACH(SIN, lanes_sine(a, 0));
+    EACH(COS, lanes_sine(a, 1));
+    EACH(ATAN2, lanes_atan2(a, b));
+    EACH(EXP2, lanes_exp2(a));
+    EACH(LOG2, lanes_log2(a));
+    EACH(NOISE, lanes_noise(a, b, c));
+    EACH(RANDOM, lanes_random(a, b));
+    EACH(AND, lanes_and(a, b));
+    EACH(OR, lanes_or(a, b));
+    EACH(TO_REAL, lanes_to_real(a));
+    EACH(BYTES, lanes_or(lanes_or(to_byte(a, 0), to_byte(b, 8)), lanes_or(to_byte(c, 16), to_byte(d, 24))));
+    EACH(AGE, age_between(a, b, c, d));
+    EACH(INDEX, lanes_to_whole(lanes_clamp(a, lanes_real(0), lanes_real((float)(size - 1)))));
+    EACH(SEARCH, search(table, size, a));
+    EACH(LOOKUP, lanes_lookup(table, size, a));
+    EACH(BETWEEN, lanes_saturate(lanes_mul(lanes_sub(b, lanes_lookup(table, size, a)), lanes_lookup(beside, size, a))));
+    EACH(RAMP, lanes_mul_add(b, lanes_lookup(beside, size, a), lanes_lookup(table, size, a)));
+    case AG_OP_TICKS:
+        to_ticks(in, out, rows);
+        break;
+    default:
+        break;
+    }
+    // clang-format on
+}
+
+static void keep(ag_operand test, uint32_t *set, int rows) {
+    if (!test.mask && test.data->real != 0)
+        return;
+    cursor tests = cursor_on(test);
+    for (int group = 0; group < ag_groups(rows); group++) {
+        uint32_t zeros = 0;
+        AG_UNROLL
+        for (int lane = 0; lane < AG_GROUP; lane += LANES)
+            zeros |= lanes_signs(lanes_equal(next(&tests), lanes_real(0))) << lane;
+        set[group] &= ~zeros;
+    }
+}
+
+/* How far a point is inside the nearest side. */
+static inline lanes inside_box(const ag_frustum *frustum, lanes x, lanes y) {
+    const float(*planes)[4] = frustum->planes;
+    return lanes_min(lanes_min(lanes_add(lanes_real(planes[0][3]), x), lanes_sub(lanes_real(planes[1][3]), x)),
+                     lanes_min(lanes_add(lanes_real(planes[2][3]), y), lanes_sub(lanes_real(planes[3][3]), y)));
+}
+
+static inline lanes inside_planes(const ag_frustum *frustum, lanes x, lanes y, lanes z) {
+    lanes nearest = lanes_real(FLT_MAX);
+    AG_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const float *plane = frustum->planes[i];
+        lanes distance = lanes_mul_add(x, lanes_real(plane[0]), lanes_real(plane[3]));
+        distance = lanes_mul_add(z, lanes_real(plane[2]), lanes_mul_add(y, lanes_real(plane[1]), distance));
+        nearest = lanes_min(nearest, distance);
+    }
+    return nearest;
+}
+
+static void cull(const ag_operand ball[4], const ag_frustum *view, uint32_t *set, int rows) {
+    cursor radii = cursor_on(ball[0]), xs = cursor_on(ball[1]), ys = cursor_on(ball[2]), zs = cursor_on(ball[3]);
+    const ag_frustum frustum = *view; /* a copy, which writes to `set` cannot change */
+    for (int group = 0; group < ag_groups(rows); group++) {
+        uint32_t seen = 0;
+        AG_UNROLL
+        for (int lane = 0; lane < AG_GROUP; lane += LANES) {
+            lanes x = next(&xs), y = next(&ys), z = next(&zs);
+            lanes inside = frustum.is_box ? inside_box(&frustum, x, y) : inside_planes(&frustum, x, y, z);
+            seen |= lanes_signs(lanes_less(lanes_real(0), lanes_add(inside, next(&radii)))) << lane;
+        }
+        set[group] &= seen;
+    }
+}
+
+static inline void pack_lanes(const ag_operand *columns, int width, int row, ag_word *const to[LANES]) {
+    AG_UNROLL
+    for (int i = 0; i < width; i += 4)
+        lanes_scatter4(
+            to, i, lanes_load(ag_from_row(columns[i], row).data), lanes_load(ag_from_row(columns[i + 1], row).data),
+            lanes_load(ag_from_row(columns[i + 2], row).data), lanes_load(ag_from_row(columns[i + 3], row).data));
+}
+
+static inline void pack_width(const ag_operand *columns, int width, const uint32_t *set, int rows, ag_word *out) {
+    ag_word discard[AG_WIDEST_RECORD];
+    for (int row = 0; row < rows; row += LANES) {
+        uint32_t present = set[row / AG_GROUP] >> row % AG_GROUP & ALL_LANES;
+        ag_word *to[LANES];
+        if (present == ALL_LANES) {
+            AG_UNROLL
+            for (int lane = 0; lane < LANES; lane++, out += width)
+                to[lane] = out;
+            pack_lanes(columns, width, row, to);
+        } else if (present) {
+            AG_UNROLL
+            for (int lane = 0; lane < LANES; lane++, present >>= 1) {
+                ag_word *choices[2] = {discard, out};
+                to[lane] = choices[present & 1];
+                out += (size_t)(present & 1) * (size_t)width;
+            }
+            pack_lanes(columns, width, row, to);
+        }
+    }
+}
+
+static void pack(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records) {
+    enum {
+        SPRITE = sizeof(ag_sprite) / sizeof(ag_word)
+    };
+    /* A constant width lets the compiler unroll the usual case. */
+    if (width == SPRITE)
+        pack_width(columns, SPRITE, set, rows, records);
+    else
+        pack_width(columns, width, set, rows, records);
+}
+
+static void checksum(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_WORDS]) {
+    lanes running[AG_CHECKSUM_WORDS / LANES];
+    memcpy(running, sums, sizeof running);
+    for (const char *at = bytes; blocks > 0; blocks--) {
+        AG_UNROLL
+        for (int i = 0; i < AG_CHECKSUM_WORDS / LANES; i++, at += sizeof(lanes)) {
+            lanes words;
+            memcpy(&words, at, sizeof words);
+            running[i] = lanes_stir(lanes_xor(running[i], words), 15, AG_MIX_FIRST);
+        }
+    }
+    memcpy(sums, running, sizeof running);
+}
+
+const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, cull, pack, checksum};

@@ -1,0 +1,193 @@
+/* A few floats at once. Define AG_USE_AVX2 or AG_USE_FOUR before including; otherwise there is one lane.
+ * Every function gives the same bits on every path, which is why there is no fused multiply-add and no estimate.
+ * Comparisons give all ones or all zeros, and the `whole` functions treat the lanes as 32-bit integers. */
+#ifndef AG_BASE_LANES_H
+#define AG_BASE_LANES_H
+
+#include "base/ops.h"
+
+// clang-format off
+#define LANES_1(name, result) static inline lanes lanes_##name(lanes a) { return result; }
+#define LANES_2(name, result) static inline lanes lanes_##name(lanes a, lanes b) { return result; }
+
+#if defined(AG_USE_AVX2) || (defined(AG_USE_FOUR) && defined(AG_X86))
+#include <immintrin.h>
+
+#ifdef AG_USE_AVX2
+#define LANES 8
+#define LANES_NAME "avx2"
+#define X86(name) _mm256_##name
+#define WHOLE(a) _mm256_castps_si256(a)
+#define REAL(a) _mm256_castsi256_ps(a)
+typedef __m256 lanes;
+LANES_2(less, _mm256_cmp_ps(a, b, _CMP_LT_OQ))
+LANES_2(equal, _mm256_cmp_ps(a, b, _CMP_EQ_OQ))
+LANES_2(whole_mul, REAL(_mm256_mullo_epi32(WHOLE(a), WHOLE(b))))
+#else
+#define LANES 4
+#define LANES_NAME "sse2"
+#define X86(name) _mm_##name
+#define WHOLE(a) _mm_castps_si128(a)
+#define REAL(a) _mm_castsi128_ps(a)
+typedef __m128 lanes;
+LANES_2(less, _mm_cmplt_ps(a, b))
+LANES_2(equal, _mm_cmpeq_ps(a, b))
+static inline lanes lanes_whole_mul(lanes a, lanes b) {
+    lanes even = REAL(_mm_mul_epu32(WHOLE(a), WHOLE(b)));
+    lanes odd = REAL(_mm_mul_epu32(_mm_srli_epi64(WHOLE(a), 32), _mm_srli_epi64(WHOLE(b), 32)));
+    return _mm_movelh_ps(_mm_unpacklo_ps(even, odd), _mm_unpackhi_ps(even, odd));
+}
+#endif
+
+static inline lanes lanes_load(const ag_word *from) { return X86(loadu_ps)(&from->real); }
+static inline void lanes_store(ag_word *to, lanes a) { X86(storeu_ps)(&to->real, a); }
+static inline lanes lanes_bits(uint32_t bits) { return REAL(X86(set1_epi32)((int)bits)); }
+static inline uint32_t lanes_signs(lanes a) { return (uint32_t)X86(movemask_ps)(a); }
+static inline lanes lanes_left(lanes a, int by) { return REAL(X86(slli_epi32)(WHOLE(a), by)); }
+static inline lanes lanes_right(lanes a, int by) { return REAL(X86(srli_epi32)(WHOLE(a), by)); }
+LANES_2(add, X86(add_ps)(a, b))
+LANES_2(sub, X86(sub_ps)(a, b))
+LANES_2(mul, X86(mul_ps)(a, b))
+LANES_2(div, X86(div_ps)(a, b))
+LANES_2(min, X86(min_ps)(a, b))
+LANES_2(max, X86(max_ps)(a, b))
+LANES_1(sqrt, X86(sqrt_ps)(a))
+LANES_2(and, X86(and_ps)(a, b))
+LANES_2(or, X86(or_ps)(a, b))
+LANES_2(xor, X86(xor_ps)(a, b))
+LANES_2(unless, X86(andnot_ps)(a, b))
+LANES_2(whole_add, REAL(X86(add_epi32)(WHOLE(a), WHOLE(b))))
+LANES_2(whole_sub, REAL(X86(sub_epi32)(WHOLE(a), WHOLE(b))))
+LANES_1(to_whole, REAL(X86(cvttps_epi32)(a)))
+LANES_1(to_real, X86(cvtepi32_ps)(WHOLE(a)))
+
+/* Writes lane i of the four inputs, side by side, to to[i] + at. */
+static inline void lanes_scatter4(ag_word *const to[LANES], int at, lanes a, lanes b, lanes c, lanes d) {
+    lanes ab_low = X86(unpacklo_ps)(a, b), ab_high = X86(unpackhi_ps)(a, b);
+    lanes cd_low = X86(unpacklo_ps)(c, d), cd_high = X86(unpackhi_ps)(c, d);
+    lanes rows[4] = {X86(shuffle_ps)(ab_low, cd_low, 0x44), X86(shuffle_ps)(ab_low, cd_low, 0xee),
+                     X86(shuffle_ps)(ab_high, cd_high, 0x44), X86(shuffle_ps)(ab_high, cd_high, 0xee)};
+    AG_UNROLL for (int i = 0; i < 4; i++) {
+#ifdef AG_USE_AVX2
+        _mm_storeu_ps(&to[i][at].real, _mm256_castps256_ps128(rows[i]));
+        _mm_storeu_ps(&to[i + 4][at].real, _mm256_extractf128_ps(rows[i], 1));
+#else
+        lanes_store(to[i] + at, rows[i]);
+#endif
+    }
+}
+
+#elif defined(AG_USE_FOUR) && defined(AG_ARM64)
+#include <arm_neon.h>
+
+#define LANES 4
+#define LANES_NAME "neon"
+#define WHOLE(a) vreinterpretq_u32_f32(a)
+#define REAL(a) vreinterpretq_f32_u32(a)
+typedef float32x4_t lanes;
+
+static inline lanes lanes_load(const ag_word *from) { return vld1q_f32(&from->real); }
+static inline void lanes_store(ag_word *to, lanes a) { vst1q_f32(&to->real, a); }
+static inline lanes lanes_bits(uint32_t bits) { return REAL(vdupq_n_u32(bits)); }
+static inline lanes lanes_left(lanes a, int by) { return REAL(vshlq_u32(WHOLE(a), vdupq_n_s32(by))); }
+static inline lanes lanes_right(lanes a, int by) { return lanes_left(a, -by); }
+static inline uint32_t lanes_signs(lanes a) {
+    const int32_t places[4] = {0, 1, 2, 3};
+    return vaddvq_u32(vshlq_u32(vshrq_n_u32(WHOLE(a), 31), vld1q_s32(places)));
+}
+LANES_2(add, vaddq_f32(a, b))
+LANES_2(sub, vsubq_f32(a, b))
+LANES_2(mul, vmulq_f32(a, b))
+LANES_2(div, vdivq_f32(a, b))
+/* NEON's own minimum and maximum differ from x86's on NaN and on zeros. */
+LANES_2(min, vbslq_f32(vcltq_f32(a, b), a, b))
+LANES_2(max, vbslq_f32(vcgtq_f32(a, b), a, b))
+LANES_1(sqrt, vsqrtq_f32(a))
+LANES_2(less, REAL(vcltq_f32(a, b)))
+LANES_2(equal, REAL(vceqq_f32(a, b)))
+LANES_2(and, REAL(vandq_u32(WHOLE(a), WHOLE(b))))
+LANES_2(or, REAL(vorrq_u32(WHOLE(a), WHOLE(b))))
+LANES_2(xor, REAL(veorq_u32(WHOLE(a), WHOLE(b))))
+LANES_2(unless, REAL(vbicq_u32(WHOLE(b), WHOLE(a))))
+LANES_2(whole_add, REAL(vaddq_u32(WHOLE(a), WHOLE(b))))
+LANES_2(whole_sub, REAL(vsubq_u32(WHOLE(a), WHOLE(b))))
+LANES_2(whole_mul, REAL(vmulq_u32(WHOLE(a), WHOLE(b))))
+LANES_1(to_whole, vreinterpretq_f32_s32(vcvtq_s32_f32(a)))
+LANES_1(to_real, vcvtq_f32_s32(vreinterpretq_s32_f32(a)))
+
+static inline void lanes_scatter4(ag_word *const to[LANES], int at, lanes a, lanes b, lanes c, lanes d) {
+    float32x4x2_t ac = vzipq_f32(a, c), bd = vzipq_f32(b, d);
+    float32x4x2_t low = vzipq_f32(ac.val[0], bd.val[0]), high = vzipq_f32(ac.val[1], bd.val[1]);
+    lanes_store(to[0] + at, low.val[0]);
+    lanes_store(to[1] + at, low.val[1]);
+    lanes_store(to[2] + at, high.val[0]);
+    lanes_store(to[3] + at, high.val[1]);
+}
+
+#else
+#include <math.h>
+
+#define LANES 1
+#define LANES_NAME "plain"
+#define WHOLE(value) ((lanes){.bits = (value)})
+#define REAL(value) ((lanes){.real = (value)})
+typedef ag_word lanes;
+
+static inline lanes lanes_load(const ag_word *from) { return *from; }
+static inline void lanes_store(ag_word *to, lanes a) { *to = a; }
+static inline lanes lanes_bits(uint32_t bits) { return WHOLE(bits); }
+static inline uint32_t lanes_signs(lanes a) { return a.bits >> 31; }
+static inline lanes lanes_left(lanes a, int by) { return WHOLE(a.bits << by); }
+static inline lanes lanes_right(lanes a, int by) { return WHOLE(a.bits >> by); }
+LANES_2(add, REAL(a.real + b.real))
+LANES_2(sub, REAL(a.real - b.real))
+LANES_2(mul, REAL(a.real * b.real))
+LANES_2(div, REAL(a.real / b.real))
+LANES_2(min, a.real < b.real ? a : b)
+LANES_2(max, a.real > b.real ? a : b)
+LANES_1(sqrt, REAL(sqrtf(a.real)))
+LANES_2(less, WHOLE(a.real < b.real ? ~0u : 0))
+LANES_2(equal, WHOLE(a.real == b.real ? ~0u : 0))
+LANES_2(and, WHOLE(a.bits & b.bits))
+LANES_2(or, WHOLE(a.bits | b.bits))
+LANES_2(xor, WHOLE(a.bits ^ b.bits))
+LANES_2(unless, WHOLE(~a.bits & b.bits))
+LANES_2(whole_add, WHOLE(a.bits + b.bits))
+LANES_2(whole_sub, WHOLE(a.bits - b.bits))
+LANES_2(whole_mul, WHOLE(a.bits * b.bits))
+LANES_1(to_whole, WHOLE(fabsf(a.real) < 0x1p31f ? (uint32_t)(int32_t)a.real : 0))
+LANES_1(to_real, REAL((float)a.whole))
+
+static inline void lanes_scatter4(ag_word *const to[LANES], int at, lanes a, lanes b, lanes c, lanes d) {
+    to[0][at] = a;
+    to[0][at + 1] = b;
+    to[0][at + 2] = c;
+    to[0][at + 3] = d;
+}
+#endif
+// clang-format on
+
+static inline lanes lanes_real(float value) {
+    return lanes_bits((ag_word){.real = value}.bits);
+}
+
+/* `table` is readable for eight words past any index. */
+static inline lanes lanes_lookup(const ag_word *table, int size, lanes index) {
+#ifdef AG_USE_AVX2
+    if (size <= 8)
+        return _mm256_permutevar8x32_ps(lanes_load(table), WHOLE(index));
+    if (size <= 16)
+        return _mm256_blendv_ps(_mm256_permutevar8x32_ps(lanes_load(table), WHOLE(index)),
+                                _mm256_permutevar8x32_ps(lanes_load(table + 8), WHOLE(index)), lanes_left(index, 28));
+    return _mm256_i32gather_ps(&table->real, WHOLE(index), 4);
+#else
+    (void)size;
+    ag_word words[LANES];
+    lanes_store(words, index);
+    for (int i = 0; i < LANES; i++)
+        words[i] = table[words[i].bits];
+    return lanes_load(words);
+#endif
+}
+
+#endif

@@ -1,0 +1,57 @@
+#include "base/sort.h"
+
+enum {
+    DIGIT_BITS = 11,
+    DIGITS = 1 << DIGIT_BITS,
+    FEW = 48
+};
+
+static void insertion_sort(ag_sort_entry *entries, int count) {
+    for (int i = 1; i < count; i++) {
+        ag_sort_entry moving = entries[i];
+        int place = i;
+        for (; place > 0 && entries[place - 1].key > moving.key; place--)
+            entries[place] = entries[place - 1];
+        entries[place] = moving;
+    }
+}
+
+static void sort_by_digit(const ag_sort_entry *from, ag_sort_entry *to, int count, int shift) {
+    int places[DIGITS] = {0};
+    for (int i = 0; i < count; i++)
+        places[from[i].key >> shift & (DIGITS - 1)]++;
+    for (int digit = 0, place = 0; digit < DIGITS; digit++) {
+        place += places[digit];
+        places[digit] = place - places[digit];
+    }
+    for (int i = 0; i < count; i++)
+        to[places[from[i].key >> shift & (DIGITS - 1)]++] = from[i];
+}
+
+bool ag_sort(ag_memory *memory, ag_sort_list *list, ag_sort_list *spare) {
+    int count = list->count;
+    if (count <= FEW) {
+        insertion_sort(list->data, count);
+        return true;
+    }
+    uint64_t differing = 0;
+    bool sorted = true;
+    for (int i = 1; i < count; i++) {
+        differing |= list->data[i].key ^ list->data[i - 1].key;
+        sorted &= list->data[i].key >= list->data[i - 1].key;
+    }
+    if (sorted)
+        return true;
+    if (!AG_RESERVE(memory, *spare, count))
+        return false;
+    for (int shift = 0; shift < 64; shift++) {
+        if (!(differing >> shift & 1))
+            continue;
+        sort_by_digit(list->data, spare->data, count, shift);
+        ag_sort_list result = {spare->data, count, spare->capacity};
+        *spare = *list;
+        *list = result;
+        shift += DIGIT_BITS - 1;
+    }
+    return true;
+}

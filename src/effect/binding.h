@@ -1,0 +1,52 @@
+/* The one way that a parameter becomes a value: its base, met by its binding, held to its limits. */
+#ifndef AG_EFFECT_BINDING_H
+#define AG_EFFECT_BINDING_H
+
+#include "effect/expression.h"
+#include "effect/vector.h"
+
+/* One number that items keep from their birth. */
+typedef struct ag_latch {
+    const ag_param *param;
+    int component; /* of the bound value, or AG_LATCH_OVER */
+} ag_latch;
+
+#define AG_LATCH_OVER 4 /* the constant that a curve runs over */
+
+/* Latch n is the column `first_column` + n. */
+typedef struct ag_latches {
+    AG_ARRAY(ag_latch) list;
+    uint32_t first_column;
+} ag_latches;
+
+typedef enum ag_pick {
+    AG_PICK_RANDOM,
+    AG_PICK_MIN,
+    AG_PICK_MAX
+} ag_pick;
+
+/* When and for whom parameters are resolved. */
+typedef struct ag_scope {
+    ag_graph *graph;
+    const ag_effect_def *effect;
+    float to_game[3]; /* game units to an effect's, along each axis */
+    ag_variables variables;
+    ag_latches *latches; /* NULL where nothing was born earlier */
+    ag_pick pick;        /* what a range gives */
+
+    /* What the parameters resolved so far depend on. */
+    uint64_t reads;
+    bool uses_clock, uses_random;
+} ag_scope;
+
+/* `fallback` stands for the table's default, where that is not a fixed value. */
+ag_vec ag_resolve_or(ag_scope *scope, const ag_param *param, ag_vec fallback);
+ag_vec ag_resolve(ag_scope *scope, const ag_param *param);
+
+/* What a latch holds for an item that is born in this scope. */
+ag_node ag_latch_value(ag_scope *scope, ag_latch latch);
+
+/* From 0 up to 1, for the scope's item. Different purposes are independent. */
+ag_node ag_random(ag_scope *scope, const char *purpose, int index);
+
+#endif

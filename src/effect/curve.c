@@ -1,0 +1,156 @@
+#include "effect/curve.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    QUAD,
+    CUBIC,
+    SINE,
+    EXPO,
+    BACK,
+    ELASTIC,
+    BOUNCE
+};
+
+/* Rises from 0 to 1, doubling every tenth. */
+static ag_node doubling(ag_graph *graph, ag_node t) {
+    return ag_times(graph, ag_plus(graph, ag_op1(graph, AG_OP_EXP2, ag_times(graph, t, 10)), -1), 1.0f / 1023);
+}
+
+/* Four arcs of one gravity, each half as long as the next; the last is cut at its top. */
+static ag_node bounces(ag_graph *graph, ag_node t) {
+    static const float tops[] = {0.5f / 11, 2.0f / 11, 5.0f / 11, 1};
+    static const float heights[] = {1.0f / 64, 1.0f / 16, 0.25f, 1};
+    ag_node highest = AG_ZERO;
+    for (int i = 0; i < AG_COUNT_OF(tops); i++) {
+        ag_node from_top = ag_plus(graph, t, -tops[i]);
+        ag_node fall = ag_times(graph, ag_mul(graph, from_top, from_top), -121.0f / 16);
+        highest = ag_op2(graph, AG_OP_MAX, highest, ag_plus(graph, fall, heights[i]));
+    }
+    return highest;
+}
+
+static ag_node ease_in(ag_graph *graph, int family, ag_node t) {
+    ag_node square = ag_mul(graph, t, t);
+    switch (family) {
+    case QUAD:
+        return square;
+    case CUBIC:
+        return ag_mul(graph, square, t);
+    case SINE:
+        return ag_sub(graph, AG_ONE, ag_op1(graph, AG_OP_COS, ag_times(graph, t, 0.25f)));
+    case EXPO:
+        return doubling(graph, t);
+    case BACK: /* dips by a tenth */
+        return ag_mul(graph, square, ag_plus(graph, ag_times(graph, ag_plus(graph, t, -1), 2.70158f), 1));
+    case ELASTIC: {
+        ag_node swing = ag_op1(graph, AG_OP_COS, ag_times(graph, ag_plus(graph, t, -1), 1 / 0.3f));
+        return ag_mul(graph, doubling(graph, t), swing);
+    }
+    default:
+        return bounces(graph, t);
+    }
+}
+
+static ag_node ease(ag_graph *graph, int kind, ag_node t) {
+    if (kind == AG_EASE_LINEAR)
+        return t;
+    if (kind == AG_EASE_SMOOTH) {
+        ag_node square = ag_mul(graph, t, t);
+        return ag_mul(graph, square, ag_plus(graph, ag_times(graph, t, -2), 3));
+    }
+    int family = (kind - AG_EASE_FAMILIES) / 3, form = (kind - AG_EASE_FAMILIES) % 3;
+    if (form == 0)
+        return ease_in(graph, family, t);
+    ag_node left = ag_sub(graph, AG_ONE, t);
+    if (form == 1)
+        return ag_sub(graph, AG_ONE, ease_in(graph, family, left));
+    ag_node half = ag_times(graph, ease_in(graph, family, ag_times(graph, ag_op2(graph, AG_OP_MIN, t, left), 2)), 0.5f);
+    ag_node in_first_half = ag_less(graph, t, left);
+    return ag_select(graph, in_first_half, half, ag_sub(graph, AG_ONE, half));
+}
+
+static bool all_alike(const ag_word *words, int size) {
+    for (int i = 1; i < size; i++)
+        if (words[i].bits != words[0].bits)
+            return false;
+    return true;
+}
+
+ag_node ag_lookup(ag_graph *graph, int table, int size, ag_node index) {
+    const ag_word *words = graph->tables.data + table;
+    return all_alike(words, size) ? ag_bits(graph, words[0].bits)
+                                  : ag_table_op(graph, AG_OP_LOOKUP, table, size, index, AG_ZERO);
+}
+
+static float reciprocal(float span) {
+    return span > FLT_MIN ? 1 / span : 0;
+}
+
+/* Which key `at` has reached, and how far it is towards the next. */
+static ag_node find_key(ag_graph *graph, const ag_param *param, ag_node at, ag_node *share) {
+    const ag_key *keys = param->keys;
+    int count = param->key_count, starts, spans;
+    ag_word *words = ag_table_add(graph, count, &starts);
+    /* A key counts as reached within rounding, so that a step at 0.3 falls on frame 3 of 10. */
+    for (int i = 0; words && i < count; i++)
+        words[i].real = keys[i].at - fabsf(keys[i].at) * 2 * FLT_EPSILON;
+    words = ag_table_add(graph, count, &spans);
+    if (!words)
+        return *share = AG_ZERO;
+    for (int i = 0; i < count; i++) {
+        words[i].real = keys[i].at;
+        words[ag_table_stride(count) + i].real = i + 1 < count ? reciprocal(keys[i + 1].at - keys[i].at) : 0;
+    }
+    ag_node key = ag_table_op(graph, AG_OP_SEARCH, starts, count, at, AG_ZERO);
+    *share = ag_table_op(graph, AG_OP_BETWEEN, spans, count, key, at);
+    return key;
+}
+
+static ag_node blend_keys(ag_graph *graph, const ag_param *param, int component, ag_node key, ag_node share) {
+    const ag_key *keys = param->keys;
+    int count = param->key_count, table;
+    ag_word *words = ag_table_add(graph, count, &table);
+    if (!words)
+        return AG_ZERO;
+    for (int i = 0; i < count; i++) {
+        words[i].real = keys[i].value[component] + 0.0f;
+        words[ag_table_stride(count) + i].real = keys[AG_MIN(i + 1, count - 1)].value[component] - words[i].real;
+    }
+    if (share == AG_ZERO || all_alike(words, count))
+        return ag_lookup(graph, table, count, key);
+    return ag_table_op(graph, AG_OP_RAMP, table, count, key, share);
+}
+
+static bool components_match(const ag_param *param, int a, int b) {
+    for (int i = 0; i < param->key_count; i++)
+        if (param->keys[i].value[a] != param->keys[i].value[b])
+            return false;
+    return true;
+}
+
+ag_vec ag_curve(ag_graph *graph, const ag_param *param, ag_node at) {
+    const ag_key *keys = param->keys;
+    bool stepped = param->ease == AG_EASE_STEP;
+    bool one_slope = param->key_count == 2 && !stepped && reciprocal(keys[1].at - keys[0].at) > 0;
+    ag_node key = AG_ZERO, share;
+    if (one_slope)
+        share =
+            ag_saturate(graph, ag_times(graph, ag_plus(graph, at, -keys[0].at), reciprocal(keys[1].at - keys[0].at)));
+    else
+        key = find_key(graph, param, at, &share);
+    share = stepped ? AG_ZERO : ease(graph, param->ease, share);
+
+    ag_vec result = {{AG_ZERO}};
+    for (int i = 0; i < ag_type_width(param->info->type); i++) {
+        if (i > 0 && components_match(param, i - 1, i))
+            result.at[i] = result.at[i - 1];
+        else if (one_slope)
+            result.at[i] =
+                ag_plus(graph, ag_times(graph, share, keys[1].value[i] - keys[0].value[i]), keys[0].value[i]);
+        else
+            result.at[i] = blend_keys(graph, param, i, key, share);
+    }
+    return result;
+}

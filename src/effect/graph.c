@@ -1,0 +1,159 @@
+#include "effect/graph.h"
+
+#include "base/hash.h"
+#include "base/kernels.h"
+
+static uint32_t hash_node(const ag_graph_node *node) {
+    uint32_t hash = ag_hash_pair(node->op, node->value.bits);
+    for (int i = 0; i < 4; i++)
+        hash = ag_hash_pair(hash, (uint32_t)node->inputs[i]);
+    return hash;
+}
+
+/* The bucket that holds an equal node's number plus 1, or else an empty one. */
+static ag_node *find_bucket(const ag_graph *graph, const ag_graph_node *node) {
+    for (uint32_t place = hash_node(node);; place++) {
+        ag_node *bucket = &graph->buckets[place & (uint32_t)(graph->bucket_count - 1)];
+        if (!*bucket)
+            return bucket;
+        const ag_graph_node *other = &graph->nodes.data[*bucket - 1];
+        if (other->op == node->op && other->value.bits == node->value.bits &&
+            !memcmp(other->inputs, node->inputs, sizeof node->inputs))
+            return bucket;
+    }
+}
+
+static bool make_room(ag_graph *graph) {
+    if (!AG_RESERVE(graph->memory, graph->nodes, graph->nodes.count + 1))
+        return false;
+    if (graph->nodes.count * 2 < graph->bucket_count)
+        return true;
+    int count = AG_MAX(graph->bucket_count * 2, 512);
+    ag_node *buckets = ag_alloc(graph->memory, (size_t)count * sizeof *buckets);
+    if (!buckets)
+        return false;
+    ag_free(graph->memory, graph->buckets);
+    graph->buckets = buckets;
+    graph->bucket_count = count;
+    for (int i = 0; i < graph->nodes.count; i++)
+        *find_bucket(graph, &graph->nodes.data[i]) = i + 1;
+    return true;
+}
+
+static ag_node intern(ag_graph *graph, ag_graph_node node) {
+    graph->failed = graph->failed || !make_room(graph);
+    if (graph->failed)
+        return AG_ZERO;
+    ag_node *bucket = find_bucket(graph, &node);
+    if (!*bucket) {
+        graph->nodes.data[graph->nodes.count++] = node;
+        *bucket = graph->nodes.count;
+    }
+    return *bucket - 1;
+}
+
+void ag_graph_reset(ag_graph *graph) {
+    graph->nodes.count = graph->tables.count = 0;
+    graph->failed = false;
+    if (graph->buckets)
+        memset(graph->buckets, 0, (size_t)graph->bucket_count * sizeof *graph->buckets);
+    ag_number(graph, 0);
+    ag_number(graph, 1);
+}
+
+void ag_graph_free(ag_graph *graph) {
+    ag_free(graph->memory, graph->nodes.data);
+    ag_free(graph->memory, graph->tables.data);
+    ag_free(graph->memory, graph->buckets);
+    *graph = (ag_graph){.memory = graph->memory};
+}
+
+ag_node ag_bits(ag_graph *graph, uint32_t bits) {
+    return intern(graph, (ag_graph_node){.op = AG_OP_CONSTANT, .value.bits = bits});
+}
+
+ag_node ag_number(ag_graph *graph, float value) {
+    return ag_bits(graph, (ag_word){.real = value + 0.0f}.bits);
+}
+
+ag_node ag_leaf(ag_graph *graph, ag_op op, uint32_t index) {
+    ag_rate rate = op == AG_OP_GLOBAL ? AG_PER_RUN : op == AG_OP_COLUMN ? AG_PER_ITEM : AG_PER_INSTANCE;
+    return intern(graph, (ag_graph_node){.op = op, .value.bits = index, .rate = rate});
+}
+
+bool ag_is_constant(const ag_graph *graph, ag_node node, float *value) {
+    bool constant = !graph->failed && graph->nodes.data[node].op == AG_OP_CONSTANT;
+    if (constant && value)
+        *value = graph->nodes.data[node].value.real;
+    return constant;
+}
+
+/* Folds with the very kernel that would otherwise run, so that a literal and a bound value agree. */
+static ag_node fold_or_intern(ag_graph *graph, ag_graph_node node) {
+    if (graph->failed)
+        return AG_ZERO;
+    ag_operand in[4];
+    for (int i = 0; i < 4; i++) {
+        node.rate = AG_MAX(node.rate, graph->nodes.data[node.inputs[i]].rate);
+        in[i] = (ag_operand){&graph->nodes.data[node.inputs[i]].value, 0};
+    }
+    if (node.rate != AG_PER_EFFECT)
+        return intern(graph, node);
+    ag_word result = {0};
+    const ag_word *table = node.table_size ? graph->tables.data + node.value.whole : &result;
+    ag_kernels_plain.apply(node.op, in, table, node.table_size, &result, 1);
+    bool is_bits = node.op >= AG_OP_AND && node.op != AG_OP_RAMP;
+    return is_bits ? ag_bits(graph, result.bits) : ag_number(graph, result.real);
+}
+
+/* A node that already has the result, or -1. */
+static ag_node shortcut(const ag_graph *graph, ag_op op, ag_node a, ag_node b, ag_node c) {
+    switch (op) {
+    case AG_OP_ADD:
+    case AG_OP_OR:
+        return a == AG_ZERO ? b : b == AG_ZERO ? a : -1;
+    case AG_OP_SUB:
+        return b == AG_ZERO ? a : a == b ? AG_ZERO : -1;
+    case AG_OP_MUL:
+        return a == AG_ZERO || b == AG_ONE ? a : b == AG_ZERO || a == AG_ONE ? b : -1;
+    case AG_OP_DIV:
+        return a == AG_ZERO || b == AG_ONE ? a : -1;
+    case AG_OP_SELECT:
+        return a == AG_ZERO ? c : b == c || ag_is_constant(graph, a, NULL) ? b : -1;
+    case AG_OP_FINITE:
+    case AG_OP_ABS:
+    case AG_OP_FLOOR:
+        return graph->nodes.data[a].op == op ? a : -1;
+    default:
+        return -1;
+    }
+}
+
+ag_node ag_op4(ag_graph *graph, ag_op op, ag_node a, ag_node b, ag_node c, ag_node d) {
+    ag_node same = graph->failed ? AG_ZERO : shortcut(graph, op, a, b, c);
+    if (same >= 0)
+        return same;
+    for (int side = 0; op == AG_OP_ADD && side < 2; side++) {
+        const ag_graph_node *product = &graph->nodes.data[side ? b : a];
+        ag_node term = side ? a : b;
+        /* One pass in place of two, unless the product could be worked out less often. */
+        if (product->op == AG_OP_MUL && product->rate >= graph->nodes.data[term].rate)
+            return fold_or_intern(
+                graph, (ag_graph_node){.op = AG_OP_MUL_ADD, .inputs = {product->inputs[0], product->inputs[1], term}});
+    }
+    return fold_or_intern(graph, (ag_graph_node){.op = op, .inputs = {a, b, c, d}});
+}
+
+ag_word *ag_table_add(ag_graph *graph, int size, int *table) {
+    int words = 2 * ag_table_stride(size);
+    graph->failed = graph->failed || !AG_RESERVE(graph->memory, graph->tables, graph->tables.count + words);
+    if (graph->failed)
+        return NULL;
+    *table = graph->tables.count;
+    graph->tables.count += words;
+    return memset(graph->tables.data + *table, 0, (size_t)words * sizeof(ag_word));
+}
+
+ag_node ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_node a, ag_node b) {
+    return fold_or_intern(graph, (ag_graph_node){.op = op, .inputs = {a, b}, .value.whole = table, .table_size = size});
+}

@@ -1,0 +1,71 @@
+/* Runs programs. A step whose inputs are the same in all rows runs once, so values that happen not to differ,
+ * such as a constant that no instance has changed, cost as little as literals. */
+#ifndef AG_EFFECT_MACHINE_H
+#define AG_EFFECT_MACHINE_H
+
+#include "base/clock.h"
+#include "effect/program.h"
+
+/* The most rows in one run. Columns are a little longer, so that they do not share cache sets. */
+#define AG_CHUNK 512
+#define AG_CHUNK_STRIDE (AG_CHUNK + 48)
+
+/* An array of structs, read by the word. */
+typedef struct ag_records {
+    const void *first;
+    size_t size;
+} ag_records;
+
+/* What a program's leaves read. */
+typedef struct ag_inputs {
+    const ag_word *globals;
+    ag_records instances, emitters; /* an emitter starts with its clock, in ticks */
+    ag_ticks frame;
+    const ag_operand *columns; /* column 0 holds each item's instance; NULL where the rows are instances */
+    const ag_operand *shared;
+} ag_inputs;
+
+/* One thread's working space. */
+typedef struct ag_machine {
+    const ag_kernels *kernels;
+    AG_ARRAY(ag_operand) results; /* of each step */
+    AG_ARRAY(ag_word) singles, columns;
+} ag_machine;
+
+/* The outputs of an instance stage, for all instances. */
+typedef struct ag_shared {
+    AG_ARRAY(ag_operand) outputs;
+    AG_ARRAY(ag_word) singles, columns;
+} ag_shared;
+
+bool ag_machine_reserve(ag_machine *machine, ag_memory *memory, const ag_program *program);
+void ag_machine_free(ag_machine *machine, ag_memory *memory);
+bool ag_shared_reserve(ag_shared *shared, ag_memory *memory, const ag_program *program, int instances);
+void ag_shared_free(ag_shared *shared, ag_memory *memory);
+
+/* Runs the instance stage, and returns its outputs. */
+const ag_operand *ag_run_instances(ag_machine *machine, ag_shared *shared, const ag_program *program, ag_inputs inputs,
+                                   int instances);
+
+/* Begin once, then run each chunk: whole, or its early steps and then, if wanted, its late ones. */
+void ag_run_begin(ag_machine *machine, const ag_stage *stage, const ag_inputs *inputs);
+void ag_run_early(ag_machine *machine, const ag_stage *stage, const ag_inputs *inputs, int first, int rows);
+void ag_run_late(ag_machine *machine, const ag_stage *stage, const ag_inputs *inputs, int first, int rows);
+
+static inline void ag_run_chunk(ag_machine *machine, const ag_stage *stage, const ag_inputs *inputs, int first,
+                                int rows) {
+    ag_run_early(machine, stage, inputs, first, rows);
+    ag_run_late(machine, stage, inputs, first, rows);
+}
+
+/* Row 0 is the chunk's first. */
+static inline ag_operand ag_output(const ag_machine *machine, const ag_stage *stage, int output) {
+    return machine->results.data[stage->outputs[output]];
+}
+
+void ag_get_outputs(const ag_machine *machine, const ag_stage *stage, ag_operand *outputs);
+
+/* Copies rows out of an operand. */
+void ag_copy_rows(ag_word *to, ag_operand from, int rows);
+
+#endif
