@@ -8,6 +8,10 @@ function(afterglow_warnings target)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wvla $<$<BOOL:${AFTERGLOW_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    # Its isfinite and isnan macros trip this on every double.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()
 
 # afterglow_library(afterglow_NAME DESCRIPTION text [REQUIRES pkg-config-name...] [LIBS linker-flag...])
