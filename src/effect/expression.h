@@ -5,6 +5,9 @@
 #include "effect/effect.h"
 #include "effect/graph.h"
 
+#define AG_MAX_EXPRESSION_LENGTH 4096
+#define AG_MAX_EXPRESSION_DEPTH 64
+
 /* What an expression's words stand for. Register component n is ag_leaf(graph, AG_OP_INSTANCE, n). */
 typedef struct ag_variables {
     ag_node time, age, life;
@@ -27,5 +30,14 @@ bool ag_expression_build(ag_graph *graph, const ag_effect_def *effect, const ag_
 
 /* Reads "c3" or "c3.zw": neighbouring components, in order. */
 bool ag_parse_register(const char *text, int *first, int *count);
+
+/* Whether a constant cannot have this name. */
+bool ag_is_reserved_name(const char *name);
+
+/* The effect's constant of that name, or NULL. */
+const ag_constant_info *ag_named_constant(const ag_effect_def *effect, const char *name);
+
+/* The better suggestion for `word` of the effect's constants and `best`, which may be NULL. */
+const char *ag_nearest_constant(const ag_effect_def *effect, const char *word, const char *best);
 
 #endif

@@ -1,0 +1,467 @@
+#include "effect/expression_functions.h"
+
+#include "base/error.h"
+#include "base/suggest.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define LN_2 0.693147180559945f
+#define LOG2_E 1.44269504088896f
+
+/* ---- Pieces ---- */
+
+static ag_node finite_or_zero(ag_graph *g, ag_node a) {
+    return ag_op1(g, AG_OP_FINITE, a);
+}
+
+static ag_node same(ag_graph *g, ag_node a, ag_node b) {
+    return ag_op2(g, AG_OP_EQUAL, a, b);
+}
+
+static ag_node is_zero(ag_graph *g, ag_node a) {
+    return same(g, a, AG_ZERO);
+}
+
+static ag_node negated(ag_graph *g, ag_node a) {
+    return ag_sub(g, AG_ZERO, a);
+}
+
+static ag_node floored(ag_graph *g, ag_node a) {
+    return ag_op1(g, AG_OP_FLOOR, a);
+}
+
+static ag_node absolute(ag_graph *g, ag_node a) {
+    return ag_op1(g, AG_OP_ABS, a);
+}
+
+static ag_node root(ag_graph *g, ag_node a) {
+    return finite_or_zero(g, ag_op1(g, AG_OP_SQRT, a));
+}
+
+static ag_node with_sign_of(ag_graph *g, ag_node size, ag_node sign) {
+    ag_node negative = ag_less(g, sign, AG_ZERO);
+    return ag_select(g, negative, negated(g, size), size);
+}
+
+static ag_node wave(ag_graph *g, ag_op op, ag_node radians) {
+    return ag_op1(g, op, ag_times(g, radians, 0.5f / AG_PI));
+}
+
+static ag_node angle_of(ag_graph *g, ag_node y, ag_node x) {
+    return ag_times(g, ag_op2(g, AG_OP_ATAN2, y, x), 2 * AG_PI);
+}
+
+static ag_node other_side(ag_graph *g, ag_node side) {
+    return root(g, ag_sub(g, AG_ONE, ag_mul(g, side, side)));
+}
+
+static ag_node within_one(ag_graph *g, ag_node a, ag_node result) {
+    return ag_select(g, ag_less(g, AG_ONE, absolute(g, a)), AG_ZERO, result);
+}
+
+static ag_node e_to(ag_graph *g, ag_node a, float factor) {
+    return ag_op1(g, AG_OP_EXP2, ag_times(g, a, factor * LOG2_E));
+}
+
+/* How far `a` is from `from` to `to`. */
+static ag_node share(ag_graph *g, ag_node a, ag_node from, ag_node to) {
+    ag_node part = ag_sub(g, a, from);
+    return ag_div(g, part, ag_sub(g, to, from));
+}
+
+/* Exact at both ends, which ag_lerp is not. */
+static ag_node blend(ag_graph *g, ag_node from, ag_node to, ag_node part) {
+    ag_node rest = ag_mul(g, from, ag_sub(g, AG_ONE, part));
+    return ag_add(g, ag_mul(g, to, part), rest);
+}
+
+/* ---- Functions of one component ---- */
+
+#define EACH(name, result)                                                                                             \
+    static ag_node each_##name(ag_graph *g, const ag_node *x) {                                                        \
+        return result;                                                                                                 \
+    }
+
+EACH(add, ag_add(g, x[0], x[1]))
+EACH(subtract, ag_sub(g, x[0], x[1]))
+EACH(multiply, ag_mul(g, x[0], x[1]))
+EACH(divide, ag_div(g, x[0], x[1]))
+EACH(less, ag_less(g, x[0], x[1]))
+EACH(greater, ag_less(g, x[1], x[0]))
+EACH(at_most, is_zero(g, ag_less(g, x[1], x[0])))
+EACH(at_least, is_zero(g, ag_less(g, x[0], x[1])))
+EACH(equal, same(g, x[0], x[1]))
+EACH(unequal, is_zero(g, same(g, x[0], x[1])))
+EACH(negation, is_zero(g, x[0]))
+EACH(truth, is_zero(g, is_zero(g, x[0])))
+EACH(both, ag_select(g, x[0], each_truth(g, x + 1), AG_ZERO))
+EACH(either, ag_select(g, x[0], AG_ONE, each_truth(g, x + 1)))
+EACH(choose, ag_select(g, x[0], x[1], x[2]))
+EACH(radians, ag_times(g, x[0], AG_PI / 180))
+EACH(degrees, ag_times(g, x[0], 180 / AG_PI))
+EACH(sin, wave(g, AG_OP_SIN, x[0]))
+EACH(cos, wave(g, AG_OP_COS, x[0]))
+EACH(asin, within_one(g, x[0], angle_of(g, x[0], other_side(g, x[0]))))
+EACH(acos, within_one(g, x[0], angle_of(g, other_side(g, x[0]), x[0])))
+EACH(atan, angle_of(g, x[0], x[1]))
+EACH(exp, e_to(g, x[0], 1))
+EACH(exp2, ag_op1(g, AG_OP_EXP2, x[0]))
+EACH(log2, ag_op1(g, AG_OP_LOG2, x[0]))
+EACH(log, ag_times(g, each_log2(g, x), LN_2))
+EACH(sqrt, root(g, x[0]))
+EACH(inversesqrt, ag_div(g, AG_ONE, root(g, x[0])))
+EACH(abs, absolute(g, x[0]))
+EACH(sign, with_sign_of(g, each_truth(g, x), x[0]))
+EACH(floor, floored(g, x[0]))
+EACH(ceil, negated(g, floored(g, negated(g, x[0]))))
+EACH(trunc, with_sign_of(g, floored(g, absolute(g, x[0])), x[0]))
+EACH(round, with_sign_of(g, floored(g, ag_plus(g, absolute(g, x[0]), 0.49999997f)), x[0]))
+EACH(fract, ag_fract(g, x[0]))
+EACH(mod, ag_select(g, x[1], ag_sub(g, x[0], ag_mul(g, x[1], floored(g, ag_div(g, x[0], x[1])))), AG_ZERO))
+EACH(min, ag_op2(g, AG_OP_MIN, x[0], x[1]))
+EACH(max, ag_op2(g, AG_OP_MAX, x[0], x[1]))
+EACH(clamp, ag_op3(g, AG_OP_CLAMP, x[0], x[1], x[2]))
+EACH(saturate, ag_saturate(g, x[0]))
+EACH(mix, blend(g, x[0], x[1], x[2]))
+EACH(remap, blend(g, x[3], x[4], share(g, x[0], x[1], x[2])))
+
+static ag_node each_one_of(ag_graph *g, const ag_node *x) {
+    ag_node first = is_zero(g, x[0]);
+    return is_zero(g, same(g, first, is_zero(g, x[1])));
+}
+
+static ag_node each_tan(ag_graph *g, const ag_node *x) {
+    ag_node sine = each_sin(g, x);
+    return ag_div(g, sine, each_cos(g, x));
+}
+
+static ag_node each_sinh(ag_graph *g, const ag_node *x) {
+    ag_node rising = e_to(g, x[0], 1);
+    return ag_times(g, ag_sub(g, rising, e_to(g, x[0], -1)), 0.5f);
+}
+
+static ag_node each_cosh(ag_graph *g, const ag_node *x) {
+    ag_node rising = e_to(g, x[0], 1);
+    return ag_times(g, ag_add(g, rising, e_to(g, x[0], -1)), 0.5f);
+}
+
+static ag_node each_tanh(ag_graph *g, const ag_node *x) {
+    ag_node size = absolute(g, x[0]);
+    ag_node small = e_to(g, ag_op2(g, AG_OP_MIN, size, ag_number(g, 20)), -2);
+    ag_node top = ag_sub(g, AG_ONE, small);
+    return with_sign_of(g, ag_div(g, top, ag_add(g, AG_ONE, small)), x[0]);
+}
+
+static ag_node each_smoothstep(ag_graph *g, const ag_node *x) {
+    ag_node t = ag_saturate(g, share(g, x[2], x[0], x[1]));
+    ag_node square = ag_mul(g, t, t);
+    return ag_mul(g, square, ag_plus(g, ag_times(g, t, -2), 3));
+}
+
+/* GLSL leaves a negative base open. As in C, a whole exponent works; any other gives 0. */
+static ag_node each_pow(ag_graph *g, const ag_node *x) {
+    float known;
+    if (ag_is_constant(g, x[1], &known) && known >= 0 && known <= 8 && known == floorf(known)) {
+        ag_node product = AG_ONE;
+        for (int i = 0; i < (int)known; i++)
+            product = ag_mul(g, product, x[0]);
+        return product;
+    }
+    ag_node size = ag_op1(g, AG_OP_EXP2, ag_mul(g, x[1], ag_op1(g, AG_OP_LOG2, absolute(g, x[0]))));
+    ag_node odd = ag_fract(g, ag_times(g, x[1], 0.5f));
+    ag_node if_whole = ag_select(g, odd, negated(g, size), size);
+    ag_node if_negative = ag_select(g, ag_fract(g, x[1]), AG_ZERO, if_whole);
+    ag_node unless_zero = ag_select(g, ag_less(g, x[0], AG_ZERO), if_negative, size);
+    return ag_select(g, x[0], unless_zero, is_zero(g, x[1]));
+}
+
+/* ---- Functions of whole vectors ---- */
+
+static ag_operand number(ag_node node) {
+    return (ag_operand){{node}, 1};
+}
+
+static ag_node dot(ag_graph *g, const ag_operand *a, const ag_operand *b) {
+    ag_node sum = ag_mul(g, a->nodes[0], b->nodes[0]);
+    for (int i = 1; i < a->width; i++)
+        sum = ag_add(g, ag_mul(g, a->nodes[i], b->nodes[i]), sum);
+    return sum;
+}
+
+/* a + b * factor */
+static ag_operand shifted(ag_graph *g, ag_operand a, const ag_operand *b, ag_node factor) {
+    for (int i = 0; i < a.width; i++)
+        a.nodes[i] = ag_add(g, ag_mul(g, b->nodes[i], factor), a.nodes[i]);
+    return a;
+}
+
+static ag_operand scaled(ag_graph *g, ag_operand a, ag_node factor) {
+    for (int i = 0; i < a.width; i++)
+        a.nodes[i] = ag_mul(g, a.nodes[i], factor);
+    return a;
+}
+
+static ag_operand whole_itself(ag_graph *g, const ag_operand *x) {
+    (void)g;
+    return x[0];
+}
+
+static ag_operand whole_dot(ag_graph *g, const ag_operand *x) {
+    return number(dot(g, x, x + 1));
+}
+
+static ag_operand whole_length(ag_graph *g, const ag_operand *x) {
+    return number(x->width == 1 ? absolute(g, x->nodes[0]) : root(g, dot(g, x, x)));
+}
+
+static ag_operand whole_distance(ag_graph *g, const ag_operand *x) {
+    ag_operand gap = shifted(g, x[0], x + 1, ag_number(g, -1));
+    return whole_length(g, &gap);
+}
+
+static ag_operand whole_normalize(ag_graph *g, const ag_operand *x) {
+    ag_node length = whole_length(g, x).nodes[0];
+    ag_operand unit = x[0];
+    for (int i = 0; i < unit.width; i++)
+        unit.nodes[i] = ag_div(g, unit.nodes[i], length);
+    return unit;
+}
+
+static ag_operand whole_cross(ag_graph *g, const ag_operand *x) {
+    ag_operand across = {.width = 3};
+    for (int i = 0; i < 3; i++) {
+        ag_node first = ag_mul(g, x[0].nodes[(i + 1) % 3], x[1].nodes[(i + 2) % 3]);
+        across.nodes[i] = ag_sub(g, first, ag_mul(g, x[0].nodes[(i + 2) % 3], x[1].nodes[(i + 1) % 3]));
+    }
+    return across;
+}
+
+static ag_operand whole_reflect(ag_graph *g, const ag_operand *x) {
+    return shifted(g, x[0], x + 1, ag_times(g, dot(g, x, x + 1), -2));
+}
+
+static ag_operand whole_refract(ag_graph *g, const ag_operand *x) {
+    ag_node ratio = x[2].nodes[0], facing = dot(g, x, x + 1);
+    ag_node side = ag_sub(g, AG_ONE, ag_mul(g, facing, facing));
+    ag_node square = ag_sub(g, AG_ONE, ag_mul(g, ratio, ag_mul(g, ratio, side)));
+    ag_node through = root(g, square);
+    ag_node bend = negated(g, ag_add(g, ag_mul(g, ratio, facing), through));
+    ag_operand ray = shifted(g, scaled(g, x[0], ratio), x + 1, bend);
+    return scaled(g, ray, is_zero(g, ag_less(g, square, AG_ZERO)));
+}
+
+static ag_operand whole_faceforward(ag_graph *g, const ag_operand *x) {
+    ag_node against = ag_less(g, dot(g, x + 1, x + 2), AG_ZERO);
+    return scaled(g, x[0], ag_select(g, against, AG_ONE, ag_number(g, -1)));
+}
+
+static ag_operand whole_equal(ag_graph *g, const ag_operand *x) {
+    ag_node all = AG_ONE;
+    for (int i = 0; i < x->width; i++)
+        all = ag_mul(g, all, same(g, x[0].nodes[i], x[1].nodes[i]));
+    return number(all);
+}
+
+static ag_operand whole_unequal(ag_graph *g, const ag_operand *x) {
+    return number(is_zero(g, whole_equal(g, x).nodes[0]));
+}
+
+static ag_operand whole_any(ag_graph *g, const ag_operand *x) {
+    const ag_operand with_zero[] = {x[0], {.width = x->width}};
+    return whole_unequal(g, with_zero);
+}
+
+static ag_operand whole_all(ag_graph *g, const ag_operand *x) {
+    ag_node all = AG_ONE;
+    for (int i = 0; i < x->width; i++)
+        all = ag_select(g, x->nodes[i], all, AG_ZERO);
+    return number(all);
+}
+
+static ag_operand whole_noise(ag_graph *g, const ag_operand *x) {
+    return number(ag_op3(g, AG_OP_NOISE, x->nodes[0], x->nodes[1], x->nodes[2]));
+}
+
+/* ---- The table ---- */
+
+// clang-format off
+#define ON_EACH(name, count, function) {name, count, count, AG_FIT_EACH, each_##function, NULL}
+#define ON_NUMBERS(name, count, function) {name, count, count, AG_FIT_NUMBERS, each_##function, NULL}
+#define ON_WHOLE(name, count, function) {name, count, count, AG_FIT_EACH, NULL, whole_##function}
+#define GLSL(name, count) {#name, count, count, AG_FIT_EACH, each_##name, NULL}
+
+static const ag_function functions[] = {
+    ON_EACH("+", 2, add), ON_EACH("-", 2, subtract), ON_EACH("*", 2, multiply), ON_EACH("/", 2, divide),
+    ON_EACH("%", 2, mod), ON_EACH("?", 3, choose), ON_WHOLE("==", 2, equal), ON_WHOLE("!=", 2, unequal),
+    ON_NUMBERS("<", 2, less), ON_NUMBERS(">", 2, greater), ON_NUMBERS("<=", 2, at_most), ON_NUMBERS(">=", 2, at_least),
+    ON_NUMBERS("!", 1, negation), ON_NUMBERS("&&", 2, both), ON_NUMBERS("||", 2, either), ON_NUMBERS("^^", 2, one_of),
+
+    GLSL(radians, 1), GLSL(degrees, 1), GLSL(sin, 1), GLSL(cos, 1), GLSL(tan, 1), GLSL(asin, 1), GLSL(acos, 1),
+    {"atan", 1, 2, AG_FIT_EACH, each_atan, NULL}, GLSL(sinh, 1), GLSL(cosh, 1), GLSL(tanh, 1),
+    GLSL(pow, 2), GLSL(exp, 1), GLSL(log, 1), GLSL(exp2, 1), GLSL(log2, 1), GLSL(sqrt, 1), GLSL(inversesqrt, 1),
+    GLSL(abs, 1), GLSL(sign, 1), GLSL(floor, 1), GLSL(ceil, 1), GLSL(trunc, 1), GLSL(round, 1), GLSL(fract, 1),
+    GLSL(mod, 2), GLSL(min, 2), GLSL(max, 2), GLSL(clamp, 3), GLSL(saturate, 1), GLSL(mix, 3),
+    ON_EACH("step", 2, at_most), GLSL(smoothstep, 3), GLSL(remap, 5),
+
+    ON_WHOLE("length", 1, length), ON_WHOLE("distance", 2, distance), ON_WHOLE("dot", 2, dot),
+    {"cross", 2, 2, AG_FIT_VEC3, NULL, whole_cross}, ON_WHOLE("normalize", 1, normalize),
+    ON_WHOLE("reflect", 2, reflect), ON_WHOLE("refract", 3, refract), ON_WHOLE("faceforward", 3, faceforward),
+
+    ON_EACH("lessThan", 2, less), ON_EACH("greaterThan", 2, greater), ON_EACH("lessThanEqual", 2, at_most),
+    ON_EACH("greaterThanEqual", 2, at_least), ON_EACH("equal", 2, equal), ON_EACH("notEqual", 2, unequal),
+    ON_EACH("not", 1, negation), ON_WHOLE("any", 1, any), ON_WHOLE("all", 1, all),
+
+    {"float", 1, 1, AG_FIT_JOINED, NULL, whole_itself}, {"int", 1, 1, AG_FIT_JOINED, each_trunc, NULL},
+    {"bool", 1, 1, AG_FIT_JOINED, each_truth, NULL}, {"vec2", 2, 2, AG_FIT_JOINED, NULL, whole_itself},
+    {"vec3", 3, 3, AG_FIT_JOINED, NULL, whole_itself}, {"vec4", 4, 4, AG_FIT_JOINED, NULL, whole_itself},
+    {"noise", 1, 3, AG_FIT_JOINED, NULL, whole_noise},
+};
+
+/* What other languages call them. */
+static const char *const foreign_names[][2] = {
+    {"lerp", "mix"}, {"frac", "fract"}, {"fmod", "mod"}, {"atan2", "atan"}, {"rsqrt", "inversesqrt"},
+    {"rand", "random"}, {"map", "remap"}, {"float2", "vec2"}, {"float3", "vec3"}, {"float4", "vec4"},
+};
+// clang-format on
+
+const ag_function *ag_function_named(const char *name) {
+    for (int i = 0; i < AG_COUNT_OF(functions); i++)
+        if (strcmp(functions[i].name, name) == 0)
+            return &functions[i];
+    return NULL;
+}
+
+const char *ag_nearest_function(const char *word) {
+    for (int i = 0; i < AG_COUNT_OF(foreign_names); i++)
+        if (strcmp(foreign_names[i][0], word) == 0)
+            return foreign_names[i][1];
+    const char *best = ag_nearer(word, "random", NULL);
+    for (int i = 0; i < AG_COUNT_OF(functions); i++)
+        best = ag_nearer(word, functions[i].name, best);
+    return best;
+}
+
+const char *ag_width_name(int width) {
+    static const char *const names[] = {"nothing", "a number", "a vec2", "a vec3", "a vec4"};
+    return names[width];
+}
+
+/* ---- Applying one ---- */
+
+/* The most that a node's size can be, looking `depth` steps back. It is not finite where the node might not be. */
+static float size_bound(const ag_graph *graph, const ag_variables *variables, ag_node node, int depth) {
+    float value;
+    if (ag_is_constant(graph, node, &value))
+        return fabsf(value);
+    if (node == variables->life || node == variables->age || node == variables->time)
+        return node == variables->age || node == variables->time ? 1e11f : 1;
+    const ag_graph_node *made = &graph->nodes.data[node];
+    if (made->op == AG_OP_RANDOM || made->op == AG_OP_LESS || made->op == AG_OP_EQUAL)
+        return 1;
+    if (made->op == AG_OP_FINITE || made->op == AG_OP_INSTANCE)
+        return FLT_MAX;
+    float in[3];
+    for (int i = 0; i < 3; i++) {
+        in[i] = depth > 0 ? size_bound(graph, variables, made->inputs[i], depth - 1) : INFINITY;
+        if (!isfinite(in[i]))
+            return INFINITY;
+    }
+    switch (made->op) {
+    case AG_OP_ADD:
+    case AG_OP_SUB:
+        return in[0] + in[1];
+    case AG_OP_MUL:
+    case AG_OP_MUL_ADD:
+        return in[0] * in[1] + in[2];
+    case AG_OP_MIN:
+    case AG_OP_MAX:
+    case AG_OP_ABS:
+    case AG_OP_FLOOR:
+        return ceilf(AG_MAX(in[0], in[1]));
+    case AG_OP_CLAMP:
+    case AG_OP_SELECT:
+        return AG_MAX(in[1], in[2]);
+    case AG_OP_SIN:
+    case AG_OP_COS:
+    case AG_OP_NOISE:
+        return 2;
+    default:
+        return INFINITY;
+    }
+}
+
+static bool fit_joined(const ag_function *function, const ag_operand *arguments, int count, ag_operand *joined,
+                       ag_error *error) {
+    *joined = (ag_operand){.width = 0};
+    for (int i = 0; i < count; i++) {
+        if (joined->width == function->most)
+            return ag_fail(error, AG_ERROR_CONTENT, NULL, "%s is given too many components", function->name);
+        for (int j = 0; j < arguments[i].width && joined->width < function->most; j++)
+            joined->nodes[joined->width++] = arguments[i].nodes[j];
+    }
+    if (joined->width == 1)
+        while (joined->width < function->least)
+            joined->nodes[joined->width++] = joined->nodes[0];
+    return joined->width >= function->least || ag_fail(error, AG_ERROR_CONTENT, NULL, "%s needs %d components, not %d",
+                                                       function->name, function->least, joined->width);
+}
+
+static bool check_count(const ag_function *function, int count, ag_error *error) {
+    if (count >= function->least && count <= function->most)
+        return true;
+    if (function->least < function->most)
+        return ag_fail(error, AG_ERROR_CONTENT, NULL, "%s takes %d or %d arguments, not %d", function->name,
+                       function->least, function->most, count);
+    return ag_fail(error, AG_ERROR_CONTENT, NULL, "%s takes %d argument%s, not %d", function->name, function->least,
+                   function->least == 1 ? "" : "s", count);
+}
+
+/* Brings every argument to one width. One that is left out, as in atan(y), is 1. */
+static bool fit_alike(const ag_function *function, const ag_operand *arguments, int count, ag_operand *fitted,
+                      ag_error *error) {
+    if (!check_count(function, count, error))
+        return false;
+    int width = 1, only = function->fit == AG_FIT_VEC3 ? 3 : 1;
+    for (int i = 0; i < count; i++) {
+        int given = arguments[i].width;
+        if (function->fit != AG_FIT_EACH && given != only)
+            return ag_fail(error, AG_ERROR_CONTENT, NULL, "'%s' takes %s, not %s", function->name, ag_width_name(only),
+                           ag_width_name(given));
+        if (given != 1 && width != 1 && given != width)
+            return ag_fail(error, AG_ERROR_CONTENT, NULL, "'%s' cannot combine %s with %s", function->name,
+                           ag_width_name(width), ag_width_name(given));
+        width = AG_MAX(width, given);
+    }
+    for (int i = 0; i < function->most; i++) {
+        ag_operand given = i < count ? arguments[i] : number(AG_ONE);
+        fitted[i].width = width;
+        for (int j = 0; j < width; j++)
+            fitted[i].nodes[j] = given.nodes[given.width == 1 ? 0 : j];
+    }
+    return true;
+}
+
+static ag_operand apply_to_each(ag_graph *graph, const ag_function *function, const ag_operand *fitted) {
+    ag_operand result = {.width = fitted->width};
+    for (int j = 0; j < result.width; j++) {
+        ag_node components[AG_MAX_ARGUMENTS];
+        for (int i = 0; i < AG_MAX_ARGUMENTS; i++)
+            components[i] = fitted[i].nodes[j];
+        result.nodes[j] = function->each(graph, components);
+    }
+    return result;
+}
+
+bool ag_function_apply(ag_graph *graph, const ag_variables *variables, const ag_function *function,
+                       const ag_operand *arguments, int count, ag_operand *result, ag_error *error) {
+    ag_operand fitted[AG_MAX_ARGUMENTS] = {{.width = 0}};
+    if (!(function->fit == AG_FIT_JOINED ? fit_joined : fit_alike)(function, arguments, count, fitted, error))
+        return false;
+    *result = function->whole ? function->whole(graph, fitted) : apply_to_each(graph, function, fitted);
+    for (int j = 0; j < result->width; j++)
+        if (!isfinite(size_bound(graph, variables, result->nodes[j], 4)))
+            result->nodes[j] = finite_or_zero(graph, result->nodes[j]);
+    return true;
+}
