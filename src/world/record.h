@@ -1,0 +1,13 @@
+/* Writes what the game feeds one instance as a take. */
+#ifndef AG_WORLD_RECORD_H
+#define AG_WORLD_RECORD_H
+
+#include <afterglow/types.h>
+
+/* Writes one line. Call it once the instances' steps are known, and before their pending calls are consumed. */
+void ag_record_update(ag_world *world);
+
+/* Ends any recording. */
+void ag_record_free(ag_world *world);
+
+#endif
