@@ -14,7 +14,7 @@ enum {
 
 /* Which register components each of an operand's components depends on. */
 typedef struct term {
-    ag_operand value;
+    ag_quantity value;
     uint64_t reads[4];
 } term;
 
@@ -154,7 +154,7 @@ static uint64_t all_reads(const term *of) {
 
 /* `result` may be one of the arguments. */
 static bool apply(parser *parse, const char *where, const char *name, const term *arguments, int count, term *result) {
-    ag_operand values[AG_MAX_ARGUMENTS];
+    ag_quantity values[AG_MAX_ARGUMENTS];
     uint64_t reads = 0;
     for (int i = 0; i < count; i++) {
         values[i] = arguments[i].value;

@@ -179,11 +179,11 @@ static ag_node each_pow(ag_graph *g, const ag_node *x) {
 
 /* ---- Functions of whole vectors ---- */
 
-static ag_operand number(ag_node node) {
-    return (ag_operand){{node}, 1};
+static ag_quantity number(ag_node node) {
+    return (ag_quantity){{node}, 1};
 }
 
-static ag_node dot(ag_graph *g, const ag_operand *a, const ag_operand *b) {
+static ag_node dot(ag_graph *g, const ag_quantity *a, const ag_quantity *b) {
     ag_node sum = ag_mul(g, a->nodes[0], b->nodes[0]);
     for (int i = 1; i < a->width; i++)
         sum = ag_add(g, ag_mul(g, a->nodes[i], b->nodes[i]), sum);
@@ -191,46 +191,46 @@ static ag_node dot(ag_graph *g, const ag_operand *a, const ag_operand *b) {
 }
 
 /* a + b * factor */
-static ag_operand shifted(ag_graph *g, ag_operand a, const ag_operand *b, ag_node factor) {
+static ag_quantity shifted(ag_graph *g, ag_quantity a, const ag_quantity *b, ag_node factor) {
     for (int i = 0; i < a.width; i++)
         a.nodes[i] = ag_add(g, ag_mul(g, b->nodes[i], factor), a.nodes[i]);
     return a;
 }
 
-static ag_operand scaled(ag_graph *g, ag_operand a, ag_node factor) {
+static ag_quantity scaled(ag_graph *g, ag_quantity a, ag_node factor) {
     for (int i = 0; i < a.width; i++)
         a.nodes[i] = ag_mul(g, a.nodes[i], factor);
     return a;
 }
 
-static ag_operand whole_itself(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_itself(ag_graph *g, const ag_quantity *x) {
     (void)g;
     return x[0];
 }
 
-static ag_operand whole_dot(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_dot(ag_graph *g, const ag_quantity *x) {
     return number(dot(g, x, x + 1));
 }
 
-static ag_operand whole_length(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_length(ag_graph *g, const ag_quantity *x) {
     return number(x->width == 1 ? absolute(g, x->nodes[0]) : root(g, dot(g, x, x)));
 }
 
-static ag_operand whole_distance(ag_graph *g, const ag_operand *x) {
-    ag_operand gap = shifted(g, x[0], x + 1, ag_number(g, -1));
+static ag_quantity whole_distance(ag_graph *g, const ag_quantity *x) {
+    ag_quantity gap = shifted(g, x[0], x + 1, ag_number(g, -1));
     return whole_length(g, &gap);
 }
 
-static ag_operand whole_normalize(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_normalize(ag_graph *g, const ag_quantity *x) {
     ag_node length = whole_length(g, x).nodes[0];
-    ag_operand unit = x[0];
+    ag_quantity unit = x[0];
     for (int i = 0; i < unit.width; i++)
         unit.nodes[i] = ag_div(g, unit.nodes[i], length);
     return unit;
 }
 
-static ag_operand whole_cross(ag_graph *g, const ag_operand *x) {
-    ag_operand across = {.width = 3};
+static ag_quantity whole_cross(ag_graph *g, const ag_quantity *x) {
+    ag_quantity across = {.width = 3};
     for (int i = 0; i < 3; i++) {
         ag_node first = ag_mul(g, x[0].nodes[(i + 1) % 3], x[1].nodes[(i + 2) % 3]);
         across.nodes[i] = ag_sub(g, first, ag_mul(g, x[0].nodes[(i + 2) % 3], x[1].nodes[(i + 1) % 3]));
@@ -238,49 +238,49 @@ static ag_operand whole_cross(ag_graph *g, const ag_operand *x) {
     return across;
 }
 
-static ag_operand whole_reflect(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_reflect(ag_graph *g, const ag_quantity *x) {
     return shifted(g, x[0], x + 1, ag_times(g, dot(g, x, x + 1), -2));
 }
 
-static ag_operand whole_refract(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_refract(ag_graph *g, const ag_quantity *x) {
     ag_node ratio = x[2].nodes[0], facing = dot(g, x, x + 1);
     ag_node side = ag_sub(g, AG_ONE, ag_mul(g, facing, facing));
     ag_node square = ag_sub(g, AG_ONE, ag_mul(g, ratio, ag_mul(g, ratio, side)));
     ag_node through = root(g, square);
     ag_node bend = negated(g, ag_add(g, ag_mul(g, ratio, facing), through));
-    ag_operand ray = shifted(g, scaled(g, x[0], ratio), x + 1, bend);
+    ag_quantity ray = shifted(g, scaled(g, x[0], ratio), x + 1, bend);
     return scaled(g, ray, is_zero(g, ag_less(g, square, AG_ZERO)));
 }
 
-static ag_operand whole_faceforward(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_faceforward(ag_graph *g, const ag_quantity *x) {
     ag_node against = ag_less(g, dot(g, x + 1, x + 2), AG_ZERO);
     return scaled(g, x[0], ag_select(g, against, AG_ONE, ag_number(g, -1)));
 }
 
-static ag_operand whole_equal(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_equal(ag_graph *g, const ag_quantity *x) {
     ag_node all = AG_ONE;
     for (int i = 0; i < x->width; i++)
         all = ag_mul(g, all, same(g, x[0].nodes[i], x[1].nodes[i]));
     return number(all);
 }
 
-static ag_operand whole_unequal(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_unequal(ag_graph *g, const ag_quantity *x) {
     return number(is_zero(g, whole_equal(g, x).nodes[0]));
 }
 
-static ag_operand whole_any(ag_graph *g, const ag_operand *x) {
-    const ag_operand with_zero[] = {x[0], {.width = x->width}};
+static ag_quantity whole_any(ag_graph *g, const ag_quantity *x) {
+    const ag_quantity with_zero[] = {x[0], {.width = x->width}};
     return whole_unequal(g, with_zero);
 }
 
-static ag_operand whole_all(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_all(ag_graph *g, const ag_quantity *x) {
     ag_node all = AG_ONE;
     for (int i = 0; i < x->width; i++)
         all = ag_select(g, x->nodes[i], all, AG_ZERO);
     return number(all);
 }
 
-static ag_operand whole_noise(ag_graph *g, const ag_operand *x) {
+static ag_quantity whole_noise(ag_graph *g, const ag_quantity *x) {
     return number(ag_op3(g, AG_OP_NOISE, x->nodes[0], x->nodes[1], x->nodes[2]));
 }
 
@@ -392,9 +392,9 @@ static float size_bound(const ag_graph *graph, const ag_variables *variables, ag
     }
 }
 
-static bool fit_joined(const ag_function *function, const ag_operand *arguments, int count, ag_operand *joined,
+static bool fit_joined(const ag_function *function, const ag_quantity *arguments, int count, ag_quantity *joined,
                        ag_error *error) {
-    *joined = (ag_operand){.width = 0};
+    *joined = (ag_quantity){.width = 0};
     for (int i = 0; i < count; i++) {
         if (joined->width == function->most)
             return ag_fail(error, AG_ERROR_CONTENT, NULL, "%s is given too many components", function->name);
@@ -419,7 +419,7 @@ static bool check_count(const ag_function *function, int count, ag_error *error)
 }
 
 /* Brings every argument to one width. One that is left out, as in atan(y), is 1. */
-static bool fit_alike(const ag_function *function, const ag_operand *arguments, int count, ag_operand *fitted,
+static bool fit_alike(const ag_function *function, const ag_quantity *arguments, int count, ag_quantity *fitted,
                       ag_error *error) {
     if (!check_count(function, count, error))
         return false;
@@ -435,7 +435,7 @@ static bool fit_alike(const ag_function *function, const ag_operand *arguments, 
         width = AG_MAX(width, given);
     }
     for (int i = 0; i < function->most; i++) {
-        ag_operand given = i < count ? arguments[i] : number(AG_ONE);
+        ag_quantity given = i < count ? arguments[i] : number(AG_ONE);
         fitted[i].width = width;
         for (int j = 0; j < width; j++)
             fitted[i].nodes[j] = given.nodes[given.width == 1 ? 0 : j];
@@ -443,8 +443,8 @@ static bool fit_alike(const ag_function *function, const ag_operand *arguments, 
     return true;
 }
 
-static ag_operand apply_to_each(ag_graph *graph, const ag_function *function, const ag_operand *fitted) {
-    ag_operand result = {.width = fitted->width};
+static ag_quantity apply_to_each(ag_graph *graph, const ag_function *function, const ag_quantity *fitted) {
+    ag_quantity result = {.width = fitted->width};
     for (int j = 0; j < result.width; j++) {
         ag_node components[AG_MAX_ARGUMENTS];
         for (int i = 0; i < AG_MAX_ARGUMENTS; i++)
@@ -455,8 +455,8 @@ static ag_operand apply_to_each(ag_graph *graph, const ag_function *function, co
 }
 
 bool ag_function_apply(ag_graph *graph, const ag_variables *variables, const ag_function *function,
-                       const ag_operand *arguments, int count, ag_operand *result, ag_error *error) {
-    ag_operand fitted[AG_MAX_ARGUMENTS] = {{.width = 0}};
+                       const ag_quantity *arguments, int count, ag_quantity *result, ag_error *error) {
+    ag_quantity fitted[AG_MAX_ARGUMENTS] = {{.width = 0}};
     if (!(function->fit == AG_FIT_JOINED ? fit_joined : fit_alike)(function, arguments, count, fitted, error))
         return false;
     *result = function->whole ? function->whole(graph, fitted) : apply_to_each(graph, function, fitted);

@@ -7,10 +7,10 @@
 #define AG_MAX_ARGUMENTS 5
 #define AG_PI 3.14159265358979f
 
-typedef struct ag_operand {
+typedef struct ag_quantity {
     ag_node nodes[4];
     int width;
-} ag_operand;
+} ag_quantity;
 
 /* How a function's arguments must fit together. */
 typedef enum ag_fit {
@@ -26,7 +26,7 @@ typedef struct ag_function {
     ag_fit fit;
     /* One of these two. The first is applied to each component in turn, and `x` holds that of each argument. */
     ag_node (*each)(ag_graph *graph, const ag_node *x);
-    ag_operand (*whole)(ag_graph *graph, const ag_operand *x);
+    ag_quantity (*whole)(ag_graph *graph, const ag_quantity *x);
 } ag_function;
 
 /* An operator's name is its symbol. NULL if there is none. */
@@ -35,7 +35,7 @@ const char *ag_nearest_function(const char *word);
 
 /* On failure, `error` has no file and no place. */
 bool ag_function_apply(ag_graph *graph, const ag_variables *variables, const ag_function *function,
-                       const ag_operand *arguments, int count, ag_operand *result, ag_error *error);
+                       const ag_quantity *arguments, int count, ag_quantity *result, ag_error *error);
 
 /* "a number", "a vec2" and so on. */
 const char *ag_width_name(int width);
