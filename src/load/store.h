@@ -2,11 +2,10 @@
 #ifndef AG_LOAD_STORE_H
 #define AG_LOAD_STORE_H
 
-#include "base/memory.h"
+#include "load/file.h"
 
-#include <afterglow/afterglow.h>
-
-#define AG_MAX_PATH 4096
+#define AG_MAX_ASSETS 65536
+#define AG_MAX_SHADER_BYTES ((size_t)1 << 20)
 #define AG_MAX_JSON_BYTES ((size_t)16 << 20)
 
 typedef struct ag_store ag_store;
@@ -24,12 +23,29 @@ uint64_t ag_store_stamp(ag_store *store, const char *path);
 
 /* `name` is "builtin:NAME", "game:NAME" or a path beside the file `beside`, which may be NULL. */
 ag_asset ag_store_acquire(ag_store *store, ag_asset_kind kind, const char *name, const char *beside, ag_error *error);
+void ag_store_retain(ag_store *store, ag_asset asset);
 void ag_store_release(ag_store *store, ag_asset asset);
+
+/* A sheet's image, by a path that is already joined. While a sheet reloads, this brings the image up to date too. */
+ag_asset ag_store_acquire_page(ag_store *store, const char *path, ag_error *error);
+
+/* Like acquiring, for what the game makes. */
+ag_asset ag_store_add_texture(ag_store *store, const ag_texture_desc *desc, ag_error *error);
+ag_asset ag_store_add_mesh(ag_store *store, const ag_mesh_desc *desc, ag_error *error);
+ag_asset ag_store_add_grid(ag_store *store, ag_asset texture, int columns, int rows, ag_error *error);
+
+/* The game's holds are counted apart, so that one release too many cannot take an asset from an effect. */
+ag_asset ag_store_give_to_game(ag_store *store, ag_asset acquired);
+bool ag_store_take_from_game(ag_store *store, ag_asset asset);
 
 /* The file that the latest failed acquire tripped on, so that a reload can wait for it. Reading it clears it to "". */
 void ag_store_take_culprit(ag_store *store, char path[AG_MAX_PATH]);
 
 ag_asset_list ag_store_list(const ag_store *store);
+
+/* Each is NULL for a stale handle, and the second for what is not a sheet. */
+const ag_asset_info *ag_store_info(const ag_store *store, ag_asset asset);
+const struct ag_atlas *ag_store_atlas(const ag_store *store, ag_asset sheet);
 
 typedef enum ag_refresh {
     AG_UNCHANGED,

@@ -1,0 +1,89 @@
+#include "load/decoder.h"
+
+#include <string.h>
+
+typedef struct stream {
+    ag_decoder *decoder;
+    size_t at;
+    const char *buffer; /* stb_image's own, which it fills ahead of need */
+} stream;
+
+/* stb_image's allocation macros take no context, so a call lends it here for as long as it runs. */
+#ifdef _MSC_VER
+static __declspec(thread) ag_decoder *current;
+#else
+static _Thread_local ag_decoder *current;
+#endif
+
+static void *resize_block(void *block, size_t size) {
+    /* No honest file needs more; one that inflates past the size in its header stops here. */
+    uint64_t most = 16 * (uint64_t)(current->width + 32) * (uint64_t)(current->height + 32) + 2 * current->size;
+    if (size > most + (1 << 20))
+        return NULL;
+    void *resized = ag_resize(current->memory, block, size);
+    current->out_of_memory |= !resized;
+    return resized;
+}
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_BMP
+#define STBI_ONLY_TGA
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#define STBI_ASSERT(condition) ((void)0)
+#define STBI_MALLOC(size) resize_block(NULL, size)
+#define STBI_REALLOC(block, size) resize_block(block, size)
+#define STBI_FREE(block) ag_free(current->memory, block)
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
+#include <stb_image.h>
+
+/* stb_image pads a short BMP, TGA or JPEG with zeros, so the stream itself notes a read past the end. */
+static int read_bytes(void *user, char *into, int wanted) {
+    stream *from = user;
+    size_t count = AG_MIN((size_t)wanted, from->decoder->size - from->at);
+    if (!from->buffer)
+        from->buffer = into;
+    if (count < (size_t)wanted && (count == 0 || into != from->buffer))
+        from->decoder->cut_short = true;
+    memcpy(into, from->decoder->bytes + from->at, count);
+    from->at += count;
+    return (int)count;
+}
+
+static void skip_bytes(void *user, int count) {
+    stream *from = user;
+    from->at += AG_MIN((size_t)count, from->decoder->size - from->at);
+}
+
+static int is_at_end(void *user) {
+    const stream *from = user;
+    return from->at == from->decoder->size;
+}
+
+bool ag_decode_size(ag_decoder *decoder) {
+    current = decoder;
+    int width = 0, height = 0;
+    bool known = stbi_info_from_memory((const stbi_uc *)decoder->bytes, (int)decoder->size, &width, &height, NULL);
+    current = NULL;
+    /* A BMP that is stored top row first has a negative height. */
+    decoder->width = width;
+    decoder->height = height < 0 && height > INT32_MIN ? -height : height;
+    return known && !decoder->out_of_memory;
+}
+
+uint8_t *ag_decode_pixels(ag_decoder *decoder) {
+    static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
+    stream from = {.decoder = decoder};
+    current = decoder;
+    uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &from, &decoder->width, &decoder->height, NULL, 4);
+    current = NULL;
+    if (!decoder->cut_short && !decoder->out_of_memory)
+        return pixels;
+    ag_free(decoder->memory, pixels);
+    return NULL;
+}
