@@ -1,0 +1,20 @@
+/* Prints what is generated from the parameter table. */
+#ifndef REFERENCE_H
+#define REFERENCE_H
+
+#include <afterglow/tools.h>
+
+static inline bool has_kind(const ag_param_info *param, int kind) {
+    return (param->kinds >> kind & 1) != 0;
+}
+
+void print_schema(void);
+void print_parameters(void);
+
+void print_number(float number);
+
+/* Whether the default can be written in a file, and if so, that as JSON. */
+bool has_default(const ag_param_info *param);
+void print_default(const ag_param_info *param);
+
+#endif
