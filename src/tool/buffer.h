@@ -1,0 +1,36 @@
+/* Growing text. The tool exits if memory runs out. */
+#ifndef TOOL_BUFFER_H
+#define TOOL_BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+
+/* Start from zero. Once anything is added, `data` has a NUL after its `size` bytes. */
+typedef struct buffer {
+    char *data;
+    size_t size, capacity;
+} buffer;
+
+void *resize(void *memory, size_t count, size_t size);
+void *zeroed(size_t count, size_t size);
+
+void buffer_free(buffer *text);
+void buffer_set(buffer *text, const char *bytes, size_t size);
+bool buffer_equal(const buffer *a, const buffer *b);
+
+/* Replaces the bytes from `start` to `end`. `bytes` must not point into the buffer. */
+void buffer_splice(buffer *text, size_t start, size_t end, const char *bytes, size_t size);
+
+void buffer_add_bytes(buffer *text, const void *bytes, size_t size);
+void buffer_add(buffer *text, const char *string);
+void buffer_format(buffer *text, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* JSON values. A number gets the fewest decimals that read back as the same float, whatever the locale. */
+void buffer_add_string(buffer *text, const char *string);
+void buffer_add_number(buffer *text, float value);
+void buffer_add_numbers(buffer *text, const float *values, int count);
+
+#endif

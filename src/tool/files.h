@@ -1,0 +1,33 @@
+/* Whole files, paths and error messages. */
+#ifndef TOOL_FILES_H
+#define TOOL_FILES_H
+
+#include "buffer.h"
+
+#include <afterglow/types.h>
+
+/* Writes "subject: error: message" to `error`, and returns false. */
+bool fail(ag_error *error, const char *subject, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Prints on standard error. An ag_report_fn. */
+void print_report(void *user, const ag_error *report);
+
+/* Refuses a file of more than `limit` bytes. */
+bool file_read(const char *path, size_t limit, buffer *content, ag_error *error);
+
+/* All or nothing: on failure the old file stays. Keeps its permissions, and writes through a symbolic link. */
+bool file_write(const char *path, const void *bytes, size_t size, ag_error *error);
+
+/* Refuses to touch a file that exists. */
+bool file_create(const char *path, const void *bytes, size_t size, ag_error *error);
+
+bool is_folder(const char *path);
+bool is_file(const char *path);
+bool is_same_file(const char *a, const char *b);
+bool has_extension(const char *path, const char *extension);
+const char *file_name(const char *path);
+
+/* The path itself if it exists, else the gallery's effect of that name if there is one. NULL names the gallery. */
+void find_effect(const char *name, buffer *path);
+
+#endif

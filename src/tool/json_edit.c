@@ -1,0 +1,272 @@
+#include "json_edit.h"
+
+#include <string.h>
+
+void json_load(json_text *json, ag_world *world, const buffer *text) {
+    json_free(json);
+    json->world = world;
+    buffer_set(&json->text, text->data, text->size);
+    json->root = ag_json_parse(world, json->text.data, json->text.size, NULL, NULL);
+}
+
+void json_free(json_text *json) {
+    if (json->root) {
+        ag_json_free(json->world, json->root);
+    }
+    buffer_free(&json->text);
+    json->root = NULL;
+}
+
+bool json_is(const ag_json *node, ag_json_type type) {
+    return node && node->type == type;
+}
+
+const ag_json *json_get(const ag_json *object, const char *key) {
+    const ag_json *child = json_is(object, AG_JSON_OBJECT) ? object->child : NULL;
+    while (child && strcmp(child->key, key) != 0) {
+        child = child->next;
+    }
+    return child;
+}
+
+const ag_json *json_at(const ag_json *container, int index) {
+    const ag_json *child = container && index >= 0 ? container->child : NULL;
+    while (child && index-- > 0) {
+        child = child->next;
+    }
+    return child;
+}
+
+const char *json_string(const ag_json *object, const char *key, const char *otherwise) {
+    const ag_json *node = json_get(object, key);
+    return json_is(node, AG_JSON_STRING) ? node->string : otherwise;
+}
+
+int json_index(const ag_json *node) {
+    int index = 0;
+    for (const ag_json *child = node->parent->child; child != node; child = child->next) {
+        index++;
+    }
+    return index;
+}
+
+void json_copy(const json_text *json, const ag_json *node, buffer *out) {
+    buffer_add_bytes(out, json->text.data + node->start, node->end - node->start);
+}
+
+const ag_json *json_find(const json_text *json, const ag_json *node) {
+    if (!node || !node->parent) {
+        return node ? json->root : NULL;
+    }
+    const ag_json *parent = json_find(json, node->parent);
+    return node->key ? json_get(parent, node->key) : json_at(parent, json_index(node));
+}
+
+/* Takes `piece` over. */
+static bool splice(json_text *json, size_t start, size_t end, buffer *piece) {
+    json_text next = {.world = json->world};
+    buffer_set(&next.text, json->text.data, json->text.size);
+    buffer_splice(&next.text, start, end, piece->data, piece->size);
+    buffer_free(piece);
+    next.root = ag_json_parse(json->world, next.text.data, next.text.size, NULL, NULL);
+    bool ok = next.root != NULL;
+    json_free(ok ? json : &next);
+    if (ok) {
+        *json = next;
+    }
+    return ok;
+}
+
+static size_t line_start(const json_text *json, size_t at) {
+    while (at > 0 && json->text.data[at - 1] != '\n') {
+        at--;
+    }
+    return at;
+}
+
+static bool begins_line(const json_text *json, const ag_json *node) {
+    size_t start = line_start(json, node->key_start);
+    return start + strspn(json->text.data + start, " \t") == node->key_start;
+}
+
+static void add_indent(const json_text *json, size_t at, buffer *out) {
+    const char *line = json->text.data + line_start(json, at);
+    buffer_add_bytes(out, line, strspn(line, " \t"));
+}
+
+static void add_line_break(const json_text *json, size_t at, buffer *out) {
+    buffer_add(out, strstr(json->text.data, "\r\n") ? "\r\n" : "\n");
+    add_indent(json, at, out);
+}
+
+/* One step of indentation: that of the root's first member. */
+static void add_step(const json_text *json, buffer *out) {
+    if (json->root->child && begins_line(json, json->root->child)) {
+        add_indent(json, json->root->child->key_start, out);
+    } else {
+        buffer_add(out, "  ");
+    }
+}
+
+/* In `value`, '\n' goes to the indentation of the line of `at`, plus `depth` steps, and '\t' is one more step. */
+static void add_member(const json_text *json, size_t at, int depth, const char *key, const char *value, buffer *out) {
+    if (key) {
+        const ag_json *model = json->root->child;
+        buffer_add_string(out, key);
+        buffer_add(out, model && json->text.data[model->start - 1] == ':' ? ":" : ": ");
+    }
+    for (const char *c = value; *c; c++) {
+        if (*c == '\n') {
+            add_line_break(json, at, out);
+        } else if (*c != '\t') {
+            buffer_add_bytes(out, c, 1);
+        }
+        for (int steps = *c == '\n' ? depth : *c == '\t'; steps > 0; steps--) {
+            add_step(json, out);
+        }
+    }
+}
+
+static void add_separator(const json_text *json, const ag_json *neighbour, buffer *out) {
+    const ag_json *second = neighbour->parent->child->next;
+    buffer_add(out, ",");
+    if (begins_line(json, neighbour)) {
+        add_line_break(json, neighbour->key_start, out);
+    } else if (!second || json->text.data[second->key_start - 1] != ',') {
+        buffer_add(out, " ");
+    }
+}
+
+/* Puts `piece`, a whole member, before or after a neighbour. */
+static bool put_beside(json_text *json, const ag_json *neighbour, bool before, buffer *piece) {
+    buffer separator = {0};
+    add_separator(json, neighbour, &separator);
+    size_t side = before ? piece->size : 0;
+    buffer_splice(piece, side, side, separator.data, separator.size);
+    buffer_free(&separator);
+    size_t at = before ? neighbour->key_start : neighbour->end;
+    return splice(json, at, at, piece);
+}
+
+bool json_replace(json_text *json, const ag_json *node, const char *value) {
+    buffer piece = {0};
+    node = json_find(json, node);
+    if (!node) {
+        return false;
+    }
+    buffer_add(&piece, value);
+    return splice(json, node->start, node->end, &piece);
+}
+
+/* The root's own lists get a line for each member; deeper ones stay on their line. */
+static bool fill(json_text *json, const ag_json *container, const char *key, const char *value) {
+    buffer piece = {0};
+    bool spread = !container->parent || !container->parent->parent;
+    if (spread) {
+        add_member(json, container->start, 1, NULL, "\n", &piece);
+    }
+    add_member(json, container->start, spread, key, value, &piece);
+    if (spread) {
+        add_line_break(json, container->start, &piece);
+    }
+    return splice(json, container->start + 1, container->end - 1, &piece);
+}
+
+bool json_insert(json_text *json, const ag_json *container, int index, const char *key, const char *value) {
+    container = json_find(json, container);
+    if (!json_is(container, key ? AG_JSON_OBJECT : AG_JSON_ARRAY)) {
+        return false;
+    }
+    if (!container->child) {
+        return fill(json, container, key, value);
+    }
+    bool before = index < container->count;
+    const ag_json *neighbour = json_at(container, before ? index : container->count - 1);
+    buffer piece = {0};
+    add_member(json, neighbour->key_start, 0, key, value, &piece);
+    return put_beside(json, neighbour, before, &piece);
+}
+
+bool json_set(json_text *json, const ag_json *object, const char *key, const char *value) {
+    object = json_find(json, object);
+    if (!json_is(object, AG_JSON_OBJECT)) {
+        return false;
+    }
+    const ag_json *old = json_get(object, key);
+    if (old) {
+        return json_replace(json, old, value);
+    }
+    /* A new line goes before the last one, which then needs no comma: the diff is that line alone. */
+    int place = object->count;
+    int index = 0;
+    for (const ag_json *child = object->child; child; child = child->next, index++) {
+        place = begins_line(json, child) ? index : place;
+    }
+    return json_insert(json, object, place > 0 ? place : object->count, key, value);
+}
+
+bool json_set_string(json_text *json, const ag_json *object, const char *key, const char *string) {
+    buffer value = {0};
+    buffer_add_string(&value, string);
+    bool ok = json_set(json, object, key, value.data);
+    buffer_free(&value);
+    return ok;
+}
+
+bool json_unset(json_text *json, const ag_json *object, const char *key) {
+    return json_remove(json, json_get(json_find(json, object), key));
+}
+
+bool json_remove(json_text *json, const ag_json *node) {
+    buffer nothing = {0};
+    node = json_find(json, node);
+    if (!node || !node->parent) {
+        return false;
+    }
+    const ag_json *previous = json_at(node->parent, json_index(node) - 1);
+    bool ends_shared_line = previous && node->next && !begins_line(json, node) && begins_line(json, node->next);
+    if (node->next && !ends_shared_line) {
+        return splice(json, node->key_start, node->next->key_start, &nothing);
+    }
+    if (previous) {
+        return splice(json, previous->end, node->end, &nothing);
+    }
+    return splice(json, node->parent->start + 1, node->parent->end - 1, &nothing);
+}
+
+bool json_rename(json_text *json, const ag_json *node, const char *key) {
+    buffer piece = {0};
+    node = json_find(json, node);
+    if (!node || !node->key) {
+        return false;
+    }
+    size_t end = node->start;
+    while (json->text.data[end - 1] != '"') {
+        end--;
+    }
+    buffer_add_string(&piece, key);
+    return splice(json, node->key_start, end, &piece);
+}
+
+bool json_duplicate(json_text *json, const ag_json *node) {
+    buffer piece = {0};
+    node = json_find(json, node);
+    if (!node || !node->parent) {
+        return false;
+    }
+    json_copy(json, node, &piece);
+    return put_beside(json, node, false, &piece);
+}
+
+bool json_swap_with_next(json_text *json, const ag_json *node) {
+    buffer piece = {0};
+    node = json_find(json, node);
+    if (!node || !node->next) {
+        return false;
+    }
+    const ag_json *next = node->next;
+    buffer_add_bytes(&piece, json->text.data + next->key_start, next->end - next->key_start);
+    buffer_add_bytes(&piece, json->text.data + node->end, next->key_start - node->end);
+    buffer_add_bytes(&piece, json->text.data + node->key_start, node->end - node->key_start);
+    return splice(json, node->key_start, next->end, &piece);
+}

@@ -1,0 +1,15 @@
+#include "effect_text.h"
+#include "files.h"
+#include "options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool run_new(const options *given, ag_error *error) {
+    const char *path = given->files[0];
+    if (!file_create(path, effect_template, strlen(effect_template), error)) {
+        return false;
+    }
+    printf("Made %s. Open it with `afterglow play`.\n", path);
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "offscreen.h"
+
+#include "files.h"
+#include "opengl.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <stdlib.h>
+
+static bool make_context(offscreen *target, EGLenum platform, void *device) {
+    static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+    EGLDisplay display = eglGetPlatformDisplay(platform, device, NULL);
+    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API)) {
+        return false;
+    }
+    target->display = display;
+    target->context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+    return target->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, target->context);
+}
+
+/* Mesa has the surfaceless platform; NVIDIA's driver has devices. */
+static bool connect_driver(offscreen *target) {
+    if (make_context(target, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY)) {
+        return true;
+    }
+    PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT device = NULL;
+    EGLint count = 0;
+    return query && query(1, &device, &count) && count > 0 && make_context(target, EGL_PLATFORM_DEVICE_EXT, device);
+}
+
+static void attach(const offscreen *target, GLenum format, GLenum attachment) {
+    GLuint storage = 0;
+    glGenRenderbuffers(1, &storage);
+    glBindRenderbuffer(GL_RENDERBUFFER, storage);
+    glRenderbufferStorage(GL_RENDERBUFFER, format, target->width, target->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
+}
+
+bool offscreen_open(offscreen *target, ag_world *world, int width, int height, ag_error *error) {
+    *target = (offscreen){.width = width, .height = height};
+    if (!connect_driver(target)) {
+        return fail(error, "afterglow",
+                    "EGL gives no OpenGL 3.3 context; on Debian, install libegl-mesa0 and "
+                    "libgl1-mesa-dri");
+    }
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    attach(target, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    attach(target, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        return fail(error, "afterglow", "OpenGL cannot make a target of %dx%d", width, height);
+    }
+    glViewport(0, 0, width, height);
+    target->gl = ag_gl_create(world, eglGetProcAddress, error);
+    return target->gl && ag_gl_prepare(target->gl, error);
+}
+
+/* The display stays initialised: loading the driver again for the next file is slow. */
+void offscreen_close(offscreen *target) {
+    if (target->gl) {
+        ag_gl_destroy(target->gl);
+    }
+    if (target->context) {
+        eglMakeCurrent(target->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(target->display, target->context);
+    }
+    *target = (offscreen){0};
+}
+
+void clear_target(const float color[4]) {
+    glClearColor(color[0] * color[3], color[1] * color[3], color[2] * color[3], color[3]);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+/* Added light has colour but no alpha, so it gets the least alpha that can carry its colour. */
+static void straighten(const uint8_t *from, bool opaque, uint8_t *to) {
+    unsigned alpha = opaque ? 255 : from[3];
+    for (int i = 0; i < 3; i++) {
+        alpha = from[i] > alpha ? from[i] : alpha;
+    }
+    for (int i = 0; i < 3; i++) {
+        to[i] = alpha == 255 || alpha == 0 ? from[i] : (uint8_t)((from[i] * 255u + alpha / 2) / alpha);
+    }
+    to[3] = (uint8_t)alpha;
+}
+
+void offscreen_read(const offscreen *target, bool opaque, uint8_t *pixels) {
+    size_t row = (size_t)target->width * 4;
+    size_t height = (size_t)target->height;
+    uint8_t *drawn = resize(NULL, height, row);
+    glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, drawn);
+    for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < row; x += 4) {
+            straighten(drawn + (height - 1 - y) * row + x, opaque, pixels + y * row + x);
+        }
+    }
+    free(drawn);
+}

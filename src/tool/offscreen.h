@@ -1,0 +1,23 @@
+/* A GL context with no display, a target to draw on, and a renderer. */
+#ifndef TOOL_OFFSCREEN_H
+#define TOOL_OFFSCREEN_H
+
+#include <afterglow/gl.h>
+
+typedef struct offscreen {
+    void *display, *context;
+    ag_gl *gl;
+    int width, height;
+} offscreen;
+
+/* Also compiles the world's snippets. Close it even after a failure. */
+bool offscreen_open(offscreen *target, ag_world *world, int width, int height, ag_error *error);
+void offscreen_close(offscreen *target);
+
+/* Clears colour and depth of whatever is bound, to a colour with straight alpha. */
+void clear_target(const float color[4]);
+
+/* RGBA with straight alpha, top row first. */
+void offscreen_read(const offscreen *target, bool opaque, uint8_t *pixels);
+
+#endif

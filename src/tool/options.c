@@ -1,0 +1,268 @@
+#include "options.h"
+
+#include "files.h"
+
+#include <math.h>
+#include <popt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OUT = 1,
+    INPUT,
+    SHEET,
+    SEED,
+    SET,
+    WATCH,
+    MOTION,
+    NO_ACTOR,
+    SIZE,
+    ZOOM,
+    BACKGROUND,
+    BACKDROP,
+    FRAMES,
+    SECONDS,
+    SKIP,
+    FPS,
+    STRIP,
+    QUALITY,
+    UI_SCALE,
+    INSTANCES,
+    JSON,
+    HELP,
+    OPTION_END
+};
+
+static const struct {
+    unsigned commands;
+    const char *name, *value, *help;
+} table[OPTION_END] = {
+    [OUT] = {RENDER, "out", "FILE", ".png: the last frame; .webp: the animation; .json: a sprite sheet, with a .png"},
+    [INPUT] = {PLAY | TRACE | RENDER, "input", "TAKE", "play this recorded take"},
+    [SHEET] = {PLAY | TRACE | RENDER, "sheet", "SHEET", "the sprite sheet that the take's poses show"},
+    [SEED] = {PLAY | TRACE | RENDER | PROFILE, "seed", "N", "seed of the random numbers"},
+    [SET] = {PLAY | TRACE | RENDER | PROFILE, "set", "NAME=VALUE", "hold a constant at 2, 1,0.5 or #ff8000"},
+    [WATCH] = {TRACE, "watch", NULL, "look for changed files before every line"},
+    [MOTION] = {PLAY | RENDER, "motion", "KIND", "without a take: still, hero or circle"},
+    [NO_ACTOR] = {PLAY | RENDER, "no-actor", NULL, "do not draw the character"},
+    [SIZE] = {PLAY | RENDER, "size", "WxH", "in pixels, of the window or of one frame"},
+    [ZOOM] = {PLAY | RENDER, "zoom", "Z", "Z pixels to a unit, around the origin; otherwise the camera fits"},
+    [BACKGROUND] = {PLAY | RENDER, "background", "COLOR", "#rrggbb, #rrggbbaa or transparent"},
+    [BACKDROP] = {PLAY, "backdrop", "IMAGE", "a picture behind the effect, a pixel to a unit"},
+    [FRAMES] = {RENDER, "frames", "N", "how many frames to play"},
+    [SECONDS] = {RENDER, "seconds", "S", "how long to play"},
+    [SKIP] = {RENDER, "skip", "S", "play this long before the first frame"},
+    [FPS] = {PLAY | RENDER, "fps", "N", "updates a second, without a take (60)"},
+    [STRIP] = {RENDER, "strip", "N", "make the .png a contact sheet of N frames"},
+    [QUALITY] = {RENDER, "quality", "Q", "make the .webp lossy, from 1 to 100"},
+    [UI_SCALE] = {PLAY, "ui-scale", "S", "size of the panels (the monitor's scale)"},
+    [INSTANCES] = {PROFILE, "instances", "N", "how many play at once (100)"},
+    [JSON] = {PROFILE, "json", NULL, "print the totals as JSON"},
+    [HELP] = {~0u, "help", NULL, "show this help"},
+};
+
+bool parse_color(const char *text, float color[4]) {
+    text = strcmp(text, "transparent") == 0 ? "#00000000" : text;
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 6 && digits != 8) || text[digits + 1] != '\0') {
+        return false;
+    }
+    unsigned long bits = strtoul(text + 1, NULL, 16);
+    bits = digits == 6 ? bits << 8 | 255 : bits;
+    for (int i = 0; i < 4; i++) {
+        color[i] = (float)(bits >> (24 - 8 * i) & 255) / 255;
+    }
+    return true;
+}
+
+/* Returns how many numbers the text lists, or 0 if it holds anything else or more than `most`. */
+static int parse_numbers(const char *text, const char *separators, double *values, int most) {
+    for (int count = 0; count < most;) {
+        char *end = NULL;
+        values[count] = strtod(text, &end);
+        if (end == text || !isfinite((float)values[count++]) || (*end && !strchr(separators, *end))) {
+            return 0;
+        }
+        if (!*end) {
+            return count;
+        }
+        text = end + 1;
+    }
+    return 0;
+}
+
+typedef struct argument {
+    const char *name, *text;
+    ag_error *error;
+} argument;
+
+static bool refuse(argument given, const char *wanted) {
+    return fail(given.error, "afterglow", "--%s takes %s, not \"%s\"", given.name, wanted, given.text);
+}
+
+static bool number(argument given, double least, double most, bool whole, double *value) {
+    char wanted[100];
+    snprintf(wanted, sizeof wanted, "a %snumber from %.10g to %.10g", whole ? "whole " : "", least, most);
+    bool ok = parse_numbers(given.text, "", value, 1) && *value >= least && *value <= most &&
+              (!whole || *value == floor(*value));
+    *value = ok ? *value : 0;
+    return ok || refuse(given, wanted);
+}
+
+static bool count(argument given, int most, int *value) {
+    double read = 0;
+    bool ok = number(given, 1, most, true, &read);
+    *value = (int)read;
+    return ok;
+}
+
+static bool read_seed(argument given, options *out) {
+    double seed = 0;
+    out->has_seed = number(given, 0, UINT32_MAX, true, &seed);
+    out->seed = (uint32_t)seed;
+    return out->has_seed;
+}
+
+static bool read_size(argument given, options *out) {
+    char *end = NULL;
+    long width = strtol(given.text, &end, 10);
+    long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    out->width = (int)width;
+    out->height = (int)height;
+    return (!*end && width >= 1 && height >= 1 && width <= 8192 && height <= 8192) ||
+           refuse(given, "a size such as 640x360, up to 8192 a side");
+}
+
+static bool read_setting(argument given, options *out) {
+    if (out->setting_count == MAX_SETTINGS) {
+        return fail(given.error, "afterglow", "--set can be given %d times at most", MAX_SETTINGS);
+    }
+    setting *held = &out->settings[out->setting_count++];
+    const char *equals = strchr(given.text, '=');
+    if (equals) {
+        double values[4];
+        snprintf(held->name, sizeof held->name, "%.*s", (int)(equals - given.text), given.text);
+        held->count = parse_numbers(equals + 1, ",", values, 4);
+        for (int i = 0; i < held->count; i++) {
+            held->value[i] = (float)values[i];
+        }
+        held->count = parse_color(equals + 1, held->value) ? 4 : held->count;
+    }
+    return held->count > 0 || refuse(given, "a constant and its value, such as power=2, c1=1,0.5 or tint=#ff8000");
+}
+
+static bool read_motion(argument given, options *out) {
+    static const char *const names[] = {[MOTION_STILL] = "still", [MOTION_HERO] = "hero", [MOTION_CIRCLE] = "circle"};
+    for (int i = MOTION_STILL; i < COUNT_OF(names); i++) {
+        if (strcmp(given.text, names[i]) == 0) {
+            out->motion = (motion)i;
+            return true;
+        }
+    }
+    return refuse(given, "still, hero or circle");
+}
+
+static bool read_option(int id, argument given, options *out) {
+    switch (id) {
+    case SEED:
+        return read_seed(given, out);
+    case SET:
+        return read_setting(given, out);
+    case MOTION:
+        return read_motion(given, out);
+    case SIZE:
+        return read_size(given, out);
+    case ZOOM:
+        return number(given, 1e-6, 1e6, false, &out->zoom);
+    case BACKGROUND:
+        out->has_background = parse_color(given.text, out->background);
+        return out->has_background || refuse(given, "#rrggbb, #rrggbbaa or transparent");
+    case FRAMES:
+        return count(given, 1000000, &out->frames);
+    case SECONDS:
+        return number(given, 0.001, 3600, false, &out->seconds);
+    case SKIP:
+        return number(given, 0, 3600, false, &out->skip);
+    case FPS:
+        return count(given, 1000, &out->fps);
+    case STRIP:
+        return count(given, 256, &out->strip);
+    case QUALITY:
+        return count(given, 100, &out->quality);
+    case UI_SCALE:
+        return number(given, 0.5, 4, false, &out->ui_scale);
+    case INSTANCES:
+        return count(given, 1000000, &out->instances);
+    default:
+        return true;
+    }
+}
+
+/* `texts` gets each option's last value, for the caller to free. */
+static bool parse(poptContext context, const command *chosen, char **texts, bool *seen, options *out, ag_error *error) {
+    int id = 0;
+    while ((id = poptGetNextOpt(context)) > 0) {
+        seen[id] = true;
+        free(texts[id]);
+        texts[id] = poptGetOptArg(context);
+        if (!read_option(id, (argument){table[id].name, texts[id], error}, out)) {
+            return false;
+        }
+    }
+    if (id < -1) {
+        return fail(error, "afterglow", "%s: %s", poptBadOption(context, 0), poptStrerror(id));
+    }
+    out->out = texts[OUT];
+    out->input = texts[INPUT];
+    out->sheet = texts[SHEET];
+    out->backdrop = texts[BACKDROP];
+    out->watch = seen[WATCH];
+    out->no_actor = seen[NO_ACTOR];
+    out->json = seen[JSON];
+    out->files = poptGetArgs(context);
+    while (out->files && out->files[out->file_count]) {
+        out->file_count++;
+    }
+    bool fits = out->file_count >= chosen->least_files && out->file_count <= chosen->most_files;
+    return fits || seen[HELP] || fail(error, "afterglow", "usage: afterglow %s %s", chosen->name, chosen->arguments);
+}
+
+int run_command(const command *chosen, int count, const char **arguments) {
+    struct poptOption rows[OPTION_END] = {0};
+    for (int id = 1, used = 0; id < OPTION_END; id++) {
+        if (id == HELP || table[id].commands & chosen->bit) {
+            unsigned kind = table[id].value ? POPT_ARG_STRING : POPT_ARG_NONE;
+            rows[used++] = (struct poptOption){table[id].name, id == HELP ? 'h' : 0, kind, NULL, id,
+                                               table[id].help, table[id].value};
+        }
+    }
+    char title[64];
+    snprintf(title, sizeof title, "afterglow %s", chosen->name);
+    arguments[0] = title;
+    poptContext context = poptGetContext(NULL, count, arguments, rows, 0);
+    poptSetOtherOptionHelp(context, chosen->arguments);
+
+    char *texts[OPTION_END] = {0};
+    bool seen[OPTION_END] = {0};
+    options given = {0};
+    ag_error error = {0};
+    int status = 0;
+    if (!parse(context, chosen, texts, seen, &given, &error)) {
+        fprintf(stderr, "%s\nTry `%s --help`.\n", error.text, title);
+        status = 2;
+    } else if (seen[HELP]) {
+        printf("%s\n\n", chosen->summary);
+        poptPrintHelp(context, stdout, 0);
+    } else if (!chosen->run(&given, &error)) {
+        if (error.text[0]) {
+            print_report(NULL, &error);
+        }
+        status = 1;
+    }
+    for (int id = 0; id < OPTION_END; id++) {
+        free(texts[id]);
+    }
+    poptFreeContext(context);
+    return status;
+}

@@ -1,0 +1,71 @@
+/* The command line. */
+#ifndef TOOL_OPTIONS_H
+#define TOOL_OPTIONS_H
+
+#include <afterglow/types.h>
+
+#define MAX_SETTINGS 64
+
+typedef enum motion {
+    MOTION_AUTO,
+    MOTION_STILL,
+    MOTION_HERO,
+    MOTION_CIRCLE,
+    MOTION_KEYS,
+    MOTION_TAKE
+} motion;
+
+/* A constant that is held at a value, whatever the take says. */
+typedef struct setting {
+    char name[128];
+    float value[4];
+    int count;
+    bool sweep; /* the first component swings over `range` */
+    float range[2];
+} setting;
+
+/* Zero stands for an option that was not given. */
+typedef struct options {
+    const char **files;
+    int file_count;
+    const char *input, *sheet, *out, *backdrop;
+    setting settings[MAX_SETTINGS];
+    int setting_count;
+    motion motion;
+    int width, height, frames, fps, strip, quality, instances;
+    double seconds, skip, zoom, ui_scale;
+    float background[4];
+    uint32_t seed;
+    bool has_seed, has_background, watch, no_actor, json;
+} options;
+
+/* #rrggbb, #rrggbbaa or "transparent". */
+bool parse_color(const char *text, float color[4]);
+
+/* Each returns false with the reason in `error`, which is left empty if the reason is already printed. */
+bool run_check(const options *given, ag_error *error);
+bool run_new(const options *given, ag_error *error);
+bool run_play(const options *given, ag_error *error);
+bool run_profile(const options *given, ag_error *error);
+bool run_render(const options *given, ag_error *error);
+bool run_trace(const options *given, ag_error *error);
+
+/* The commands that take an option, as bits. */
+enum {
+    PLAY = 1,
+    TRACE = 2,
+    RENDER = 4,
+    PROFILE = 8
+};
+
+typedef struct command {
+    const char *name, *arguments, *summary;
+    bool (*run)(const options *given, ag_error *error);
+    unsigned bit;
+    int least_files, most_files;
+} command;
+
+/* Parses what follows the command's name and runs it. Returns the exit status. */
+int run_command(const command *chosen, int count, const char **arguments);
+
+#endif

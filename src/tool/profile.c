@@ -1,0 +1,258 @@
+#include "effect_text.h"
+#include "files.h"
+#include "offscreen.h"
+#include "opengl.h"
+#include "progress.h"
+#include "view.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WIDTH 1280
+#define HEIGHT 720
+#define DT (1.0 / 60)
+#define PIXELS_TO_A_3D_UNIT 30
+#define SETTLE_FRAMES 60 /* the count of items is steady once it has not grown for this long */
+#define MOST_WARM_FRAMES 3600
+#define LEAST_FRAMES 9
+#define MOST_FRAMES 241
+
+/* Many instances of the scene's effect. */
+typedef struct crowd {
+    scene *play;
+    const offscreen *target;
+    ag_instance *instances;
+    ag_pose *poses;
+    int count, spawned, frame;
+    int shot_frames; /* how long the effect takes to run out; 0 if it does not */
+    float zoom;
+    ag_camera camera;
+    ag_constant constant;
+    float value;
+} crowd;
+
+typedef struct cost {
+    double items, cpu_ms, frame_ms, ns_per_item, overdraw;
+    ag_gl_stats gl;
+} cost;
+
+/* Evenly and in no pattern, with the first at the centre. */
+static ag_pose place(const crowd *many, int index) {
+    ag_pose pose = many->play->pose;
+    pose.position[0] = (float)(fmod(0.5 + index * 0.7548776662, 1) - 0.5) * (WIDTH - 64) / many->zoom;
+    pose.position[1] = (float)(fmod(0.5 + index * 0.5698402910, 1) - 0.5) * (HEIGHT - 64) / many->zoom;
+    pose.position[2] = 0;
+    return pose;
+}
+
+/* One-shots start in turn, so that all of their stages are on screen together. */
+static void spawn_due(crowd *many) {
+    ag_world *world = many->play->world;
+    while (many->spawned < many->count && (int64_t)many->spawned * many->shot_frames / many->count <= many->frame) {
+        ag_pose *pose = &many->poses[many->spawned];
+        *pose = place(many, many->spawned);
+        ag_instance instance = ag_spawn(world, many->play->effect, &(ag_spawn_desc){.pose = pose, .keep = true});
+        scene_hold_settings(many->play, instance);
+        many->instances[many->spawned++] = instance;
+    }
+}
+
+static void advance(crowd *many) {
+    ag_world *world = many->play->world;
+    float turn = (float)many->frame++ * 0.15f;
+    float move[2] = {4 * cosf(turn) / many->zoom, 4 * sinf(turn) / many->zoom};
+    spawn_due(many);
+    for (int i = 0; i < many->spawned; i++) {
+        ag_instance instance = many->instances[i];
+        if (many->constant.id) {
+            float wobble = (float)((i * 7 + many->frame * 13) % 32) / 15.5f - 1;
+            ag_set_float(world, instance, many->constant, many->value * (1 + 0.02f * wobble));
+        }
+        if (many->play->trails) {
+            many->poses[i].position[0] += move[0];
+            many->poses[i].position[1] += move[1];
+            ag_set_pose(world, instance, &many->poses[i]);
+        }
+        if (many->shot_frames && !ag_is_alive(world, instance)) {
+            ag_restart(world, instance);
+        }
+    }
+    ag_update(world, DT);
+}
+
+static void warm_up(crowd *many) {
+    int peak = 0;
+    for (int grew = 0; many->frame < MOST_WARM_FRAMES;) {
+        advance(many);
+        int items = ag_get_stats(many->play->world).items;
+        if (items > peak + peak / 200 || peak == 0) {
+            peak = items;
+            grew = many->frame;
+        }
+        if (many->frame > grew + SETTLE_FRAMES && many->frame > 2 * many->shot_frames) {
+            break;
+        }
+    }
+}
+
+static int compare(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, compare);
+    return count > 0 ? values[count / 2] : 0;
+}
+
+/* Fragments drawn for each pixel of the screen. This frame also pays for the first uploads. */
+static double measure_overdraw(const crowd *many) {
+    GLuint query = 0;
+    GLuint fragments = 0;
+    clear_target((float[4]){0, 0, 0, 1});
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    ag_gl_draw(many->target->gl, ag_build_draw_list(many->play->world, &many->camera));
+    glEndQuery(GL_SAMPLES_PASSED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &fragments);
+    glDeleteQueries(1, &query);
+    return (double)fragments / (WIDTH * HEIGHT);
+}
+
+/* Frames in which nothing is alive do not count. */
+static cost time_frames(crowd *many, double budget) {
+    double cpu[MOST_FRAMES];
+    double whole[MOST_FRAMES];
+    double each[MOST_FRAMES];
+    cost result = {.overdraw = measure_overdraw(many)};
+    int count = 0;
+    double until = seconds_now() + budget;
+    for (int frame = 0; frame < MOST_FRAMES && (count < LEAST_FRAMES || seconds_now() < until); frame++) {
+        clear_target((float[4]){0, 0, 0, 1});
+        glFinish();
+        double start = seconds_now();
+        advance(many);
+        const ag_draw_list *list = ag_build_draw_list(many->play->world, &many->camera);
+        cpu[count] = (seconds_now() - start) * 1e3;
+        ag_gl_draw(many->target->gl, list);
+        glFinish();
+        whole[count] = (seconds_now() - start) * 1e3;
+        int items = ag_get_stats(many->play->world).items;
+        if (items > 0) {
+            ag_gl_stats gl = ag_gl_get_stats(many->target->gl);
+            result.gl = gl.draw_calls >= result.gl.draw_calls ? gl : result.gl;
+            result.items += items;
+            each[count] = whole[count] * 1e6 / items;
+            count++;
+        }
+    }
+    result.items = count > 0 ? result.items / count : 0;
+    result.cpu_ms = median(cpu, count);
+    result.frame_ms = median(whole, count);
+    result.ns_per_item = median(each, count);
+    return result;
+}
+
+static cost measure(crowd many, double budget) {
+    many.instances = zeroed((size_t)many.count, sizeof *many.instances);
+    many.poses = zeroed((size_t)many.count, sizeof *many.poses);
+    warm_up(&many);
+    cost result = time_frames(&many, budget);
+    for (int i = 0; i < many.spawned; i++) {
+        ag_destroy(many.play->world, many.instances[i]);
+    }
+    free(many.instances);
+    free(many.poses);
+    return result;
+}
+
+/* Plays one instance first, to learn whether it runs out and what its pose and first constant are. */
+static crowd gather(scene *play, const offscreen *target) {
+    ag_effect_info info = scene_effect_info(play);
+    crowd many = {.play = play, .target = target, .count = play->given.instances ? play->given.instances : 100};
+    survey found;
+    ag_instance_info state = {0};
+    play->given.motion = info.dimensions == 3 && play->trails ? MOTION_CIRCLE : MOTION_STILL;
+    survey_scene(play, 0, 0, &found, NULL);
+    many.shot_frames = found.finished ? found.end : 0;
+    ag_inspect_instance(play->world, play->instance, &state);
+    if (info.constant_count > 0) {
+        many.constant = ag_constant_find(play->world, play->effect, info.constants[0].name);
+        many.value = state.registers[info.constants[0].first / 4][info.constants[0].first % 4];
+    }
+    ag_destroy(play->world, play->instance);
+    ag_effect_unload(play->world, play->actor_effect);
+
+    view eye = view_of(play, info.dimensions == 3 ? PIXELS_TO_A_3D_UNIT : 1);
+    eye.yaw = eye.pitch = 0;
+    many.zoom = eye.zoom;
+    many.camera = view_camera(&eye, WIDTH, HEIGHT);
+    return many;
+}
+
+static void print_row(const char *name, cost row) {
+    printf("%10.0f %8.3f %9.3f %9.1f %6d %8.2fx  %s\n", row.items, row.cpu_ms, row.frame_ms, row.ns_per_item,
+           row.gl.draw_calls, row.overdraw, name);
+    fflush(stdout);
+}
+
+static bool print_elements(const crowd *many, const char *path, ag_error *error) {
+    scene *play = many->play;
+    buffer text = {0};
+    json_text whole = {0};
+    json_text alone = {0};
+    bool ok = file_read(path, MAX_EFFECT_BYTES, &text, error);
+    json_load(&whole, play->world, &text);
+    for (const ag_json *element = json_at(effect_elements(&whole), 0); ok && element; element = element->next) {
+        buffer name = {0};
+        buffer_add(&name, json_string(element, "name", ""));
+        json_load(&alone, play->world, &text);
+        effect_solo(&alone, name.data, true);
+        ok = ag_effect_reload_text(play->world, play->effect, alone.text.data, alone.text.size, error);
+        if (ok && strcmp(json_string(element, "type", ""), "cue") != 0) {
+            buffer_add(&name, json_get(element, "parent") ? " (with its parent's items and time)" : "");
+            print_row(name.data, measure(*many, 0.4));
+        }
+        buffer_free(&name);
+    }
+    json_free(&whole);
+    json_free(&alone);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool report(scene *play, const offscreen *target, const char *path, ag_error *error) {
+    crowd many = gather(play, target);
+    cost total = measure(many, 1.5);
+    ag_stats stats = ag_get_stats(play->world);
+    if (play->given.json) {
+        printf("{\"instances\": %d, \"items\": %.0f, \"draw_calls\": %d, \"ns_per_item\": %.3f, \"cpu_ms\": %.4f, "
+               "\"frame_ms\": %.4f, \"overdraw\": %.4f, \"bytes_uploaded\": %zu, \"memory\": %zu, \"lanes\": \"%s\"}\n",
+               many.count, total.items, total.gl.draw_calls, total.ns_per_item, total.cpu_ms, total.frame_ms,
+               total.overdraw, total.gl.bytes_uploaded, stats.memory, stats.lanes);
+        return true;
+    }
+    printf("%s: %d instances at %dx%d, on %s and %s\n\n", path, many.count, WIDTH, HEIGHT, stats.lanes,
+           (const char *)glGetString(GL_RENDERER));
+    printf("%10s %8s %9s %9s %6s %9s  %s\n", "items", "CPU ms", "frame ms", "ns/item", "draws", "overdraw", "element");
+    print_row("(the whole effect)", total);
+    bool ok = print_elements(&many, path, error);
+    puts(
+        "\nEach element is measured alone. CPU is the update and the draw list; a frame adds drawing, up to glFinish.\n"
+        "Overdraw is how many times the screen's pixels are painted: fewer or smaller items bring it down.");
+    return ok;
+}
+
+bool run_profile(const options *given, ag_error *error) {
+    scene play;
+    buffer path = {0};
+    offscreen target = {0};
+    bool ok = scene_open(&play, given, print_report, NULL, error) && scene_load_effect(&play, &path, error) &&
+              scene_add_actor(&play, error) && offscreen_open(&target, play.world, WIDTH, HEIGHT, error) &&
+              report(&play, &target, path.data, error);
+    offscreen_close(&target);
+    scene_close(&play);
+    buffer_free(&path);
+    return ok;
+}

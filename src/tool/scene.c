@@ -1,0 +1,282 @@
+#include "scene.h"
+
+#include "effect_text.h"
+#include "files.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef TOOL_HAS_MESHES
+#include <afterglow/meshes.h>
+#endif
+
+#define MAX_TAKE_BYTES ((size_t)1 << 30)
+#define CIRCLE_SECONDS 2.0
+#define SWEEP_SECONDS 4.0
+
+/* The actor is a clone with no delay, just behind what shares its pose's order. */
+#define ACTOR_EFFECT                                                                                                   \
+    "{\"version\": 1, \"dimensions\": %d, \"elements\": [{\"name\": \"actor\", \"type\": \"clones\", \"count\": 1, "   \
+    "\"delay\": 0, \"order\": -0.001, \"shade\": 0.7, \"depth_write\": %s}]}"
+
+ag_world *create_world(uint32_t seed, ag_report_fn *log, void *user) {
+    ag_world_desc desc = {.seed = seed, .log = log, .user = user};
+#ifdef TOOL_HAS_MESHES
+    desc.read_mesh = ag_read_mesh;
+#endif
+    return ag_world_create(&desc);
+}
+
+bool scene_open(scene *play, const options *given, ag_report_fn *log, void *user, ag_error *error) {
+    *play = (scene){.world = create_world(given->seed, log, user), .given = *given};
+    play->given.fps = given->fps ? given->fps : 60;
+    if (given->sheet) {
+        play->sheet = ag_sheet_load(play->world, given->sheet, error);
+    }
+    return !given->sheet || play->sheet.id;
+}
+
+void scene_close(scene *play) {
+    hero_art_free(&play->art);
+    ag_world_destroy(play->world);
+    buffer_free(&play->take_text);
+    buffer_free(&play->keys);
+}
+
+bool scene_check_settings(const scene *play, ag_error *error) {
+    for (int i = 0; i < play->given.setting_count; i++) {
+        const char *name = play->given.settings[i].name;
+        if (!ag_constant_find(play->world, play->effect, name).id) {
+            return fail(error, "afterglow", "--set: the effect has no constant \"%s\"", name);
+        }
+    }
+    return true;
+}
+
+bool scene_load_effect(scene *play, buffer *path, ag_error *error) {
+    find_effect(play->given.files[0], path);
+    play->effect = ag_effect_load(play->world, path->data, error);
+    buffer text = {0};
+    bool ok =
+        play->effect.id && file_read(path->data, MAX_EFFECT_BYTES, &text, error) && scene_check_settings(play, error);
+    if (ok) {
+        json_text json = {0};
+        json_load(&json, play->world, &text);
+        play->trails = effect_trails(&json);
+        json_free(&json);
+        scene_rewind(play);
+    }
+    buffer_free(&text);
+    return ok;
+}
+
+static bool is_blank(const char *line, size_t size) {
+    size_t at = size >= 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    while (at < size && line[at] && strchr(" \t\r\n", line[at])) {
+        at++;
+    }
+    return at == size;
+}
+
+static size_t line_size(const buffer *text, size_t offset) {
+    const char *end = memchr(text->data + offset, '\n', text->size - offset);
+    return end ? (size_t)(end - text->data) + 1 - offset : text->size - offset;
+}
+
+bool scene_load_take(scene *play, const char *path, ag_error *error) {
+    if (!file_read(path, MAX_TAKE_BYTES, &play->take_text, error)) {
+        return false;
+    }
+    for (size_t at = 0, size = 0; at < play->take_text.size; at += size) {
+        size = line_size(&play->take_text, at);
+        play->take_length += !is_blank(play->take_text.data + at, size);
+    }
+    play->given.motion = MOTION_TAKE;
+    return play->take_length > 0 || fail(error, path, "the take has no lines");
+}
+
+ag_effect_info scene_effect_info(const scene *play) {
+    ag_effect_info info = {.name = "", .dimensions = 2, .frame_rate = 60};
+    if (play->effect.id) {
+        ag_inspect_effect(play->world, play->effect, &info);
+    }
+    return info;
+}
+
+bool scene_add_actor(scene *play, ag_error *error) {
+    if (!play->art.home && !hero_art_load(&play->art, play->world, error)) {
+        return false;
+    }
+    if (play->actor_effect.id) {
+        ag_effect_unload(play->world, play->actor_effect);
+        play->actor = (ag_instance){0};
+    }
+    int dimensions = scene_effect_info(play).dimensions;
+    if (dimensions == 3 && !play->actor_mesh.id) {
+        play->actor_mesh = ag_mesh_load(play->world, "builtin:cube", NULL);
+    }
+    buffer text = {0};
+    bool solid = dimensions == 3 && !play->sheet.id;
+    buffer_format(&text, ACTOR_EFFECT, dimensions, solid ? "true" : "false");
+    play->actor_effect = ag_effect_load_text(play->world, text.data, text.size, "actor", error);
+    buffer_free(&text);
+    return play->actor_effect.id != 0;
+}
+
+motion scene_motion(const scene *play) {
+    if (play->given.motion != MOTION_AUTO) {
+        return play->given.motion;
+    }
+    if (!play->trails) {
+        return MOTION_STILL;
+    }
+    return scene_effect_info(play).dimensions == 3 ? MOTION_CIRCLE : MOTION_HERO;
+}
+
+int scene_period(const scene *play) {
+    switch (scene_motion(play)) {
+    case MOTION_TAKE:
+        return play->take_length;
+    case MOTION_HERO:
+        return (int)(HERO_ROUTINE_SECONDS * play->given.fps);
+    case MOTION_CIRCLE:
+        return (int)(CIRCLE_SECONDS * play->given.fps);
+    default:
+        return 0;
+    }
+}
+
+static void destroy_instance(scene *play, ag_instance *instance) {
+    if (instance->id) {
+        ag_destroy(play->world, *instance);
+    }
+    *instance = (ag_instance){0};
+}
+
+void scene_rewind(scene *play) {
+    destroy_instance(play, &play->instance);
+    destroy_instance(play, &play->actor);
+    if (play->effect.id) {
+        /* A seed of 0 asks for a different one at each spawn. */
+        ag_spawn_desc desc = {.keep = true, .seed = play->given.seed ? play->given.seed : 0x9e3779b9u};
+        play->instance = ag_spawn(play->world, play->effect, &desc);
+    }
+    play->take = (ag_take){.name = play->given.input ? play->given.input : "<stdin>",
+                           .sheet = play->sheet,
+                           .keep_seed = play->given.has_seed};
+    play->take_offset = 0;
+    play->hero = (hero){0};
+    play->pose = ag_default_pose();
+    play->frame = 0;
+    play->time = 0;
+}
+
+void scene_hold_settings(const scene *play, ag_instance instance) {
+    for (int i = 0; i < play->given.setting_count; i++) {
+        setting held = play->given.settings[i];
+        if (held.sweep) {
+            float share = 0.5f - 0.5f * (float)cos(play->time * 2 * M_PI / SWEEP_SECONDS);
+            held.value[0] = held.range[0] + (held.range[1] - held.range[0]) * share;
+        }
+        ag_constant constant = ag_constant_find(play->world, play->effect, held.name);
+        ag_set_vector(play->world, instance, constant, held.value, held.count);
+    }
+}
+
+/* With no parts, no actor shows. */
+static void update(scene *play, double dt, const ag_pose *parts, int part_count) {
+    if (part_count == 0 || !play->actor_effect.id) {
+        destroy_instance(play, &play->actor);
+    } else {
+        if (!play->actor.id) {
+            play->actor = ag_spawn(play->world, play->actor_effect, &(ag_spawn_desc){.group = ACTOR_GROUP});
+        }
+        ag_set_pose_parts(play->world, play->actor, parts, part_count);
+    }
+    play->time += play->frame++ > 0 ? dt : 0;
+    scene_hold_settings(play, play->instance);
+    ag_update(play->world, dt);
+}
+
+bool scene_feed(scene *play, const char *line, size_t size, ag_error *error) {
+    if (is_blank(line, size)) {
+        play->take.line++;
+        return true;
+    }
+    while (line[size - 1] == '\n' || line[size - 1] == '\r') {
+        size--;
+    }
+    if (!ag_take_apply(play->world, play->instance, &play->take, line, size, error)) {
+        return false;
+    }
+    if (play->take.part_count > 0) {
+        play->pose = play->take.parts[0];
+    }
+    update(play, play->take.dt, play->take.parts, play->take.part_count);
+    return true;
+}
+
+static bool step_take(scene *play, ag_error *error) {
+    for (int frame = play->frame; frame == play->frame;) {
+        if (play->take_offset == play->take_text.size) {
+            return scene_feed(play, "{}", 2, error);
+        }
+        const char *line = play->take_text.data + play->take_offset;
+        size_t size = line_size(&play->take_text, play->take_offset);
+        play->take_offset += size;
+        if (!scene_feed(play, line, size, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static ag_pose circling_pose(const scene *play, double seconds) {
+    float angle = (float)(fmod(seconds / CIRCLE_SECONDS, 1) * 2 * M_PI);
+    ag_pose pose = ag_default_pose();
+    if (scene_effect_info(play).dimensions == 3) {
+        float heading = (angle + (float)M_PI_2) / 2;
+        pose.position[0] = 2.5f * cosf(angle);
+        pose.position[2] = -2.5f * sinf(angle);
+        pose.orientation[1] = sinf(heading);
+        pose.orientation[3] = cosf(heading);
+        pose.size[0] = pose.size[1] = 1;
+        pose.mesh = play->actor_mesh;
+    } else {
+        pose.position[0] = 80 * cosf(angle);
+        pose.position[1] = 80 * sinf(angle);
+        pose.rotation = angle * 180 / (float)M_PI + 90;
+    }
+    return pose;
+}
+
+/* As a game would, the hero restarts an effect that has run out when she sets off again. */
+static ag_pose move_hero(scene *play, int keys, double dt) {
+    if (hero_advance(&play->hero, keys, dt) && play->frame > 0 && !ag_is_alive(play->world, play->instance)) {
+        ag_restart(play->world, play->instance);
+    }
+    return hero_pose(&play->hero, &play->art);
+}
+
+bool scene_step(scene *play, ag_error *error) {
+    double dt = 1.0 / play->given.fps;
+    motion kind = scene_motion(play);
+    bool shows_actor = scene_effect_info(play).uses_picture;
+    if (kind == MOTION_TAKE) {
+        return step_take(play, error);
+    }
+    if (kind == MOTION_HERO || kind == MOTION_KEYS) {
+        int keys = (size_t)play->frame < play->keys.size ? play->keys.data[play->frame] : 0;
+        play->pose = move_hero(play, kind == MOTION_HERO ? HERO_ROUTINE : keys, dt);
+        shows_actor = true;
+    } else if (kind == MOTION_CIRCLE) {
+        play->pose = circling_pose(play, play->frame * dt);
+    } else if (shows_actor) {
+        play->pose = hero_pose(&play->hero, &play->art);
+        play->pose.position[0] = 0;
+    }
+    ag_set_pose(play->world, play->instance, &play->pose);
+    update(play, dt, &play->pose, shows_actor);
+    return true;
+}

@@ -1,0 +1,63 @@
+/* One instance of an effect and what drives it: a take, the hero or a path. Playing it again gives the same frames. */
+#ifndef TOOL_SCENE_H
+#define TOOL_SCENE_H
+
+#include "buffer.h"
+#include "hero.h"
+#include "options.h"
+
+#include <afterglow/tools.h>
+
+#define ACTOR_GROUP 1
+
+typedef struct scene {
+    ag_world *world;
+    ag_effect effect, actor_effect;
+    ag_instance instance, actor;
+    options given; /* its motion, rate and settings may change between steps */
+    bool trails;   /* the effect shows best on the move */
+    int frame;     /* updates since the start */
+    double time;   /* of the latest one; the first is at 0 */
+
+    ag_asset sheet, actor_mesh;
+    ag_take take;
+    buffer take_text;
+    size_t take_offset;
+    int take_length;
+
+    hero_art art;
+    hero hero;
+    buffer keys; /* a byte for each frame, for MOTION_KEYS */
+    ag_pose pose;
+} scene;
+
+ag_world *create_world(uint32_t seed, ag_report_fn *log, void *user);
+
+/* Close it even after a failure. */
+bool scene_open(scene *play, const options *given, ag_report_fn *log, void *user, ag_error *error);
+void scene_close(scene *play);
+
+/* Loads the effect that the command line names, checks the settings against it, and rewinds. */
+bool scene_load_effect(scene *play, buffer *path, ag_error *error);
+bool scene_check_settings(const scene *play, ag_error *error);
+bool scene_load_take(scene *play, const char *path, ag_error *error);
+bool scene_add_actor(scene *play, ag_error *error);
+
+ag_effect_info scene_effect_info(const scene *play);
+motion scene_motion(const scene *play);
+
+/* How many frames the take or the motion has before it ends or repeats; 0 if nothing moves. */
+int scene_period(const scene *play);
+
+void scene_rewind(scene *play);
+
+/* One update. Past the take's end, the last pose stays. Only a take's line can fail. */
+bool scene_step(scene *play, ag_error *error);
+
+/* One update by a line of a take, unless the line is blank. */
+bool scene_feed(scene *play, const char *line, size_t size, ag_error *error);
+
+/* Gives the settings to an instance. */
+void scene_hold_settings(const scene *play, ag_instance instance);
+
+#endif

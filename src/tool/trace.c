@@ -1,0 +1,185 @@
+#include "files.h"
+#include "scene.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void add_field(buffer *out, const char *key, const float *values, int count) {
+    buffer_add(out, ", \"");
+    buffer_add(out, key);
+    buffer_add(out, "\": ");
+    if (count == 1) {
+        buffer_add_number(out, values[0]);
+    } else {
+        buffer_add_numbers(out, values, count);
+    }
+}
+
+static float fraction(unsigned value, double whole) {
+    return (float)(rint(value / whole * 1e5) / 1e5);
+}
+
+static void add_bytes(buffer *out, const char *key, const uint8_t *bytes, int count) {
+    float values[4];
+    for (int i = 0; i < count; i++) {
+        values[i] = fraction(bytes[i], 255);
+    }
+    add_field(out, key, values, count);
+}
+
+/* What is zero is left out. */
+static void add_paint(buffer *out, const ag_paint *paint) {
+    add_bytes(out, "color", paint->color, 4);
+    if (paint->add[0] || paint->add[1] || paint->add[2]) {
+        add_bytes(out, "add_color", paint->add, 3);
+    }
+    if (paint->additive) {
+        add_bytes(out, "additive", &paint->additive, 1);
+    }
+    if (paint->silhouette) {
+        add_bytes(out, "silhouette", &paint->silhouette, 1);
+    }
+    if (paint->rotated) {
+        buffer_add(out, ", \"rotated\": true");
+    }
+}
+
+static void begin_entry(buffer *out, const char *key, const char *name) {
+    buffer_add(out, out->data[out->size - 1] == '[' ? "{\"" : ", {\"");
+    buffer_add(out, key);
+    buffer_add(out, "\": ");
+    buffer_add_string(out, name);
+}
+
+static void add_sprite(buffer *out, const ag_draw_list *list, const ag_run *run, int index) {
+    const ag_sprite *sprite = &list->sprites[index];
+    float uv[4];
+    for (int i = 0; i < 4; i++) {
+        uv[i] = fraction(sprite->uv[i], 65535);
+    }
+    begin_entry(out, "element", run->element);
+    add_field(out, "position", sprite->position, 3);
+    add_field(out, "size", sprite->size, 2);
+    add_field(out, "rotation", &sprite->rotation, 1);
+    add_paint(out, &sprite->paint);
+    add_field(out, "uv", uv, 4);
+    add_field(out, "order", &run->order, 1);
+    if (run->axes == AG_AXES_DETAIL) {
+        add_field(out, "right", list->details[index].right, 3);
+        add_field(out, "up", list->details[index].up, 3);
+    }
+    if (run->kind == AG_RUN_MESHES) {
+        add_field(out, "depth", &list->details[index].depth, 1);
+    }
+    buffer_add(out, "}");
+}
+
+static void add_ribbon(buffer *out, const ag_draw_list *list, const ag_run *run) {
+    uint32_t first = UINT32_MAX;
+    uint32_t last = 0;
+    for (int i = run->first; i < run->first + run->count; i++) {
+        first = list->indices[i] < first ? list->indices[i] : first;
+        last = list->indices[i] > last ? list->indices[i] : last;
+    }
+    begin_entry(out, "element", run->element);
+    add_field(out, "order", &run->order, 1);
+    buffer_format(out, ", \"triangles\": %d, \"vertices\": [", run->count / 3);
+    for (uint32_t i = first; i <= last; i++) {
+        buffer_add(out, i > first ? ", {\"position\": " : "{\"position\": ");
+        buffer_add_numbers(out, list->vertices[i].position, 3);
+        add_field(out, "uv", list->vertices[i].uv, 2);
+        add_paint(out, &list->vertices[i].paint);
+        buffer_add(out, "}");
+    }
+    buffer_add(out, "]}");
+}
+
+static void add_runs(buffer *out, const char *key, const ag_draw_list *list, ag_run_kind kind) {
+    buffer_format(out, ", \"%s\": [", key);
+    for (int r = 0; r < list->run_count; r++) {
+        const ag_run *run = &list->runs[r];
+        if (run->kind == kind && kind == AG_RUN_STRIPS) {
+            add_ribbon(out, list, run);
+        } else if (run->kind == kind) {
+            for (int i = run->first; i < run->first + run->count; i++) {
+                add_sprite(out, list, run, i);
+            }
+        }
+    }
+    buffer_add(out, "]");
+}
+
+static void add_events(buffer *out, const ag_world *world) {
+    static const char *const types[] = {"cue", "collision", "finished"};
+    int count = 0;
+    const ag_event *events = ag_get_events(world, &count);
+    buffer_add(out, ", \"events\": [");
+    for (int i = 0; i < count; i++) {
+        begin_entry(out, "type", types[events[i].type]);
+        buffer_add(out, ", \"name\": ");
+        buffer_add_string(out, events[i].name);
+        add_field(out, "position", events[i].position, 3);
+        if (events[i].type == AG_EVENT_COLLISION) {
+            add_field(out, "normal", events[i].normal, 3);
+        }
+        add_field(out, "value", &events[i].value, 1);
+        add_field(out, "ago", &events[i].ago, 1);
+        buffer_add(out, "}");
+    }
+    buffer_add(out, "]");
+}
+
+static bool answer(const scene *play, buffer *out, ag_error *error) {
+    ag_instance_info info = {0};
+    ag_inspect_instance(play->world, play->instance, &info);
+    const ag_draw_list *list = ag_build_draw_list(play->world, NULL);
+    buffer_set(out, "", 0);
+    buffer_format(out, "{\"time\": %.12g, \"alive\": %s", info.time,
+                  ag_is_alive(play->world, play->instance) ? "true" : "false");
+    add_runs(out, "items", list, AG_RUN_SPRITES);
+    add_runs(out, "meshes", list, AG_RUN_MESHES);
+    add_runs(out, "ribbons", list, AG_RUN_STRIPS);
+    add_events(out, play->world);
+    buffer_add(out, "}\n");
+    return (fwrite(out->data, 1, out->size, stdout) == out->size && fflush(stdout) == 0) ||
+           fail(error, "afterglow", "cannot write the trace: %s", strerror(errno));
+}
+
+static bool answer_lines(scene *play, FILE *input, ag_error *error) {
+    buffer out = {0};
+    char *line = NULL;
+    size_t capacity = 0;
+    bool ok = true;
+    if (play->given.watch) {
+        ag_watch(play->world, print_report, NULL);
+    }
+    for (ssize_t size = 0; ok && (size = getline(&line, &capacity, input)) > 0;) {
+        int frame = play->frame;
+        if (play->given.watch) {
+            ag_reload_changed(play->world);
+        }
+        ok = scene_feed(play, line, (size_t)size, error) && (play->frame == frame || answer(play, &out, error));
+    }
+    ok = ok && (feof(input) || fail(error, play->take.name, "cannot read it: %s", strerror(errno)));
+    free(line);
+    buffer_free(&out);
+    return ok;
+}
+
+bool run_trace(const options *given, ag_error *error) {
+    FILE *input = given->input && strcmp(given->input, "-") != 0 ? fopen(given->input, "rb") : stdin;
+    if (!input) {
+        return fail(error, given->input, "cannot read it: %s", strerror(errno));
+    }
+    scene play;
+    buffer path = {0};
+    bool ok = scene_open(&play, given, print_report, NULL, error) && scene_load_effect(&play, &path, error) &&
+              answer_lines(&play, input, error);
+    scene_close(&play);
+    buffer_free(&path);
+    fclose(input);
+    return ok;
+}

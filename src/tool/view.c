@@ -1,0 +1,177 @@
+#include "view.h"
+
+#include <float.h>
+#include <math.h>
+
+#define FIELD_OF_VIEW 35.0f
+#define RADIANS ((float)M_PI / 180)
+#define MARGIN 0.92f
+#define FAINT 4 /* an alpha that does not count as showing */
+#define LONGEST_ONE_SHOT_SECONDS 10
+#define ENDLESS_SECONDS 3
+
+static void include(survey *found, const float point[3], const float reach[3]) {
+    for (int i = 0; i < 3; i++) {
+        found->low[i] = fminf(found->low[i], point[i] - reach[i]);
+        found->high[i] = fmaxf(found->high[i], point[i] + reach[i]);
+    }
+}
+
+/* Returns how much the sprite shows: its area times its alpha. */
+static double include_sprite(survey *found, const ag_sprite *sprite, bool flat) {
+    float width = fabsf(sprite->size[0]) / 2;
+    float height = fabsf(sprite->size[1]) / 2;
+    float c = fabsf(cosf(sprite->rotation * RADIANS));
+    float s = fabsf(sinf(sprite->rotation * RADIANS));
+    float turned[3] = {c * width + s * height, s * width + c * height, 0};
+    float any[3] = {fmaxf(width, height), fmaxf(width, height), fmaxf(width, height)};
+    if (sprite->paint.color[3] > FAINT) {
+        include(found, sprite->position, flat ? turned : any);
+    }
+    return 4.0 * width * height * sprite->paint.color[3];
+}
+
+static double include_triangle(survey *found, const ag_draw_list *list, const uint32_t corners[3]) {
+    const ag_vertex *a = &list->vertices[corners[0]];
+    const float *b = list->vertices[corners[1]].position;
+    const float *c = list->vertices[corners[2]].position;
+    const float *p = a->position;
+    for (int i = 0; i < 3 && a->paint.color[3] > FAINT; i++) {
+        include(found, list->vertices[corners[i]].position, (float[3]){0});
+    }
+    return 0.5 * fabsf((b[0] - p[0]) * (c[1] - p[1]) - (b[1] - p[1]) * (c[0] - p[0])) * a->paint.color[3];
+}
+
+/* Returns how much of the effect shows. */
+static double include_frame(survey *found, const scene *play) {
+    const ag_draw_list *list = ag_build_draw_list(play->world, NULL);
+    bool flat = scene_effect_info(play).dimensions == 2;
+    double shown = 0;
+    for (const ag_run *run = list->runs; run && run < list->runs + list->run_count; run++) {
+        bool strips = run->kind == AG_RUN_STRIPS;
+        bool counts = run->effect.id == play->effect.id;
+        for (int i = run->first; i < run->first + run->count && (counts || !play->given.no_actor);
+             i += strips ? 3 : 1) {
+            double area = strips ? include_triangle(found, list, &list->indices[i])
+                                 : include_sprite(found, &list->sprites[i], flat);
+            shown += counts ? area : 0;
+        }
+    }
+    return shown;
+}
+
+static bool play_through(scene *play, int skip, int end, survey *found, ag_error *error) {
+    *found = (survey){.low = {FLT_MAX, FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    double most = 0;
+    scene_rewind(play);
+    while (play->frame < end) {
+        if (!scene_step(play, error)) {
+            return false;
+        }
+        if (play->frame > skip) {
+            double shown = include_frame(found, play);
+            found->fullest = shown >= most ? play->frame : found->fullest;
+            found->finished = !ag_is_alive(play->world, play->instance);
+            most = fmax(most, shown);
+        }
+    }
+    found->end = play->frame;
+    return true;
+}
+
+/* How long a still effect takes to run out, or else a few seconds from when it first shows. */
+static int natural_length(scene *play, int skip) {
+    int first_shown = 0;
+    scene_rewind(play);
+    while (play->frame < skip + LONGEST_ONE_SHOT_SECONDS * play->given.fps) {
+        scene_step(play, NULL);
+        if (play->frame > skip && !ag_is_alive(play->world, play->instance)) {
+            return play->frame - skip;
+        }
+        first_shown = !first_shown && ag_get_stats(play->world).items > 0 ? play->frame : first_shown;
+    }
+    return (first_shown > skip ? first_shown - skip - 1 : 0) + ENDLESS_SECONDS * play->given.fps;
+}
+
+bool survey_scene(scene *play, int skip, int frames, survey *found, ag_error *error) {
+    if (frames == 0) {
+        frames = scene_period(play) ? scene_period(play) : natural_length(play, skip);
+        frames = scene_motion(play) == MOTION_TAKE ? (int)fmax(1, frames - skip) : frames;
+    }
+    return play_through(play, skip, skip + frames, found, error);
+}
+
+view view_of(const scene *play, float zoom) {
+    return (view){.perspective = scene_effect_info(play).dimensions == 3, .zoom = zoom, .yaw = 25, .pitch = 18};
+}
+
+/* The camera backs away until every corner of the bounds is in the picture. */
+static void fit_perspective(view *eye, const survey *found, int width, int height) {
+    for (int corner = 0, tries = 0; corner < 8 && tries < 200; corner++) {
+        ag_camera camera = view_camera(eye, width, height);
+        float point[3];
+        float place[2];
+        for (int i = 0; i < 3; i++) {
+            point[i] = corner >> i & 1 ? found->high[i] : found->low[i];
+        }
+        if (!project(&camera, point, place) || fmaxf(fabsf(place[0] - 0.5f), fabsf(place[1] - 0.5f)) > 0.55f) {
+            eye->zoom *= 0.97f;
+            corner--;
+            tries++;
+        }
+    }
+}
+
+view view_fitting(const scene *play, const survey *found, int width, int height) {
+    view eye = view_of(play, 1);
+    if (found->low[0] > found->high[0]) {
+        eye.zoom = eye.perspective ? (float)height / 8 : 2;
+        return eye;
+    }
+    for (int i = 0; i < (eye.perspective ? 3 : 2); i++) {
+        eye.centre[i] = found->low[i] / 2 + found->high[i] / 2;
+    }
+    float across = fmaxf(found->high[0] - found->low[0], 1e-4f);
+    float up = fmaxf(found->high[1] - found->low[1], 1e-4f);
+    eye.zoom = MARGIN * fminf((float)width / across, (float)height / up);
+    if (eye.perspective) {
+        fit_perspective(&eye, found, width, height);
+    } else if ((play->sheet.id || scene_motion(play) == MOTION_HERO) && floorf(eye.zoom / MARGIN) > 0.7f * eye.zoom) {
+        eye.zoom = floorf(eye.zoom / MARGIN); /* pixel art is even at a whole zoom */
+    }
+    return eye;
+}
+
+ag_camera view_camera(const view *eye, int width, int height) {
+    const float *centre = eye->centre;
+    float half_width = (float)width / eye->zoom / 2;
+    float half_height = (float)height / eye->zoom / 2;
+    if (!eye->perspective) {
+        return ag_camera_2d(centre[0] - half_width, centre[0] + half_width, centre[1] - half_height,
+                            centre[1] + half_height);
+    }
+    float distance = half_height / tanf(FIELD_OF_VIEW / 2 * RADIANS);
+    float level = distance * cosf(eye->pitch * RADIANS);
+    float place[3] = {centre[0] + level * sinf(eye->yaw * RADIANS), centre[1] + distance * sinf(eye->pitch * RADIANS),
+                      centre[2] + level * cosf(eye->yaw * RADIANS)};
+    return ag_camera_3d(place, centre, FIELD_OF_VIEW, (float)width / (float)height, distance / 100, distance * 100);
+}
+
+static void transform(const float matrix[16], const float in[4], float out[4]) {
+    for (int row = 0; row < 4; row++) {
+        out[row] = matrix[row] * in[0] + matrix[4 + row] * in[1] + matrix[8 + row] * in[2] + matrix[12 + row] * in[3];
+    }
+}
+
+bool project(const ag_camera *camera, const float point[3], float place[2]) {
+    float seen[4];
+    float clip[4];
+    transform(camera->view, (float[4]){point[0], point[1], point[2], 1}, seen);
+    transform(camera->projection, seen, clip);
+    if (clip[3] <= 0) {
+        return false;
+    }
+    place[0] = 0.5f + 0.5f * clip[0] / clip[3];
+    place[1] = 0.5f - 0.5f * clip[1] / clip[3];
+    return true;
+}

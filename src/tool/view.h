@@ -1,0 +1,34 @@
+/* Where the camera stands, and a survey of a scene to fit it by. */
+#ifndef TOOL_VIEW_H
+#define TOOL_VIEW_H
+
+#include "scene.h"
+
+typedef struct view {
+    bool perspective;
+    float centre[3];
+    float zoom;       /* pixels to a unit, at the centre */
+    float yaw, pitch; /* degrees, with perspective */
+} view;
+
+typedef struct survey {
+    float low[3], high[3]; /* around all that showed */
+    int end;               /* the number of frames played */
+    int fullest;           /* the number played when most showed */
+    bool finished;         /* the effect ran out */
+} survey;
+
+/* Plays the scene from its start for `frames`, or with 0, for a length that suits it. The first `skip` frames come
+ * before those, and do not count in the bounds. */
+bool survey_scene(scene *play, int skip, int frames, survey *found, ag_error *error);
+
+/* Around the origin. */
+view view_of(const scene *play, float zoom);
+view view_fitting(const scene *play, const survey *found, int width, int height);
+
+ag_camera view_camera(const view *eye, int width, int height);
+
+/* Where a point of the world shows, from 0,0 at the top left to 1,1. False behind the camera. */
+bool project(const ag_camera *camera, const float point[3], float place[2]);
+
+#endif
