@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const command commands[] = {
+    {"play", "[EFFECT or FOLDER] [OPTION...]", "Open the tuner: play an effect and edit it.", run_play, PLAY, 0, 1},
     {"new", "FILE", "Start an effect from a template.", run_new, 0, 1, 1},
     {"check", "FILE...", "Load effects and report their mistakes.", run_check, 0, 1, INT_MAX},
     {"render", "EFFECT --out FILE [OPTION...]", "Make a picture, an animation or a sprite sheet, with no display.",

@@ -28,6 +28,7 @@ enum {
     STRIP,
     QUALITY,
     UI_SCALE,
+    DESCRIBE,
     INSTANCES,
     JSON,
     HELP,
@@ -57,6 +58,7 @@ static const struct {
     [STRIP] = {RENDER, "strip", "N", "make the .png a contact sheet of N frames"},
     [QUALITY] = {RENDER, "quality", "Q", "make the .webp lossy, from 1 to 100"},
     [UI_SCALE] = {PLAY, "ui-scale", "S", "size of the panels (the monitor's scale)"},
+    [DESCRIBE] = {PLAY, "describe", NULL, "print each frame's state and widgets as JSON, for scripts"},
     [INSTANCES] = {PROFILE, "instances", "N", "how many play at once (100)"},
     [JSON] = {PROFILE, "json", NULL, "print the totals as JSON"},
     [HELP] = {~0u, "help", NULL, "show this help"},
@@ -219,6 +221,7 @@ static bool parse(poptContext context, const command *chosen, char **texts, bool
     out->backdrop = texts[BACKDROP];
     out->watch = seen[WATCH];
     out->no_actor = seen[NO_ACTOR];
+    out->describe = seen[DESCRIBE];
     out->json = seen[JSON];
     out->files = poptGetArgs(context);
     while (out->files && out->files[out->file_count]) {

@@ -36,7 +36,7 @@ typedef struct options {
     double seconds, skip, zoom, ui_scale;
     float background[4];
     uint32_t seed;
-    bool has_seed, has_background, watch, no_actor, json;
+    bool has_seed, has_background, watch, no_actor, json, describe;
 } options;
 
 /* #rrggbb, #rrggbbaa or "transparent". */

@@ -113,9 +113,8 @@ static int update_of_shot(const shots *wanted, int shot) {
 
 static bool shoot(scene *play, const offscreen *target, const shots *wanted, const view *eye, film *reel,
                   ag_error *error) {
-    static const float night[4] = {20 / 255.0f, 22 / 255.0f, 31 / 255.0f, 1};
     const options *given = &play->given;
-    const float *background = given->has_background || reel->kind == FILM_SHEET ? given->background : night;
+    const float *background = given->has_background || reel->kind == FILM_SHEET ? given->background : night_color;
     ag_camera camera = view_camera(eye, reel->width, reel->height);
     camera.hidden_groups = given->no_actor ? 1u << ACTOR_GROUP : 0;
     project(&camera, (float[3]){0}, reel->pivot);

@@ -10,6 +10,8 @@
 #define LONGEST_ONE_SHOT_SECONDS 10
 #define ENDLESS_SECONDS 3
 
+const float night_color[4] = {20 / 255.0f, 22 / 255.0f, 31 / 255.0f, 1};
+
 static void include(survey *found, const float point[3], const float reach[3]) {
     for (int i = 0; i < 3; i++) {
         found->low[i] = fminf(found->low[i], point[i] - reach[i]);

@@ -4,6 +4,9 @@
 
 #include "scene.h"
 
+/* The background, unless another is asked for. */
+extern const float night_color[4];
+
 typedef struct view {
     bool perspective;
     float centre[3];

@@ -1,0 +1,282 @@
+/* Constants and registers. Their sliders stand in for the game: they change the playing instance, not the file. */
+#include "../effect_text.h"
+#include "edits.h"
+#include "tuner.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MOST_USES_SHOWN 4
+
+static void note_use(tuner *t, int element, const char *name, const ag_json *holder, const ag_param_info *info,
+                     int entry) {
+    ag_param_state state;
+    if (json_is(json_get(holder, info->name), AG_JSON_OBJECT) &&
+        ag_inspect_param(t->scene.world, t->scene.instance, element, info, entry, &state) && state.reads) {
+        t->uses = resize(t->uses, (size_t)t->use_count + 1, sizeof *t->uses);
+        use *found = &t->uses[t->use_count++];
+        found->reads = state.reads;
+        snprintf(found->name, sizeof found->name, "%.48s.%s", name, info->list ? info->list : info->name);
+    }
+}
+
+void find_uses(tuner *t) {
+    int index = 0;
+    t->use_count = 0;
+    for (const ag_json *element = json_at(effect_elements(&t->file.shown), 0); element; element = element->next) {
+        ag_element_info played = {0};
+        ag_inspect_element(t->scene.world, t->scene.effect, index, &played);
+        for (int i = 0; ag_param_at(i); i++) {
+            const ag_param_info *info = ag_param_at(i);
+            const ag_json *holder = info->list ? json_at(json_get(element, info->list), 0) : element;
+            for (int entry = 0; holder && info->kinds >> played.kind & 1; entry++) {
+                note_use(t, index, played.name, holder, info, entry);
+                holder = info->list ? holder->next : NULL;
+            }
+        }
+        index++;
+    }
+}
+
+/* Returns how many parameters read those components. */
+static int list_uses(const tuner *t, int first, int count, int most, const char *separator, buffer *out) {
+    int found = 0;
+    buffer_set(out, "", 0);
+    for (int i = 0; i < t->use_count; i++) {
+        if (t->uses[i].reads >> first & ((1u << count) - 1) && found++ < most) {
+            buffer_format(out, "%s%s", found > 1 ? separator : "", t->uses[i].name);
+        }
+    }
+    if (found > most) {
+        buffer_format(out, " and %d more", found - most);
+    }
+    buffer_add(out, found == 0 ? "drives nothing yet" : "");
+    return found;
+}
+
+static setting *find_setting(options *given, const char *name) {
+    for (int i = 0; i < given->setting_count; i++) {
+        if (strcmp(given->settings[i].name, name) == 0) {
+            return &given->settings[i];
+        }
+    }
+    return NULL;
+}
+
+static void release(options *given, const char *name) {
+    setting *old = find_setting(given, name);
+    if (old) {
+        memmove(old, old + 1, (size_t)(given->settings + --given->setting_count - old) * sizeof *old);
+    }
+}
+
+/* The latest setting goes last, so that it wins where a name and a register overlap. */
+static void hold(tuner *t, const char *name, const float *value, int count, const float *sweep) {
+    options *given = &t->scene.given;
+    release(given, name);
+    if (given->setting_count < MAX_SETTINGS) {
+        setting *held = &given->settings[given->setting_count++];
+        *held = (setting){.count = count, .sweep = sweep != NULL};
+        snprintf(held->name, sizeof held->name, "%s", name);
+        memcpy(held->value, value, (size_t)count * sizeof *value);
+        memcpy(held->range, sweep ? sweep : value, sweep ? sizeof held->range : 0);
+    }
+    if (t->clock.paused) {
+        playback_replay(&t->clock, t->scene.frame);
+    }
+}
+
+static void read_constant(const tuner *t, const ag_constant_info *constant, float value[4]) {
+    ag_instance_info state = {0};
+    ag_inspect_instance(t->scene.world, t->scene.instance, &state);
+    value[0] = value[1] = value[2] = value[3] = 1;
+    memcpy(value, &state.registers[constant->first / 4][constant->first % 4], (size_t)constant->count * sizeof *value);
+}
+
+/* A constant's values are edited as those of a parameter. */
+static ag_param_info as_param(const ag_constant_info *constant) {
+    ag_param_info info = {.type = constant->type == AG_CONSTANT_INT ? AG_TYPE_COUNT : AG_TYPE_NUMBER, .min = -1e7f};
+    info.max = -info.min;
+    return info;
+}
+
+static bool constant_widget(const ag_constant_info *constant, float value[4], float width) {
+    ag_param_info info = as_param(constant);
+    bool whole = constant->type == AG_CONSTANT_INT;
+    if (constant->type == AG_CONSTANT_COLOR) {
+        return ui_color("value", value, width);
+    }
+    if (constant->count > 1 || constant->range[0] == constant->range[1]) {
+        return numbers_widget("value", &info, value, constant->count, width);
+    }
+    bool changed = ui_slider("value", value, constant->range, whole ? "%.0f" : "%.2f", width);
+    return changed && isfinite(value[0]);
+}
+
+static void sweep_button(tuner *t, const ag_constant_info *constant, const float value[4]) {
+    const setting *held = find_setting(&t->scene.given, constant->name);
+    bool sweeping = held && held->sweep;
+    float span = constant->type == AG_CONSTANT_COLOR ? 1 : fmaxf(2 * fabsf(constant->initial[0]), 1);
+    float guess[2] = {constant->count > 1 && span == 1 && constant->type != AG_CONSTANT_COLOR ? -100 : 0, span};
+    guess[1] = guess[0] < 0 ? -guess[0] : span;
+    if (ui_button("sweep", "\u2194", UI_ROW, sweeping)) {
+        const float *range = constant->range[0] != constant->range[1] ? constant->range : guess;
+        hold(t, constant->name, value, constant->count, sweeping ? NULL : range);
+    }
+    ui_tip("Sweep: swing it over its range by itself");
+}
+
+static void constant_row(tuner *t, const ag_constant_info *constant, int index) {
+    float value[4];
+    buffer uses = {0};
+    read_constant(t, constant, value);
+    ui_push(constant->name);
+    if (ui_row("name", constant->name, "", 84, t->selected == SELECTED_CONSTANT && t->selected_index == index)) {
+        t->selected = SELECTED_CONSTANT;
+        t->selected_index = index;
+    }
+    ui_tip(constant->comment && *constant->comment ? constant->comment : constant->name);
+    ui_same_line();
+    if (constant_widget(constant, value, -UI_ROW - UI_GAP)) {
+        hold(t, constant->name, value, constant->count, NULL);
+    }
+    ui_column(-UI_ROW);
+    sweep_button(t, constant, value);
+    list_uses(t, constant->first, constant->count, MOST_USES_SHOWN, ", ", &uses);
+    ui_indent(7);
+    ui_paragraph(UI_DIM, uses.data);
+    ui_indent(-7);
+    ui_pop();
+    buffer_free(&uses);
+}
+
+static void register_row(tuner *t, int number, float value[4]) {
+    static const float limits[2] = {-1e7f, 1e7f};
+    char name[16];
+    buffer uses = {0};
+    snprintf(name, sizeof name, "c%d", number);
+    ui_label(list_uses(t, number * 4, 4, 0, "", &uses) ? UI_BOUND : UI_DIM, name, 22);
+    for (int i = 0; i < 4; i++) {
+        snprintf(name, sizeof name, "c%d.%c", number, "xyzw"[i]);
+        ui_same_line();
+        bool used = list_uses(t, number * 4 + i, 1, 20, "\n", &uses) > 0;
+        float width = fmaxf(8, (ui_room() + UI_GAP) / (float)(4 - i) - UI_GAP);
+        const char *format = value[i] == roundf(value[i]) && !used ? "%.0f" : fabsf(value[i]) < 100 ? "%.2f" : "%.0f";
+        if (ui_drag(name, &value[i], fmaxf(fabsf(value[i]), 1) / 100, limits, format, width) && isfinite(value[i])) {
+            hold(t, name, &value[i], 1, NULL);
+        }
+        ui_tip(uses.data);
+    }
+    buffer_free(&uses);
+}
+
+static void add_menu(tuner *t) {
+    static const struct {
+        const char *text;
+        int components;
+    } kinds[] = {{"Number", 1}, {"Point", 3}, {"Colour", 4}};
+    if (ui_button("add constant", "+ Add", 0, false)) {
+        ui_open_popup("types");
+    }
+    if (ui_begin_popup("types")) {
+        ag_effect_info effect = scene_effect_info(&t->scene);
+        for (int i = 0; i < COUNT_OF(kinds); i++) {
+            if (!ui_menu_item(kinds[i].text, false)) {
+                continue;
+            }
+            if (add_constant(&t->file.draft, kinds[i].components, &effect)) {
+                t->selected = SELECTED_CONSTANT;
+                t->selected_index = json_get(t->file.draft.root, "constants")->count - 1;
+            } else {
+                tell(t, true, "There is no room for another constant.");
+            }
+        }
+        ui_end_popup();
+    }
+}
+
+void constants_panel(tuner *t) {
+    ui_heading("Constants");
+    ui_column(-62 - 62 - UI_GAP);
+    ui_begin_faint(t->scene.given.setting_count == 0);
+    if (ui_button("reset", "Reset", 62, false)) {
+        t->scene.given.setting_count = 0;
+        playback_replay(&t->clock, t->scene.frame);
+    }
+    ui_tip("Give the constants back to their defaults, or to the take");
+    ui_end_faint();
+    ui_same_line();
+    add_menu(t);
+    if (!t->scene.effect.id) {
+        return;
+    }
+    ag_effect_info effect = scene_effect_info(&t->scene);
+    for (int i = 0; i < effect.constant_count; i++) {
+        constant_row(t, &effect.constants[i], i);
+    }
+    ag_instance_info state = {0};
+    ag_inspect_instance(t->scene.world, t->scene.instance, &state);
+    ui_heading("Registers");
+    for (int number = 0; number < AG_REGISTER_COUNT; number++) {
+        register_row(t, number, state.registers[number]);
+    }
+}
+
+static void default_rows(tuner *t, const ag_json *constant, const ag_constant_info *played) {
+    ag_param_info info = as_param(played);
+    float value[4] = {0, 0, 0, 1};
+    memcpy(value, played->initial, (size_t)played->count * sizeof *value);
+    field_label("default", "Its value until the game sets it.");
+    bool changed = constant_widget(played, value, 0);
+    field_label("", NULL);
+    if (ui_button("adopt", "Use the playing value", 0, false)) {
+        read_constant(t, played, value);
+        changed = true;
+    }
+    if (changed) {
+        bool as_hex = played->type == AG_CONSTANT_COLOR && !json_is(json_get(constant, "default"), AG_JSON_ARRAY);
+        info.type = as_hex ? AG_TYPE_COLOR : info.type;
+        write_value(t, slot_in(constant, "default"), &info, value, played->count);
+    }
+    float range[4] = {played->range[0], played->range[1]};
+    if (played->type != AG_CONSTANT_COLOR) {
+        field_label("range", "The ends of its slider and its sweep. It does not limit the game.");
+        if (numbers_widget("range", &info, range, 2, 0)) {
+            write_value(t, slot_in(constant, "range"), &info, range, 2);
+        }
+    }
+}
+
+void constant_inspector(tuner *t, const ag_json *constant) {
+    static const char *const types[] = {"float", "int", "color", NULL};
+    ui_label(UI_DIM, "constant", LABEL_WIDTH - UI_GAP);
+    ui_same_line();
+    const char *name = ui_text_field("name", constant->key, "name", 0, false);
+    if (name && !rename_constant(&t->file.draft, constant, name)) {
+        tell(t, true, "A constant needs a name of its own, of letters, digits and _.");
+    }
+    field_label("register", "A register or some of its components, such as c0.x, c2.xyz or c3.");
+    text_widget(t, slot_in(constant, "register"), "c0.x", 0);
+    field_label("type", NULL);
+    choice_widget(t, slot_in(constant, "type"), types, types[0], 0);
+    field_label("comment", NULL);
+    text_widget(t, slot_in(constant, "comment"), "how a game drives it", 0);
+    ag_effect_info effect = scene_effect_info(&t->scene);
+    for (const ag_constant_info *played = effect.constants; played && played < effect.constants + effect.constant_count;
+         played++) {
+        if (strcmp(played->name, constant->key) == 0) {
+            buffer uses = {0};
+            default_rows(t, constant, played);
+            ui_heading("Drives");
+            list_uses(t, played->first, played->count, 100, "\n", &uses);
+            ui_paragraph(UI_BOUND, uses.data);
+            buffer_free(&uses);
+        }
+    }
+    ui_space(UI_GAP);
+    if (ui_button("delete", "Delete the constant", 0, false)) {
+        json_remove(&t->file.draft, constant);
+        t->selected = SELECTED_EFFECT;
+    }
+}

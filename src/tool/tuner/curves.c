@@ -1,0 +1,314 @@
+/* The editor of curves and gradients. */
+#include "edits.h"
+#include "tuner.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define INSET 8.0f
+#define GRAB 9.0f
+#define STEPS 96
+
+typedef struct curve {
+    const ag_param_info *info;
+    const ag_json *param, *keys;
+    const float *ease;
+    int components;
+    bool gradient;
+    ui_rect rect;
+    float window[4]; /* left, right, low and high */
+} curve;
+
+static const ag_param_info *find_param(const char *name, ag_kind kind) {
+    const ag_param_info *info = ag_param_at(0);
+    for (int i = 1; strcmp(info->name, name) != 0 || !(info->kinds >> kind & 1); i++) {
+        info = ag_param_at(i);
+    }
+    return info;
+}
+
+/* The library plays each ease once, so that the editor draws just what it will do. */
+void sample_eases(tuner *t) {
+    const char *const *eases = ag_get_vocabulary()->eases;
+    const ag_param_info *rotation = find_param("rotation", AG_KIND_BILLBOARD);
+    ag_world *world = ag_world_create(NULL);
+    for (int ease = 0; ease < MAX_EASES && eases[ease]; ease++) {
+        buffer text = {0};
+        buffer_format(&text,
+                      "{\"version\": 1, \"elements\": [{\"name\": \"probe\", \"type\": \"billboard\", \"rotation\": "
+                      "{\"keys\": [[0, 0], [1, 1]], \"over\": \"time\", \"ease\": \"%s\"}}]}",
+                      eases[ease]);
+        ag_instance probe = ag_spawn(world, ag_effect_load_text(world, text.data, text.size, NULL, NULL), NULL);
+        for (int i = 0; i < EASE_SAMPLES; i++) {
+            ag_param_state state = {0};
+            ag_update(world, 1.0 / (EASE_SAMPLES - 1));
+            ag_inspect_param(world, probe, 0, rotation, 0, &state);
+            t->eases[ease][i] = state.value[0];
+        }
+        buffer_free(&text);
+    }
+    ag_world_destroy(world);
+}
+
+static const float *ease_named(const tuner *t, const char *name) {
+    const char *const *eases = ag_get_vocabulary()->eases;
+    for (int ease = 0; ease < MAX_EASES && eases[ease]; ease++) {
+        if (strcmp(eases[ease], name) == 0) {
+            return t->eases[ease];
+        }
+    }
+    return t->eases[0];
+}
+
+static float key_at(const tuner *t, const ag_json *key) {
+    return number_of(t, json_at(key, 0));
+}
+
+/* A size that is one number stands for both of its components. */
+static int key_value(const tuner *t, const curve *c, const ag_json *key, float value[4]) {
+    return components_of(t, c->info, json_at(key, 1), value);
+}
+
+static void evaluate(const tuner *t, const curve *c, float at, float value[4]) {
+    const ag_json *key = c->keys->child;
+    while (key->next && key_at(t, key->next) <= at) {
+        key = key->next;
+    }
+    key_value(t, c, key, value);
+    if (key->next && at > key_at(t, key)) {
+        float next[4];
+        key_value(t, c, key->next, next);
+        float place = (at - key_at(t, key)) / (key_at(t, key->next) - key_at(t, key)) * (EASE_SAMPLES - 1);
+        int sample = (int)fminf(place, EASE_SAMPLES - 2);
+        float share = c->ease[sample] + (c->ease[sample + 1] - c->ease[sample]) * (place - (float)sample);
+        for (int i = 0; i < 4; i++) {
+            value[i] += (next[i] - value[i]) * share;
+        }
+    }
+}
+
+static void choose_window(const tuner *t, curve *c) {
+    float *window = c->window;
+    bool over_life = strcmp(json_string(c->param, "over", "life"), "life") == 0;
+    window[0] = window[2] = 0;
+    window[1] = over_life ? 1 : 0.1f;
+    window[3] = c->info->max == 1 ? 1 : 0;
+    for (const ag_json *key = c->keys->child; key; key = key->next) {
+        float value[4];
+        int count = key_value(t, c, key, value);
+        c->components = count > c->components ? count : c->components;
+        window[0] = fminf(window[0], key_at(t, key));
+        window[1] = fmaxf(window[1], key_at(t, key) * (over_life ? 1 : 1.1f));
+        for (int i = 0; i < count; i++) {
+            window[2] = fminf(window[2], fmaxf(value[i] * 1.25f, c->info->min));
+            window[3] = fmaxf(window[3], fminf(value[i] * 1.25f, c->info->max));
+        }
+    }
+    window[3] = window[3] > window[2] ? window[3] : window[2] + 1;
+}
+
+static float x_of(const curve *c, float at) {
+    return c->rect.x + (at - c->window[0]) / (c->window[1] - c->window[0]) * c->rect.width;
+}
+
+static float y_of(const curve *c, float value) {
+    float share = c->gradient ? 0 : (value - c->window[2]) / (c->window[3] - c->window[2]);
+    return c->rect.y + (1 - fminf(fmaxf(share, -0.1f), 1.1f)) * c->rect.height;
+}
+
+/* A point along a span, to about a hundredth of it in round figures. */
+static float along(float low, float high, float share) {
+    double step = pow(10, floor(log10((high - low) / 50)));
+    return (float)(round((low + (high - low) * share) / step) * step);
+}
+
+static void draw_ground(const curve *c, ui_rect whole) {
+    ui_rect r = c->rect;
+    ui_fill(whole, UI_WELL, UI_WELL);
+    for (int i = 0; c->gradient && i < 32; i++) {
+        ui_rect square = {r.x + r.width * (float)i / 32, r.y + (float)(i % 2) * r.height / 2, r.width / 32, r.height / 2};
+        ui_fill(square, UI_LINE, UI_LINE);
+    }
+    for (int i = 0; !c->gradient && i <= 4; i++) {
+        float share = (float)i / 4;
+        ui_line(r.x + r.width * share, r.y, r.x + r.width * share, r.y + r.height, 0xffffff0c, 1);
+        ui_line(r.x, r.y + r.height * share, r.x + r.width, r.y + r.height * share, 0xffffff0c, 1);
+    }
+}
+
+static uint32_t color_of_component(const curve *c, int component) {
+    static const uint32_t axes[] = {0xff7b85ff, 0x8fdc7aff, 0x6fa8ffff, UI_TEXT};
+    return c->components == 1 ? UI_ACCENT : axes[component];
+}
+
+static void draw_curve(const tuner *t, const curve *c) {
+    float before[4];
+    float now[4];
+    float width = c->rect.width / STEPS;
+    evaluate(t, c, c->window[0], before);
+    for (int step = 0; step < STEPS; step++) {
+        float x = c->rect.x + width * (float)step;
+        evaluate(t, c, c->window[0] + (c->window[1] - c->window[0]) * (float)(step + 1) / STEPS, now);
+        if (c->gradient) {
+            ui_fill((ui_rect){x, c->rect.y, width, c->rect.height}, pack_color(before), pack_color(now));
+        }
+        for (int i = 0; i < c->components && !c->gradient; i++) {
+            ui_line(x, y_of(c, before[i]), x + width, y_of(c, now[i]), color_of_component(c, i), 1.8f);
+        }
+        memcpy(before, now, sizeof now);
+    }
+}
+
+static void draw_keys(const tuner *t, const curve *c, const ag_json *chosen) {
+    for (const ag_json *key = c->keys->child; key; key = key->next) {
+        float value[4];
+        int count = key_value(t, c, key, value);
+        for (int i = 0; i < (c->gradient ? 1 : count); i++) {
+            float x = x_of(c, key_at(t, key));
+            float radius = c->gradient ? 6.5f : 5;
+            ui_dot(x, y_of(c, value[i]), radius, key == chosen ? 0xffffffff : c->gradient ? UI_DIM : UI_WELL);
+            ui_dot(x, y_of(c, value[i]), radius - 1.5f, c->gradient ? pack_color(value) | 255 : color_of_component(c, i));
+        }
+    }
+}
+
+/* Returns the key under the mouse, or NULL. */
+static const ag_json *key_under(const tuner *t, const curve *c, const float mouse[2], int *component) {
+    const ag_json *found = NULL;
+    float nearest = GRAB;
+    for (const ag_json *key = c->keys->child; key; key = key->next) {
+        float value[4];
+        for (int i = 0, count = key_value(t, c, key, value); i < count; i++) {
+            float distance = hypotf(x_of(c, key_at(t, key)) - mouse[0], c->gradient ? 0 : y_of(c, value[i]) - mouse[1]);
+            if (distance < nearest) {
+                nearest = distance;
+                found = key;
+                *component = i;
+            }
+        }
+    }
+    return found;
+}
+
+static float at_mouse(const curve *c, const float mouse[2]) {
+    return along(c->window[0], c->window[1], fminf(fmaxf((mouse[0] - c->rect.x) / c->rect.width, 0), 1));
+}
+
+static float value_at_mouse(const curve *c, const float mouse[2]) {
+    float value = along(c->window[2], c->window[3], 1 - (mouse[1] - c->rect.y) / c->rect.height);
+    return fminf(fmaxf(c->info->type == AG_TYPE_COUNT ? roundf(value) : value, c->info->min), c->info->max);
+}
+
+/* A key stays between its neighbours. */
+static void move_key(tuner *t, const curve *c, const ag_json *key, float at) {
+    const ag_json *previous = json_at(c->keys, json_index(key) - 1);
+    at = previous ? fmaxf(at, key_at(t, previous)) : at;
+    at = key->next ? fminf(at, key_at(t, key->next)) : at;
+    if (key->child && at != key_at(t, key)) {
+        write_number(t, (slot){.node = key->child}, at, json_is(key->child, AG_JSON_STRING));
+    }
+}
+
+static void drag_key(tuner *t, const curve *c, const ag_json *key, const float mouse[2]) {
+    move_key(t, c, key, at_mouse(c, mouse));
+    if (!c->gradient && json_at(key, 1)) {
+        float value[4];
+        int count = key_value(t, c, key, value);
+        value[t->curve_component] = value_at_mouse(c, mouse);
+        write_value(t, (slot){.node = json_at(key, 1)}, c->info, value, count);
+    }
+}
+
+static void add_key(tuner *t, const curve *c, const float mouse[2]) {
+    float at = at_mouse(c, mouse);
+    float value[4];
+    evaluate(t, c, at, value);
+    for (int i = 0; i < 4 && !c->gradient; i++) {
+        value[i] = c->components == 1 ? value_at_mouse(c, mouse) : roundf(value[i] * 100) / 100;
+    }
+    buffer text = {0};
+    buffer_add(&text, "[");
+    buffer_add_number(&text, at);
+    buffer_add(&text, ", ");
+    if (c->gradient) {
+        add_color(value, &text);
+    } else if (c->components == 1) {
+        buffer_add_number(&text, value[0]);
+    } else {
+        buffer_add_numbers(&text, value, c->components);
+    }
+    buffer_add(&text, "]");
+    t->curve_key = 0;
+    for (const ag_json *key = c->keys->child; key && key_at(t, key) <= at; key = key->next) {
+        t->curve_key++;
+    }
+    json_insert(&t->file.draft, c->keys, t->curve_key, NULL, text.data);
+    buffer_free(&text);
+}
+
+static void follow_mouse(tuner *t, const curve *c, const ui_area *area) {
+    int component = 0;
+    const ag_json *under = key_under(t, c, area->mouse, &component);
+    if (area->pressed) {
+        t->curve_param = c->info;
+        t->curve_key = under ? json_index(under) : t->curve_key;
+        t->curve_component = component;
+        t->curve_dragging = under != NULL;
+        memcpy(t->curve_window, c->window, sizeof c->window);
+    }
+    const ag_json *chosen = json_at(c->keys, t->curve_key);
+    if (area->double_clicked && !under) {
+        add_key(t, c, area->mouse);
+    } else if (area->right_clicked && under && c->keys->count > 1) {
+        json_remove(&t->file.draft, under);
+    } else if (area->held && !area->pressed && t->curve_dragging && chosen && (area->moved[0] || area->moved[1])) {
+        drag_key(t, c, chosen, area->mouse);
+    }
+}
+
+static void key_fields(tuner *t, const curve *c, const ag_json *key) {
+    bool over_life = strcmp(json_string(c->param, "over", "life"), "life") == 0;
+    const ag_param_info place = {.type = AG_TYPE_NUMBER, .min = over_life ? 0 : -1e9f, .max = over_life ? 1 : 1e9f};
+    float at = key_at(t, key);
+    char label[32];
+    snprintf(label, sizeof label, "key %d at", json_index(key) + 1);
+    ui_label(UI_DIM, label, 62);
+    ui_same_line();
+    if (number_widget("at", &at, &place, "", 64)) {
+        move_key(t, c, key, at);
+    }
+    ui_same_line();
+    if (json_at(key, 1)) {
+        value_widget(t, "key", c->info, (slot){.node = json_at(key, 1)}, 0);
+    }
+}
+
+void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param) {
+    curve c = {.info = info, .param = param, .keys = json_get(param, "keys"), .gradient = info->type == AG_TYPE_COLOR};
+    if (!json_is(c.keys, AG_JSON_ARRAY) || c.keys->count == 0) {
+        return;
+    }
+    ui_area area = ui_canvas("curve", 0, c.gradient ? 38 : 74);
+    ui_tip("Drag a key to move it. Double-click to add one; right-click one to remove it.");
+    c.ease = ease_named(t, json_string(param, "ease", "linear"));
+    c.rect = (ui_rect){area.rect.x + INSET, area.rect.y + INSET, fmaxf(1, area.rect.width - 2 * INSET),
+                       area.rect.height - 2 * INSET};
+    choose_window(t, &c);
+    if (area.held && !area.pressed) {
+        memcpy(c.window, t->curve_window, sizeof c.window);
+    }
+    follow_mouse(t, &c, &area);
+    const ag_json *chosen = t->curve_param == info ? json_at(c.keys, t->curve_key) : NULL;
+    draw_ground(&c, area.rect);
+    if (!c.gradient) {
+        char top[32];
+        snprintf(top, sizeof top, "%.4g", c.window[3]);
+        ui_print(c.rect.x + c.rect.width / 2 + 4, area.rect.y + 2, 0x868ea380, top);
+    }
+    draw_curve(t, &c);
+    draw_keys(t, &c, chosen);
+    if (chosen) {
+        key_fields(t, &c, chosen);
+    }
+}

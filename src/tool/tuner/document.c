@@ -1,0 +1,174 @@
+#include "document.h"
+
+#include "../effect_text.h"
+#include "../files.h"
+
+#include <string.h>
+
+#define MAX_UNDO_BYTES ((size_t)256 << 20)
+
+static void forget_oldest(history *steps) {
+    steps->bytes -= steps->texts[0].size;
+    buffer_free(&steps->texts[0]);
+    memmove(steps->texts, steps->texts + 1, (size_t)--steps->count * sizeof(buffer));
+}
+
+static void forget_all(history *steps) {
+    while (steps->count > 0) {
+        forget_oldest(steps);
+    }
+}
+
+static void remember(history *steps, const buffer *text) {
+    while (steps->count == MAX_UNDO_STEPS || steps->bytes > MAX_UNDO_BYTES) {
+        forget_oldest(steps);
+    }
+    steps->texts[steps->count] = (buffer){0};
+    buffer_set(&steps->texts[steps->count++], text->data, text->size);
+    steps->bytes += text->size;
+}
+
+static void show(document *file, ag_world *world, const buffer *text) {
+    json_load(&file->shown, world, text);
+    json_load(&file->draft, world, &file->shown.text);
+    file->revision++;
+}
+
+static bool read_text(const char *path, buffer *text, ag_error *error) {
+    return is_file(path) ? file_read(path, MAX_EFFECT_BYTES, text, error)
+                         : fail(error, path, "there is no such file; `afterglow new` makes one");
+}
+
+bool document_open(document *file, ag_world *world, const char *path, ag_error *error) {
+    buffer text = {0};
+    if (!read_text(path, &text, error)) {
+        buffer_free(&text);
+        return false;
+    }
+    document_close(file);
+    buffer_add(&file->path, path);
+    file->saved = text;
+    show(file, world, &text);
+    return true;
+}
+
+void document_close(document *file) {
+    buffer_free(&file->path);
+    json_free(&file->shown);
+    json_free(&file->draft);
+    buffer_free(&file->saved);
+    buffer_free(&file->theirs);
+    forget_all(&file->undo);
+    forget_all(&file->redo);
+    file->gesture = 0;
+    file->conflict = file->missing = false;
+}
+
+void document_commit(document *file, uint32_t gesture) {
+    file->gesture = gesture == file->gesture ? gesture : 0;
+    if (buffer_equal(&file->draft.text, &file->shown.text)) {
+        return;
+    }
+    if (!file->gesture) {
+        remember(&file->undo, &file->shown.text);
+    }
+    forget_all(&file->redo);
+    file->gesture = gesture;
+    show(file, file->draft.world, &file->draft.text);
+}
+
+static void travel(document *file, history *from, history *to) {
+    if (from->count > 0) {
+        buffer *text = &from->texts[--from->count];
+        remember(to, &file->shown.text);
+        show(file, file->shown.world, text);
+        from->bytes -= text->size;
+        buffer_free(text);
+        file->gesture = 0;
+    }
+}
+
+void document_undo(document *file) {
+    travel(file, &file->undo, &file->redo);
+}
+
+void document_redo(document *file) {
+    travel(file, &file->redo, &file->undo);
+}
+
+bool document_is_edited(const document *file) {
+    return file->missing || !buffer_equal(&file->shown.text, &file->saved);
+}
+
+static void accept_disk(document *file) {
+    buffer_set(&file->saved, file->theirs.data, file->theirs.size);
+    file->conflict = false;
+}
+
+static void take_theirs(document *file) {
+    accept_disk(file);
+    json_load(&file->draft, file->shown.world, &file->theirs);
+    document_commit(file, 0);
+}
+
+bool document_poll(document *file) {
+    ag_error ignored;
+    file->missing = !read_text(file->path.data, &file->theirs, &ignored);
+    bool changed = !file->missing && !buffer_equal(&file->theirs, &file->saved);
+    file->conflict =
+        changed && !buffer_equal(&file->shown.text, &file->saved) && !buffer_equal(&file->shown.text, &file->theirs);
+    if (changed && !file->conflict) {
+        take_theirs(file);
+    }
+    return changed && !file->conflict;
+}
+
+static bool write_shown(document *file, ag_error *error) {
+    const buffer *text = &file->shown.text;
+    if (!file_write(file->path.data, text->data, text->size, error)) {
+        return false;
+    }
+    buffer_set(&file->saved, text->data, text->size);
+    file->missing = false;
+    return true;
+}
+
+bool document_save(document *file, ag_error *error) {
+    document_poll(file);
+    if (file->conflict) {
+        return fail(error, file->path.data, "not saved: it has changed on disk");
+    }
+    if (file->missing && is_file(file->path.data)) {
+        return fail(error, file->path.data, "not saved: the file on disk cannot be read, and may hold changes");
+    }
+    return write_shown(file, error);
+}
+
+static bool keep(const document *file, const char *side, const buffer *text, buffer *copy, ag_error *error) {
+    int number = 1;
+    do {
+        buffer_set(copy, "", 0);
+        buffer_format(copy, "%s.%s%d", file->path.data, side, number++);
+    } while (is_file(copy->data));
+    return file_create(copy->data, text->data, text->size, error);
+}
+
+bool document_keep_copy(const document *file, buffer *copy, ag_error *error) {
+    return keep(file, "mine", &file->shown.text, copy, error);
+}
+
+bool document_resolve(document *file, bool keep_mine, buffer *copy, ag_error *error) {
+    document_poll(file);
+    if (!file->conflict) {
+        return fail(error, file->path.data, "it changed again, and no longer conflicts");
+    }
+    if (!(keep_mine ? keep(file, "theirs", &file->theirs, copy, error) : document_keep_copy(file, copy, error))) {
+        return false;
+    }
+    if (!keep_mine) {
+        take_theirs(file);
+        return true;
+    }
+    accept_disk(file);
+    return write_shown(file, error);
+}

@@ -1,0 +1,48 @@
+/* The file being edited: its text, the history of edits, and how it stands to what is on disk. */
+#ifndef TUNER_DOCUMENT_H
+#define TUNER_DOCUMENT_H
+
+#include "../json_edit.h"
+
+#define MAX_UNDO_STEPS 1000
+
+typedef struct history {
+    buffer texts[MAX_UNDO_STEPS];
+    int count;
+    size_t bytes;
+} history;
+
+typedef struct document {
+    buffer path;
+    json_text shown; /* read this; its nodes last until the next call below */
+    json_text draft; /* edit this, then commit */
+    buffer saved;    /* the file, when it was last read or written */
+    buffer theirs;   /* in a conflict, the file as it is now */
+    history undo, redo;
+    uint32_t gesture;
+    int revision; /* grows whenever `shown` changes */
+    bool conflict, missing;
+} document;
+
+/* Zero a document before its first opening. On failure it stays as it was. */
+bool document_open(document *file, ag_world *world, const char *path, ag_error *error);
+void document_close(document *file);
+
+/* Shows the draft. Commits with the same nonzero `gesture` make one step of undo. */
+void document_commit(document *file, uint32_t gesture);
+void document_undo(document *file);
+void document_redo(document *file);
+bool document_is_edited(const document *file);
+
+/* Takes in an outside edit, and returns true; or, if that would lose unsaved edits, sets `conflict`. */
+bool document_poll(document *file);
+
+bool document_save(document *file, ag_error *error);
+
+/* Writes the unsaved text to a new file beside the document's, and gives its path. */
+bool document_keep_copy(const document *file, buffer *copy, ag_error *error);
+
+/* Ends a conflict. The side that loses goes to a new file, whose path is given. */
+bool document_resolve(document *file, bool keep_mine, buffer *copy, ag_error *error);
+
+#endif

@@ -1,0 +1,298 @@
+#include "edits.h"
+
+#include "../effect_text.h"
+
+#include <afterglow/afterglow.h>
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#define LINE ",\n\t"
+#define FADE "\"opacity\": { \"keys\": [[0, 0.7], [1, 0]] }"
+
+/* Enough for a new element to show. */
+static const char *const starters[AG_KIND_COUNT] = {
+    [AG_KIND_AFTERIMAGE] = "\"interval\": 0.05" LINE "\"lifetime\": 0.3" LINE FADE,
+    [AG_KIND_CLONES] = "\"count\": 3" LINE "\"delay\": 0.1" LINE "\"opacity\": 0.5",
+    [AG_KIND_PARTICLES] = "\"texture\": \"builtin:disc\"" LINE "\"rate\": 40" LINE "\"lifetime\": 1" LINE
+                          "\"speed\": 80" LINE "\"spread\": 25" LINE "\"size\": 12" LINE FADE,
+    [AG_KIND_BILLBOARD] = "\"texture\": \"builtin:glow\"" LINE "\"size\": 48",
+    [AG_KIND_RIBBON] = "\"width\": 8" LINE "\"lifetime\": 0.3" LINE FADE,
+    [AG_KIND_MODEL] = "\"mesh\": \"builtin:cube\"" LINE "\"shade\": 0.6",
+    [AG_KIND_CUE] = "\"start\": 0",
+};
+
+static const ag_json *find_constant(const json_text *json, const char *name) {
+    return json_get(json_get(json->root, "constants"), name);
+}
+
+static buffer free_name(const json_text *json, const ag_json *(*find)(const json_text *json, const char *name),
+                        const char *stem) {
+    buffer name = {0};
+    buffer_add(&name, stem);
+    for (int number = 2; find(json, name.data); number++) {
+        buffer_set(&name, "", 0);
+        buffer_format(&name, "%s%d", stem, number);
+    }
+    return name;
+}
+
+void add_element(json_text *json, ag_kind kind) {
+    const char *type = ag_get_vocabulary()->kinds[kind];
+    buffer text = {0};
+    buffer name = free_name(json, effect_element, type);
+    buffer_format(&text, "{\n\t\"name\": \"%s\"" LINE "\"type\": \"%s\"" LINE "%s\n}", name.data, type,
+                  starters[kind]);
+    if (!json_get(json->root, "elements")) {
+        json_set(json, json->root, "elements", "[]");
+    }
+    json_insert(json, effect_elements(json), INT32_MAX, NULL, text.data);
+    buffer_free(&name);
+    buffer_free(&text);
+}
+
+void duplicate_element(json_text *json, const ag_json *element) {
+    buffer name = free_name(json, effect_element, json_string(element, "name", "element"));
+    if (json_duplicate(json, element)) {
+        json_set_string(json, json_find(json, element)->next, "name", name.data);
+    }
+    buffer_free(&name);
+}
+
+/* The first run of free components that does not cross a register, or -1. */
+static int free_components(const ag_effect_info *effect, int count) {
+    uint64_t used = 0;
+    for (int i = 0; i < effect->constant_count; i++) {
+        used |= ((1ull << effect->constants[i].count) - 1) << effect->constants[i].first;
+    }
+    for (int first = 0; first < 4 * AG_REGISTER_COUNT; first++) {
+        if (first % 4 + count <= 4 && !(used >> first & ((1ull << count) - 1))) {
+            return first;
+        }
+    }
+    return -1;
+}
+
+bool add_constant(json_text *json, int components, const ag_effect_info *effect) {
+    int first = free_components(effect, components);
+    if (first < 0) {
+        return false;
+    }
+    buffer text = {0};
+    buffer name = free_name(json, find_constant, components == 1 ? "power" : components == 4 ? "tint" : "point");
+    buffer_format(&text, "{ \"register\": \"c%d", first / 4);
+    if (components == 4) {
+        buffer_add(&text, "\", \"type\": \"color\", \"default\": \"#ffffff\" }");
+    } else {
+        buffer_format(&text, ".%.*s\", \"default\": %s }", components, &"xyzw"[first % 4],
+                      components == 1 ? "1, \"range\": [0, 2]" : "[0, 0, 0]");
+    }
+    if (!json_get(json->root, "constants")) {
+        json_set(json, json->root, "constants", "{}");
+    }
+    bool ok = json_insert(json, json_get(json->root, "constants"), INT32_MAX, name.data, text.data);
+    buffer_free(&name);
+    buffer_free(&text);
+    return ok;
+}
+
+bool rename_element(json_text *json, const ag_json *element, const char *name) {
+    if (!*name || effect_element(json, name)) {
+        return false;
+    }
+    for (const ag_json *other = element->parent->child; other; other = other->next) {
+        if (json_get(other, "parent") && !strcmp(json_string(other, "parent", ""), json_string(element, "name", ""))) {
+            json_set_string(json, other, "parent", name);
+        }
+    }
+    return json_set_string(json, element, "name", name);
+}
+
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_') {
+        length++;
+    }
+    return length;
+}
+
+/* A word after a dot is a swizzle, and one before a bracket is a function. */
+static void replace_word(const char *text, const char *old, const char *name, buffer *out) {
+    for (const char *c = text; *c;) {
+        size_t length = word_length(c) ? word_length(c) : 1;
+        bool is_name = (c == text || c[-1] != '.') && c[length + strspn(c + length, " ")] != '(';
+        bool matches = is_name && length == strlen(old) && strncmp(c, old, length) == 0;
+        buffer_add_bytes(out, matches ? name : c, matches ? strlen(name) : length);
+        c += length;
+    }
+}
+
+static void rename_uses(json_text *json, const ag_json *node, const char *old, const char *name) {
+    for (; node; node = node->next) {
+        if (json_is(node, AG_JSON_STRING) && node->key && (!strcmp(node->key, "bind") || !strcmp(node->key, "over"))) {
+            buffer renamed = {0};
+            replace_word(node->string, old, name, &renamed);
+            if (renamed.data && strcmp(renamed.data, node->string) != 0) {
+                json_set_string(json, node->parent, node->key, renamed.data);
+            }
+            buffer_free(&renamed);
+        }
+        rename_uses(json, node->child, old, name);
+    }
+}
+
+bool rename_constant(json_text *json, const ag_json *constant, const char *name) {
+    if (!*name || word_length(name) != strlen(name) || !json_rename(json, constant, name)) {
+        return false;
+    }
+    rename_uses(json, json_at(json_get(constant->parent->parent, "elements"), 0), constant->key, name);
+    return true;
+}
+
+base base_of(const ag_json *param) {
+    if (json_get(param, "keys")) {
+        return BASE_CURVE;
+    }
+    if (json_get(param, "min") || json_get(param, "max")) {
+        return BASE_RANGE;
+    }
+    return !param || (json_is(param, AG_JSON_OBJECT) && !json_get(param, "value")) ? BASE_DEFAULT : BASE_VALUE;
+}
+
+uint32_t pack_color(const float color[4]) {
+    uint32_t bits = 0;
+    for (int i = 0; i < 4; i++) {
+        bits = bits << 8 | (uint32_t)lroundf(fminf(fmaxf(color[i], 0), 1) * 255);
+    }
+    return bits;
+}
+
+void add_color(const float color[4], buffer *out) {
+    uint32_t bits = pack_color(color);
+    bool opaque = (bits & 255) == 255;
+    buffer_format(out, "\"#%0*x\"", opaque ? 6 : 8, opaque ? bits >> 8 : bits);
+}
+
+void add_default(const ag_param_info *info, buffer *out) {
+    const float *value = info->initial;
+    if (info->type == AG_TYPE_COLOR) {
+        add_color(value, out);
+    } else if (info->type == AG_TYPE_SWITCH) {
+        buffer_add(out, value[0] > 0 ? "true" : "false");
+    } else if (info->type == AG_TYPE_VEC4) {
+        buffer_add_numbers(out, value, 4);
+    } else if (info->type == AG_TYPE_VECTOR || info->type == AG_TYPE_POINT || info->type == AG_TYPE_GRID) {
+        buffer_add_numbers(out, value, value[2] != 0 ? 3 : 2);
+    } else {
+        buffer_add_number(out, info->initial_text && value[0] >= info->max ? 1 : value[0]); /* 1 for "without end" */
+    }
+}
+
+static const ag_json *param_in(const json_text *json, const ag_json *holder, const ag_param_info *info) {
+    return json_get(json_find(json, holder), info->name);
+}
+
+/* Turns a literal into an object that holds it. */
+static void open_up(json_text *json, const ag_json *holder, const ag_param_info *info) {
+    const ag_json *param = param_in(json, holder, info);
+    if (json_is(param, AG_JSON_OBJECT)) {
+        return;
+    }
+    buffer text = {0};
+    buffer_add(&text, "{ \"value\": ");
+    if (param) {
+        json_copy(json, param, &text);
+    } else {
+        add_default(info, &text);
+    }
+    buffer_add(&text, " }");
+    if (param) {
+        json_replace(json, param, text.data);
+    } else {
+        json_set(json, holder, info->name, text.data);
+    }
+    buffer_free(&text);
+}
+
+/* The reverse, where the object holds nothing else. */
+static void close_up(json_text *json, const ag_json *holder, const ag_param_info *info) {
+    const ag_json *param = param_in(json, holder, info);
+    if (json_is(param, AG_JSON_OBJECT) && param->count == 0) {
+        json_remove(json, param);
+    } else if (json_get(param, "value") && param->count == 1) {
+        buffer text = {0};
+        json_copy(json, param->child, &text);
+        json_replace(json, param, text.data);
+        buffer_free(&text);
+    }
+}
+
+/* On one line, whatever its layout in the file. */
+static void add_first_value(const json_text *json, const ag_json *param, const ag_param_info *info, buffer *out) {
+    const ag_json *value = json_get(param, base_of(param) == BASE_RANGE ? "min" : "value");
+    value = value ? value : json_at(json_at(json_get(param, "keys"), 0), 1);
+    if (json_is(value, AG_JSON_ARRAY)) {
+        buffer_add(out, "[");
+        for (const ag_json *part = value->child; part; part = part->next) {
+            json_copy(json, part, out);
+            buffer_add(out, part->next ? ", " : "");
+        }
+        buffer_add(out, "]");
+    } else if (value) {
+        json_copy(json, value, out);
+    } else {
+        add_default(info, out);
+    }
+}
+
+void set_base(json_text *json, const ag_json *holder, const ag_param_info *info, base wanted) {
+    static const char *const old_keys[] = {"value", "min", "max", "keys", "over", "ease", "loop"};
+    buffer value = {0};
+    buffer keys = {0};
+    open_up(json, holder, info);
+    add_first_value(json, param_in(json, holder, info), info, &value);
+    buffer_format(&keys, "[[0, %s], [1, %s]]", value.data, value.data);
+
+    /* The new base goes in under a spare key first, so that the object is never empty and keeps its layout. */
+    json_insert(json, param_in(json, holder, info), 0, "", wanted == BASE_CURVE ? keys.data : value.data);
+    for (int i = 0; i < COUNT_OF(old_keys); i++) {
+        json_unset(json, param_in(json, holder, info), old_keys[i]);
+    }
+    const char *key = wanted == BASE_CURVE ? "keys" : wanted == BASE_RANGE ? "min" : "value";
+    json_rename(json, json_get(param_in(json, holder, info), ""), key);
+    if (wanted == BASE_RANGE) {
+        json_insert(json, param_in(json, holder, info), 1, "max", value.data);
+    }
+    close_up(json, holder, info);
+    buffer_free(&value);
+    buffer_free(&keys);
+}
+
+/* Multiplying would do nothing to a default of zero, nor to a place that the pose gives. */
+static const char *likely_mode(const ag_json *param, const ag_param_info *info) {
+    const float *value = info->initial;
+    bool is_zero = value[0] == 0 && value[1] == 0 && value[2] == 0;
+    bool replaces = info->type == AG_TYPE_POINT || info->type == AG_TYPE_SWITCH;
+    return replaces || (base_of(param) == BASE_DEFAULT && (is_zero || info->initial_text)) ? "\"replace\""
+                                                                                          : "\"multiply\"";
+}
+
+void bind_param(json_text *json, const ag_json *holder, const ag_param_info *info, const char *expression) {
+    const char *mode = likely_mode(param_in(json, holder, info), info);
+    if (!param_in(json, holder, info)) {
+        json_set(json, holder, info->name, "{ \"bind\": \"\" }");
+    }
+    open_up(json, holder, info);
+    json_set_string(json, param_in(json, holder, info), "bind", expression);
+    if (!json_get(param_in(json, holder, info), "mode")) {
+        json_set(json, param_in(json, holder, info), "mode", mode);
+    }
+}
+
+void unbind_param(json_text *json, const ag_json *holder, const ag_param_info *info) {
+    json_unset(json, param_in(json, holder, info), "latch");
+    json_unset(json, param_in(json, holder, info), "mode");
+    json_unset(json, param_in(json, holder, info), "bind");
+    close_up(json, holder, info);
+}

@@ -1,0 +1,37 @@
+/* The tuner's edits to an effect that take more than one change of text. */
+#ifndef TUNER_EDITS_H
+#define TUNER_EDITS_H
+
+#include "../json_edit.h"
+
+/* As in json_edit.h, but nodes must not be `json`'s own. */
+
+/* These choose a free name, and for a constant, free components. */
+void add_element(json_text *json, ag_kind kind);
+void duplicate_element(json_text *json, const ag_json *element);
+bool add_constant(json_text *json, int components, const ag_effect_info *effect);
+
+/* These also change what refers to the old name. False if the new one is empty or taken. */
+bool rename_element(json_text *json, const ag_json *element, const char *name);
+bool rename_constant(json_text *json, const ag_json *constant, const char *name);
+
+typedef enum base {
+    BASE_DEFAULT,
+    BASE_VALUE,
+    BASE_RANGE,
+    BASE_CURVE
+} base;
+
+base base_of(const ag_json *param);
+
+/* The JSON for a parameter's default. */
+void add_default(const ag_param_info *info, buffer *out);
+void add_color(const float color[4], buffer *out);
+uint32_t pack_color(const float color[4]); /* 0xrrggbbaa */
+
+/* `holder` is the element, or the list's entry, that has the parameter. Each keeps what it can of the old value. */
+void set_base(json_text *json, const ag_json *holder, const ag_param_info *info, base wanted);
+void bind_param(json_text *json, const ag_json *holder, const ag_param_info *info, const char *expression);
+void unbind_param(json_text *json, const ag_json *holder, const ag_param_info *info);
+
+#endif

@@ -1,0 +1,308 @@
+/* One row of the parameter table as widgets: its base, its binding and its menu. */
+#include "../effect_text.h"
+#include "edits.h"
+#include "tuner.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define BUTTONS (2 * (UI_ROW + UI_GAP)) /* the room at a row's end */
+#define INDENT 12.0f
+
+static bool is_setting(const ag_param_info *info) {
+    return info->when == AG_WHEN_LOAD;
+}
+
+/* Lists the constants, and returns the one that is clicked. */
+static const char *constant_items(const tuner *t, const char *current, bool single_only) {
+    ag_effect_info effect = scene_effect_info(&t->scene);
+    const char *chosen = NULL;
+    for (int i = 0; i < effect.constant_count; i++) {
+        const char *name = effect.constants[i].name;
+        if ((!single_only || effect.constants[i].count == 1) && ui_menu_item(name, strcmp(name, current) == 0)) {
+            chosen = name;
+        }
+    }
+    return chosen;
+}
+
+static void over_widget(tuner *t, const ag_json *param, float width) {
+    const char *current = json_string(param, "over", "life");
+    char text[160];
+    snprintf(text, sizeof text, "over %s", current);
+    if (ui_begin_combo("over", text, width)) {
+        const char *chosen = ui_menu_item("life", strcmp(current, "life") == 0) ? "life" : NULL;
+        chosen = ui_menu_item("time", strcmp(current, "time") == 0) ? "time" : chosen;
+        const char *constant = constant_items(t, current, true);
+        if (constant || chosen) {
+            json_set_string(&t->file.draft, param, "over", constant ? constant : chosen);
+        }
+        if (constant || (chosen && strcmp(chosen, "time") != 0)) {
+            json_unset(&t->file.draft, param, "loop");
+        }
+        ui_end_popup();
+    }
+}
+
+static slot value_slot(const ag_json *holder, const ag_param_info *info) {
+    const ag_json *param = json_get(holder, info->name);
+    return json_is(param, AG_JSON_OBJECT) ? slot_in(param, "value") : slot_in(holder, info->name);
+}
+
+static void base_widget(tuner *t, const ag_json *holder, const ag_param_info *info) {
+    const ag_json *param = json_get(holder, info->name);
+    float half = fmaxf(8, (ui_room() - BUTTONS - UI_GAP) / 2);
+    if (base_of(param) == BASE_CURVE) {
+        over_widget(t, param, half);
+        ui_same_line();
+        choice_widget(t, slot_in(param, "ease"), ag_get_vocabulary()->eases, "linear", half);
+    } else if (base_of(param) == BASE_RANGE) {
+        value_widget(t, "min", info, slot_in(param, "min"), half);
+        ui_tip("Each item draws a value between this and the next.");
+        ui_same_line();
+        ui_push("upper");
+        value_widget(t, "max", info, slot_in(param, "max"), half);
+        ui_pop();
+    } else {
+        value_widget(t, "value", info, value_slot(holder, info), -BUTTONS);
+    }
+}
+
+static void parent_widget(tuner *t, const ag_json *holder, const ag_param_info *info) {
+    const char *current = json_string(holder, info->name, "none");
+    if (ui_begin_combo(info->name, current, -BUTTONS / 2)) {
+        for (const ag_json *other = holder->parent->child; other; other = other->next) {
+            const char *name = json_string(other, "name", "");
+            bool fits = other != holder && strcmp(json_string(other, "type", ""), "particles") == 0;
+            if (fits && ui_menu_item(name, strcmp(name, current) == 0)) {
+                json_set_string(&t->file.draft, holder, info->name, name);
+            }
+        }
+        ui_end_popup();
+    }
+}
+
+static void file_widget(tuner *t, slot place, const ag_param_info *info) {
+    const char *const *builtins = info->type == AG_TYPE_TEXTURE ? ag_get_vocabulary()->textures : NULL;
+    builtins = info->type == AG_TYPE_MESH ? ag_get_vocabulary()->meshes : builtins;
+    text_widget(t, place, info->initial_text ? info->initial_text : "none", builtins ? -BUTTONS : -BUTTONS / 2);
+    if (builtins) {
+        ui_same_line();
+        if (ui_begin_combo("builtin", "", UI_ROW)) {
+            for (; *builtins; builtins++) {
+                if (ui_menu_item(*builtins, strcmp(*builtins, json_string(place.holder, place.key, "")) == 0)) {
+                    json_set_string(&t->file.draft, place.holder, place.key, *builtins);
+                }
+            }
+            ui_end_popup();
+        }
+    }
+}
+
+static void add_entry(tuner *t, const ag_json *holder, const ag_param_info *list) {
+    buffer text = {0};
+    for (int i = 0, written = 0; ag_param_at(i) && written < 2; i++) {
+        const ag_param_info *info = ag_param_at(i);
+        if (info->list && strcmp(info->list, list->name) == 0 && !info->initial_text) {
+            buffer_format(&text, "%s \"%s\": ", written++ ? "," : "{", info->name);
+            add_default(info, &text);
+        }
+    }
+    buffer_add(&text, text.size > 0 ? " }" : "{}");
+    if (!json_get(holder, list->name)) {
+        json_set(&t->file.draft, holder, list->name, "[]");
+    }
+    json_insert(&t->file.draft, json_get(json_find(&t->file.draft, holder), list->name), INT32_MAX, NULL, text.data);
+    buffer_free(&text);
+}
+
+static void setting_widget(tuner *t, const ag_json *holder, const ag_param_info *info) {
+    slot place = slot_in(holder, info->name);
+    if (info->type == AG_TYPE_FLAG) {
+        flag_widget(t, place, info->initial[0] > 0);
+    } else if (info->type == AG_TYPE_CHOICE) {
+        choice_widget(t, place, info->choices, info->choices[(int)info->initial[0]], -BUTTONS / 2);
+    } else if (info->type == AG_TYPE_GRID) {
+        value_widget(t, "value", info, place, -BUTTONS / 2);
+    } else if (info->type == AG_TYPE_LIST) {
+        if (ui_button("add", "+ Add", -BUTTONS / 2, false)) {
+            add_entry(t, holder, info);
+        }
+    } else if (strcmp(info->name, "parent") == 0) {
+        parent_widget(t, holder, info);
+    } else {
+        file_widget(t, place, info);
+    }
+}
+
+static void toggle_item(tuner *t, const ag_json *param, const char *text, const char *key) {
+    bool on = json_get(param, key) && json_get(param, key)->number > 0;
+    if (ui_menu_item(text, on)) {
+        if (on) {
+            json_unset(&t->file.draft, param, key);
+        } else {
+            json_set(&t->file.draft, param, key, "true");
+        }
+    }
+}
+
+static void bind_menu(tuner *t, const ag_json *holder, const ag_param_info *info) {
+    const ag_json *param = json_get(holder, info->name);
+    const char *current = json_string(param, "bind", "");
+    if (ui_button("link", "\u0192", UI_ROW, *current != '\0')) {
+        ui_open_popup("link");
+    }
+    ui_tip("Bind to a constant or an expression");
+    if (ui_begin_popup("link")) {
+        ui_text(UI_DIM, "Bind to");
+        const char *chosen = constant_items(t, current, false);
+        if (!*current && ui_menu_item("An expression", false)) {
+            chosen = "1";
+        }
+        if (chosen) {
+            bind_param(&t->file.draft, holder, info, chosen);
+        }
+        if (*current && info->when == AG_WHEN_LIVE) {
+            toggle_item(t, param, "Latch at birth", "latch");
+        }
+        if (*current && ui_menu_item("Unbind", false)) {
+            unbind_param(&t->file.draft, holder, info);
+        }
+        ui_end_popup();
+    }
+}
+
+static void form_items(tuner *t, const ag_json *holder, const ag_param_info *info) {
+    const ag_json *param = json_get(holder, info->name);
+    const char *names[] = {NULL, "One value", "Random range", info->type == AG_TYPE_COLOR ? "Gradient" : "Curve"};
+    for (base form = BASE_VALUE; form <= (info->when == AG_WHEN_SCHEDULE ? BASE_RANGE : BASE_CURVE); form++) {
+        if (ui_menu_item(names[form], base_of(param) == form) && base_of(param) != form) {
+            set_base(&t->file.draft, holder, info, form);
+        }
+    }
+    slot place = value_slot(holder, info);
+    if (info->type == AG_TYPE_TIME && place.node &&
+        ui_menu_item("Count in frames", json_is(place.node, AG_JSON_STRING))) {
+        switch_time_unit(t, place.node);
+    }
+    bool pair = json_is(place.node, AG_JSON_ARRAY);
+    if (info->type == AG_TYPE_SIZE && base_of(param) <= BASE_VALUE && ui_menu_item("Separate x and y", pair)) {
+        float value[4];
+        components_of(t, info, place.node, value);
+        if (pair) {
+            write_number(t, place, value[0], false);
+        } else {
+            write_value(t, place, info, value, 2);
+        }
+    }
+    if (strcmp(json_string(param, "over", ""), "time") == 0) {
+        toggle_item(t, param, "Loop the curve", "loop");
+    }
+}
+
+static void row_menu(tuner *t, const ag_json *holder, const ag_param_info *info) {
+    const ag_json *param = json_get(holder, info->name);
+    if (is_setting(info)) {
+        ui_begin_faint(!param);
+        if (ui_button("reset", "\u00d7", UI_ROW, false)) {
+            json_remove(&t->file.draft, param);
+        }
+        ui_tip("Back to the default");
+        ui_end_faint();
+    } else if (ui_begin_combo("menu", "", UI_ROW)) {
+        form_items(t, holder, info);
+        if (param && ui_menu_item("Back to the default", false)) {
+            json_remove(&t->file.draft, param);
+        }
+        ui_end_popup();
+    }
+}
+
+static void resolved_value(tuner *t, const ag_param_info *info, int entry) {
+    ag_param_state state;
+    if (t->mistake.status != AG_OK ||
+        !ag_inspect_param(t->scene.world, t->scene.instance, t->selected_index, info, entry, &state)) {
+        ui_label(UI_DIM, "", 0);
+        return;
+    }
+    buffer text = {0};
+    float unused[4];
+    if (info->type == AG_TYPE_COLOR) {
+        buffer_format(&text, "#%08x", pack_color(state.value));
+    } else {
+        for (int i = 0, count = components_of(t, info, NULL, unused); i < count; i++) {
+            buffer_format(&text, count > 1 ? "%s%.3g" : "%s%.4g", i > 0 ? ", " : "= ", state.value[i]);
+        }
+    }
+    ui_label(UI_BOUND, text.data, 0);
+    ui_tip(text.data);
+    buffer_free(&text);
+}
+
+static void binding_row(tuner *t, const ag_json *holder, const ag_param_info *info, int entry) {
+    const ag_json *param = json_get(holder, info->name);
+    choice_widget(t, slot_in(param, "mode"), ag_get_vocabulary()->modes, "", LABEL_WIDTH - INDENT - UI_GAP);
+    ui_same_line();
+    const char *typed = ui_text_field("bind", json_string(param, "bind", ""), "a constant or an expression", -88, false);
+    ui_tip(json_string(param, "bind", ""));
+    if (typed && *typed) {
+        bind_param(&t->file.draft, holder, info, typed);
+    } else if (typed) {
+        unbind_param(&t->file.draft, holder, info);
+    }
+    ui_same_line();
+    resolved_value(t, info, entry);
+}
+
+static void entry_rows(tuner *t, const ag_json *entry, int index) {
+    char title[64];
+    snprintf(title, sizeof title, "%s[%d]", entry->parent->key, index);
+    ui_push_index(index);
+    ui_label(UI_DIM, title, -BUTTONS / 2);
+    ui_same_line();
+    if (ui_button("remove", "\u00d7", UI_ROW, false)) {
+        json_remove(&t->file.draft, entry->parent->count > 1 ? entry : entry->parent);
+    }
+    for (int i = 0; ag_param_at(i); i++) {
+        if (ag_param_at(i)->list && strcmp(ag_param_at(i)->list, entry->parent->key) == 0) {
+            param_row(t, entry, ag_param_at(i), index);
+        }
+    }
+    ui_pop();
+}
+
+void param_row(tuner *t, const ag_json *holder, const ag_param_info *info, int entry) {
+    static const char *const timings[] = {"", "", "\n\nRead when an item is born.", "\n\nLive: it changes existing items.",
+                                          ""};
+    const ag_json *param = json_get(holder, info->name);
+    char help[400];
+    snprintf(help, sizeof help, "%s: %s%s", info->name, info->help, timings[info->when]);
+    ui_push(info->name);
+    ui_label(json_get(param, "bind") ? UI_BOUND : param ? UI_TEXT : UI_DIM, info->name, LABEL_WIDTH - UI_GAP);
+    ui_tip(help);
+    ui_same_line();
+    if (is_setting(info)) {
+        setting_widget(t, holder, info);
+    } else {
+        base_widget(t, holder, info);
+        ui_column(UI_GAP - BUTTONS);
+        bind_menu(t, holder, info);
+    }
+    ui_column(-UI_ROW);
+    row_menu(t, holder, info);
+
+    ui_indent(INDENT);
+    if (base_of(param) == BASE_CURVE) {
+        curve_widget(t, info, param);
+    }
+    if (json_get(param, "bind")) {
+        binding_row(t, holder, info, entry);
+    }
+    int index = 0;
+    for (const ag_json *item = info->type == AG_TYPE_LIST ? json_at(param, 0) : NULL; item; item = item->next) {
+        entry_rows(t, item, index++);
+    }
+    ui_indent(-INDENT);
+    ui_pop();
+}

@@ -1,0 +1,217 @@
+/* The tuner's main loop. */
+#include "../files.h"
+#include "../offscreen.h"
+#include "../opengl.h"
+#include "../progress.h"
+#include "tuner.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define POLL_SECONDS 0.15
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number) {
+    (void)number;
+    interrupted = 1;
+}
+
+static void note_widget(void *user, const char *path, ui_rect rect) {
+    buffer *widgets = user;
+    buffer_add(widgets, widgets->size > 0 ? ", " : "");
+    buffer_add_string(widgets, path);
+    buffer_add(widgets, ": ");
+    buffer_add_numbers(widgets, (float[4]){rect.x, rect.y, rect.width, rect.height}, 4);
+}
+
+/* For scripts that drive the window: one line of JSON for each frame. */
+static void describe_frame(const tuner *t, buffer *widgets) {
+    buffer line = {0};
+    buffer_format(&line, "{\"presses\": %d, \"settled\": %s, \"frame\": %d, \"edited\": %s, \"error\": ",
+                  t->window.presses, window_is_settled(&t->window) ? "true" : "false", t->scene.frame,
+                  document_is_edited(&t->file) ? "true" : "false");
+    buffer_add_string(&line, t->mistake.text);
+    buffer_add(&line, ", \"notice\": ");
+    buffer_add_string(&line, t->notice.size > 0 ? t->notice.data : "");
+    printf("%s, \"widgets\": {%s}}\n", line.data, widgets->size > 0 ? widgets->data : "");
+    fflush(stdout);
+    buffer_free(&line);
+    buffer_set(widgets, "", 0);
+}
+
+static void steer_hero(tuner *t) {
+    static const int keys[][2] = {{GLFW_KEY_LEFT, HERO_LEFT}, {GLFW_KEY_RIGHT, HERO_RIGHT}, {GLFW_KEY_UP, HERO_JUMP},
+                                  {GLFW_KEY_Z, HERO_JUMP},    {GLFW_KEY_X, HERO_DASH},      {GLFW_KEY_C, HERO_ATTACK}};
+    bool free_keys = !ui_wants_keys() && !t->window.input.control && scene_effect_info(&t->scene).dimensions == 2;
+    t->clock.keys = 0;
+    for (int i = 0; i < COUNT_OF(keys) && free_keys; i++) {
+        t->clock.keys |= t->window.input.keys[keys[i][0]] ? keys[i][1] : 0;
+    }
+    motion kind = scene_motion(&t->scene);
+    bool pressed = t->clock.keys && t->window.pressed;
+    if (pressed && kind != MOTION_KEYS && kind != MOTION_TAKE) {
+        t->scene.given.motion = MOTION_KEYS;
+        playback_reset(&t->clock);
+    }
+    t->clock.paused &= !(pressed && kind != MOTION_TAKE);
+}
+
+static void take_shortcut(tuner *t) {
+    int key = t->window.pressed;
+    const ui_input *input = &t->window.input;
+    if (input->control && (key == GLFW_KEY_S || key == GLFW_KEY_Q)) {
+        ui_end_gesture(); /* what is being typed counts */
+        t->save_wanted = key == GLFW_KEY_S;
+        glfwSetWindowShouldClose(t->window.glfw, key == GLFW_KEY_Q);
+    } else if (ui_wants_keys() || t->leaving || t->file.conflict) {
+        return;
+    } else if (input->control && (key == GLFW_KEY_Y || (key == GLFW_KEY_Z && input->shift))) {
+        document_redo(&t->file);
+    } else if (input->control && key == GLFW_KEY_Z) {
+        document_undo(&t->file);
+    } else if (key == GLFW_KEY_SPACE) {
+        t->clock.paused = !t->clock.paused;
+    } else if (key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD) {
+        playback_step(&t->clock, key == GLFW_KEY_COMMA ? -1 : 1);
+    } else if (key == GLFW_KEY_R) {
+        playback_replay(&t->clock, 1);
+    } else if (key == GLFW_KEY_F) {
+        t->fit_wanted = true;
+    }
+}
+
+static void draw_panels(tuner *t) {
+    const float top = 42;
+    const float bottom = 104;
+    float width = t->window.input.width;
+    float height = t->window.input.height;
+    float left = floorf(fminf(292, width * 0.24f));
+    float right = floorf(fminf(420, width * 0.34f));
+    float middle = fmaxf(1, width - left - right);
+    inspector_panel(t, (ui_rect){width - right, top + 1, right, height - top});
+    outline_panel(t, (ui_rect){0, top + 1, left, height - top});
+    timeline_panel(t, (ui_rect){left + 1, height - bottom, middle - 2, bottom});
+    viewport_panel(t, (ui_rect){left, top + 1, middle, fmaxf(1, height - top - 1 - bottom)});
+    top_bar(t, (ui_rect){0, 0, width, top});
+    dialogs(t);
+}
+
+static void run_frame(tuner *t) {
+    window_next_frame(&t->window, !t->clock.paused);
+    ui_begin_frame(&t->window.input);
+    if (glfwWindowShouldClose(t->window.glfw)) {
+        glfwSetWindowShouldClose(t->window.glfw, false);
+        ui_end_gesture();
+        leave(t, "");
+    }
+    take_shortcut(t);
+    steer_hero(t);
+    playback_run(&t->clock, t->window.input.seconds);
+    draw_panels(t);
+    document_commit(&t->file, ui_gesture());
+    follow_text(t);
+    if (t->save_wanted) {
+        t->save_wanted = false;
+        save(t);
+    }
+    if (t->leaving && !document_is_edited(&t->file)) {
+        finish_leaving(t);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    clear_target((float[4]){0.05f, 0.055f, 0.075f, 1});
+    ui_end_frame();
+    glfwSwapBuffers(t->window.glfw);
+}
+
+static void run_frames(tuner *t) {
+    buffer widgets = {0};
+    ui_open(t->window.glfw, t->scene.given.describe ? note_widget : NULL, &widgets);
+    double next_poll = 0;
+    while (!t->done && !interrupted) {
+        if (seconds_now() > next_poll) {
+            follow_disk(t);
+            next_poll = seconds_now() + POLL_SECONDS;
+        }
+        run_frame(t);
+        if (t->scene.given.describe) {
+            describe_frame(t, &widgets);
+        }
+    }
+    ui_close();
+    buffer_free(&widgets);
+}
+
+/* A signal leaves no time to ask. */
+static bool rescue_edits(const tuner *t, ag_error *error) {
+    if (t->done || !document_is_edited(&t->file)) {
+        return true;
+    }
+    buffer copy = {0};
+    bool ok = document_keep_copy(&t->file, &copy, error);
+    if (ok) {
+        fprintf(stderr, "The unsaved edits are in %s\n", copy.data);
+    }
+    buffer_free(&copy);
+    return ok;
+}
+
+static bool start(tuner *t, const options *given, const char *path, ag_error *error) {
+    t->clock = (playback){.play = &t->scene, .speed = 1};
+    memcpy(t->background, given->has_background ? given->background : night_color, sizeof t->background);
+    if (!scene_open(&t->scene, given, hear, t, error) || !window_open(&t->window, given, error) ||
+        (given->input && !scene_load_take(&t->scene, given->input, error))) {
+        return false;
+    }
+    t->gl = ag_gl_create(t->scene.world, glfwGetProcAddress, error);
+    if (!t->gl || (given->backdrop && !load_backdrop(t, given->backdrop, error)) || !open_path(t, path, error)) {
+        return false;
+    }
+    if (given->zoom > 0) {
+        t->view = view_of(&t->scene, (float)given->zoom);
+        t->fit_wanted = false;
+    }
+    ag_watch(t->scene.world, hear, t);
+    sample_eases(t);
+    return !t->scene.effect.id || scene_check_settings(&t->scene, error);
+}
+
+static void free_tuner(tuner *t) {
+    if (t->gl) {
+        ag_gl_destroy(t->gl);
+    }
+    document_close(&t->file);
+    scene_close(&t->scene);
+    window_close(&t->window);
+    for (int i = 0; i < t->listed_count; i++) {
+        buffer_free(&t->listed[i]);
+    }
+    buffer *texts[] = {&t->notice, &t->next_path, &t->solo, &t->search, &t->backdrop_path};
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        buffer_free(texts[i]);
+    }
+    free(t->listed);
+    free(t->uses);
+    free(t);
+}
+
+bool run_play(const options *given, ag_error *error) {
+    tuner *t = zeroed(1, sizeof *t);
+    buffer path = {0};
+    t->view.zoom = 1;
+    find_effect(given->file_count > 0 ? given->files[0] : NULL, &path);
+    bool ok = start(t, given, path.data, error);
+    if (ok) {
+        signal(SIGINT, on_signal);
+        signal(SIGTERM, on_signal);
+        signal(SIGHUP, on_signal);
+        run_frames(t);
+        ok = rescue_edits(t, error);
+    }
+    free_tuner(t);
+    buffer_free(&path);
+    return ok;
+}

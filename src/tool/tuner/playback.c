@@ -1,0 +1,135 @@
+#include "playback.h"
+
+#include "../progress.h"
+
+#include <math.h>
+#include <string.h>
+
+#define ENDLESS_SECONDS 5
+#define REST_SECONDS 0.35   /* between two plays of a one-shot */
+#define LONGEST_CATCH_UP 0.1 /* a slow machine plays slowly rather than fall behind */
+
+int playback_length(const playback *clock) {
+    const scene *play = clock->play;
+    int endless = ENDLESS_SECONDS * play->given.fps;
+    if (scene_motion(play) == MOTION_KEYS) {
+        return (int)fmax(endless, (double)play->keys.size);
+    }
+    if (clock->shot_frames) {
+        return clock->shot_frames;
+    }
+    return scene_period(play) ? scene_period(play) : endless;
+}
+
+int playback_position(const playback *clock) {
+    return clock->play->frame > 0 ? (clock->play->frame - 1) % playback_length(clock) + 1 : 1;
+}
+
+int live_items(const scene *play, int element) {
+    int items = 0;
+    for (int i = 0, count = scene_effect_info(play).element_count; i < count; i++) {
+        ag_element_info info;
+        if ((element < 0 || element == i) && ag_inspect_element(play->world, play->effect, i, &info)) {
+            items += info.items;
+        }
+    }
+    return items;
+}
+
+static void note_load(playback *clock) {
+    int64_t length = playback_length(clock);
+    int64_t position = playback_position(clock);
+    int items = live_items(clock->play, -1);
+    for (int64_t bar = (position - 1) * LOAD_BARS / length; bar < position * LOAD_BARS / length; bar++) {
+        clock->load[bar] = items;
+    }
+}
+
+static bool step_scene(playback *clock) {
+    scene *play = clock->play;
+    if (!play->effect.id || !scene_step(play, &clock->error)) {
+        clock->paused |= play->effect.id != 0;
+        return false;
+    }
+    motion kind = scene_motion(play);
+    bool replays = kind == MOTION_STILL || kind == MOTION_CIRCLE;
+    clock->rest_frames = replays && !ag_is_alive(play->world, play->instance) ? clock->rest_frames + 1 : 0;
+    if (clock->rest_frames > 0) {
+        clock->shot_frames = play->frame - clock->rest_frames + (int)ceil(REST_SECONDS * play->given.fps);
+    } else if (play->frame > clock->shot_frames) {
+        clock->shot_frames = 0;
+    }
+    note_load(clock);
+    return true;
+}
+
+static void go_to(playback *clock, int frame) {
+    if (frame < clock->play->frame) {
+        playback_replay(clock, frame);
+    }
+    while (clock->play->frame < frame && step_scene(clock)) {
+    }
+}
+
+/* After a long endless play, the second time round the timeline stands for the rest. */
+void playback_replay(playback *clock, int frame) {
+    int length = playback_length(clock);
+    scene_rewind(clock->play);
+    clock->error = (ag_error){0};
+    clock->rest_frames = 0;
+    go_to(clock, frame > 4 * length ? length + (frame - 1) % length + 1 : (int)fmax(frame, 1));
+}
+
+void playback_reset(playback *clock) {
+    clock->shot_frames = 0;
+    memset(clock->load, 0, sizeof clock->load);
+    buffer_free(&clock->play->keys);
+    playback_replay(clock, 1);
+}
+
+static void step_forward(playback *clock) {
+    scene *play = clock->play;
+    bool ends = scene_motion(play) == MOTION_TAKE || clock->rest_frames > 0;
+    if (clock->error.status != AG_OK || (ends && play->frame >= playback_length(clock))) {
+        playback_replay(clock, 1);
+        return;
+    }
+    /* The keys replay until one is pressed, which starts a new future. */
+    if (scene_motion(play) == MOTION_KEYS && (clock->keys || (size_t)play->frame >= play->keys.size)) {
+        while (play->keys.size < (size_t)play->frame) {
+            buffer_add_bytes(&play->keys, "", 1);
+        }
+        char keys = (char)clock->keys;
+        buffer_splice(&play->keys, (size_t)play->frame, play->keys.size, &keys, 1);
+    }
+    step_scene(clock);
+}
+
+static double step_seconds(const scene *play) {
+    return scene_motion(play) == MOTION_TAKE ? fmin(fmax(play->take.dt, 1e-3), 1) : 1.0 / play->given.fps;
+}
+
+void playback_run(playback *clock, double seconds) {
+    double until = seconds_now() + LONGEST_CATCH_UP;
+    clock->owed += fmin(seconds, LONGEST_CATCH_UP) * clock->speed;
+    while (!clock->paused && clock->owed > step_seconds(clock->play) / 2 && seconds_now() < until) {
+        step_forward(clock);
+        clock->owed -= step_seconds(clock->play);
+    }
+    clock->owed = clock->paused ? 0 : fmin(clock->owed, step_seconds(clock->play));
+}
+
+void playback_step(playback *clock, int frames) {
+    clock->paused = true;
+    if (frames > 0) {
+        step_forward(clock);
+    } else {
+        go_to(clock, clock->play->frame + frames);
+    }
+}
+
+void playback_scrub(playback *clock, int position) {
+    int length = playback_length(clock);
+    clock->paused = true;
+    go_to(clock, (clock->play->frame > length ? length : 0) + (int)fmin(fmax(position, 1), length));
+}

@@ -1,0 +1,200 @@
+/* Keeps the file on disk, the text and the playing effect in step. */
+#include "../effect_text.h"
+#include "../files.h"
+#include "tuner.h"
+
+#include <dirent.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EMPTY_EFFECT "{\n  \"version\": 1,\n  \"elements\": []\n}\n"
+
+void tell(tuner *t, bool bad, const char *format, ...) {
+    char text[1200];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    buffer_set(&t->notice, text, strlen(text));
+    t->notice_is_bad = bad;
+}
+
+/* A broken texture or snippet stays on show until the next good reload. */
+void hear(void *user, const ag_error *report) {
+    tuner *t = user;
+    if (report->status == AG_OK || report->status == AG_ERROR_FILE || report->status == AG_ERROR_CONTENT ||
+        report->status == AG_ERROR_GL) {
+        t->asset_mistake = *report;
+    }
+    tell(t, report->status != AG_OK, "%s", report->text);
+}
+
+static bool looks_like_effect(const char *path) {
+    buffer text = {0};
+    ag_error ignored;
+    bool found = has_extension(path, ".json") && is_file(path) && file_read(path, MAX_EFFECT_BYTES, &text, &ignored) &&
+                 strstr(text.data, "\"elements\"") && !strstr(text.data, "json-schema.org");
+    buffer_free(&text);
+    return found;
+}
+
+static void list_folder(tuner *t, const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    t->listed = zeroed(count > 0 ? (size_t)count : 0, sizeof *t->listed);
+    for (int i = 0; i < count; i++) {
+        buffer path = {0};
+        buffer_format(&path, "%s%s%s", folder, *file_name(folder) ? "/" : "", entries[i]->d_name);
+        if (looks_like_effect(path.data)) {
+            t->listed[t->listed_count++] = path;
+        } else {
+            buffer_free(&path);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void start_afresh(tuner *t) {
+    scene *play = &t->scene;
+    if (play->effect.id) {
+        ag_effect_unload(play->world, play->effect);
+        play->given.setting_count = 0;
+    }
+    play->effect = (ag_effect){0};
+    play->instance = (ag_instance){0};
+    scene_rewind(play);
+    buffer_set(&t->solo, "", 0);
+    buffer_set(&t->search, "", 0);
+    t->selected = SELECTED_ELEMENT;
+    t->selected_index = 0;
+    t->use_count = 0;
+    t->asset_mistake = (ag_error){0};
+}
+
+bool open_path(tuner *t, const char *path, ag_error *error) {
+    if (is_folder(path) && !t->listed) {
+        list_folder(t, path);
+        if (t->listed_count == 0) {
+            return fail(error, path, "there are no effects in this folder; `afterglow new` makes one");
+        }
+        path = t->listed[0].data;
+    }
+    if (!document_open(&t->file, t->scene.world, path, error)) {
+        return false;
+    }
+    if (t->file.saved.size == strspn(t->file.saved.data, " \t\r\n")) {
+        buffer empty = {0};
+        buffer_add(&empty, EMPTY_EFFECT);
+        json_load(&t->file.draft, t->scene.world, &empty);
+        document_commit(&t->file, 0);
+        buffer_free(&empty);
+    }
+    start_afresh(t);
+    follow_text(t);
+    return true;
+}
+
+static bool play_text(tuner *t, const buffer *text) {
+    scene *play = &t->scene;
+    if (play->effect.id) {
+        return ag_effect_reload_text(play->world, play->effect, text->data, text->size, &t->mistake);
+    }
+    play->effect = ag_effect_load_text(play->world, text->data, text->size, t->file.path.data, &t->mistake);
+    return play->effect.id != 0;
+}
+
+static void play_solo(tuner *t) {
+    if (t->solo.size > 0 && effect_element(&t->file.shown, t->solo.data)) {
+        json_text alone = {0};
+        json_load(&alone, t->scene.world, &t->file.shown.text);
+        effect_solo(&alone, t->solo.data, false);
+        play_text(t, &alone.text);
+        json_free(&alone);
+    }
+}
+
+static void drop_lost_settings(scene *play) {
+    options *given = &play->given;
+    int kept = 0;
+    for (int i = 0; i < given->setting_count; i++) {
+        if (ag_constant_find(play->world, play->effect, given->settings[i].name).id) {
+            given->settings[kept++] = given->settings[i];
+        }
+    }
+    given->setting_count = kept;
+}
+
+void follow_text(tuner *t) {
+    scene *play = &t->scene;
+    if (t->played_revision == t->file.revision) {
+        return;
+    }
+    bool first = !play->effect.id;
+    ag_effect_info before = scene_effect_info(play);
+    motion moved = scene_motion(play);
+    t->played_revision = t->file.revision;
+    t->mistake = (ag_error){0};
+    if (!play_text(t, &t->file.shown.text)) {
+        return;
+    }
+    t->asset_mistake = (ag_error){0};
+    play->trails = effect_trails(&t->file.shown);
+    if (!first) {
+        drop_lost_settings(play);
+    }
+    ag_effect_info now = scene_effect_info(play);
+    if (first || now.dimensions != before.dimensions || scene_motion(play) != moved || before.element_count == 0) {
+        scene_add_actor(play, &t->mistake);
+        playback_reset(&t->clock);
+        t->fit_wanted = true;
+    }
+    find_uses(t);
+    play_solo(t);
+    if (t->clock.paused) {
+        playback_replay(&t->clock, play->frame);
+    }
+    ag_gl_prepare(t->gl, &t->asset_mistake);
+}
+
+void follow_disk(tuner *t) {
+    bool was_missing = t->file.missing;
+    if (document_poll(&t->file)) {
+        tell(t, false, "Reloaded: the file changed on disk.");
+    } else if (t->file.missing != was_missing) {
+        tell(t, t->file.missing, "%s", t->file.missing ? "The file is gone. Saving puts it back." : "");
+    }
+    if (t->clock.paused) {
+        ag_reload_changed(t->scene.world);
+    }
+    if (t->mistake.status != AG_OK) {
+        t->played_revision = 0; /* the fault may be in a file that the effect names */
+    }
+}
+
+bool save(tuner *t) {
+    ag_error error;
+    if (!document_save(&t->file, &error)) {
+        tell(t, true, "%s", error.text);
+        return false;
+    }
+    bool broken = t->mistake.status != AG_OK;
+    tell(t, broken, "%s", broken ? "Saved, with a mistake that stops it loading." : "Saved.");
+    return true;
+}
+
+void leave(tuner *t, const char *next_path) {
+    buffer_set(&t->next_path, next_path, strlen(next_path));
+    t->leaving = true;
+}
+
+void finish_leaving(tuner *t) {
+    ag_error error;
+    t->leaving = false;
+    t->done = t->next_path.size == 0;
+    if (!t->done && !open_path(t, t->next_path.data, &error)) {
+        tell(t, true, "%s", error.text);
+    }
+}

@@ -1,0 +1,120 @@
+/* The tuner's state, and its panels. */
+#ifndef TUNER_H
+#define TUNER_H
+
+#include "../view.h"
+#include "document.h"
+#include "playback.h"
+#include "window.h"
+
+#define LABEL_WIDTH 116.0f
+#define MAX_EASES 32
+#define EASE_SAMPLES 33
+
+typedef enum selection {
+    SELECTED_EFFECT,
+    SELECTED_ELEMENT,
+    SELECTED_CONSTANT
+} selection;
+
+/* A parameter that registers drive. */
+typedef struct use {
+    uint64_t reads;
+    char name[96];
+} use;
+
+typedef struct tuner {
+    window window;
+    scene scene;
+    playback clock;
+    document file;
+    ag_gl *gl;
+
+    int played_revision; /* of the document; 0 asks for a reload */
+    ag_error mistake;    /* why the text does not play */
+    ag_error asset_mistake;
+    buffer notice; /* the latest news, in the top bar */
+    bool notice_is_bad;
+    use *uses;
+    int use_count;
+
+    buffer *listed; /* the folder's effects */
+    int listed_count;
+    bool leaving, save_wanted, done;
+    buffer next_path; /* where to go when `leaving`; empty to quit */
+
+    selection selected;
+    int selected_index;
+    buffer solo, search;
+    const char *open_section; /* the one that shows its unwritten parameters too */
+    const ag_param_info *curve_param;
+    int curve_component;
+    int curve_key;         /* the chosen key of that parameter's curve */
+    float curve_window[4]; /* left, right, low and high; fixed during a drag */
+    bool curve_dragging;
+    float eases[MAX_EASES][EASE_SAMPLES];
+
+    view view;
+    ui_rect viewport;
+    bool fit_wanted, hide_grid;
+    float background[4];
+    unsigned backdrop;
+    float backdrop_size[2];
+    buffer backdrop_path;
+} tuner;
+
+/* A value in the text, or where one would go. */
+typedef struct slot {
+    const ag_json *node;   /* NULL if it is not written */
+    const ag_json *holder; /* then it goes in this object, under this key */
+    const char *key;
+} slot;
+
+/* session.c */
+void tell(tuner *t, bool bad, const char *format, ...) PRINTF_LIKE(3, 4);
+void hear(void *user, const ag_error *report);
+bool open_path(tuner *t, const char *path, ag_error *error);
+void follow_text(tuner *t);
+void follow_disk(tuner *t);
+bool save(tuner *t);
+void leave(tuner *t, const char *next_path);
+void finish_leaving(tuner *t);
+
+/* values.c */
+slot slot_in(const ag_json *holder, const char *key);
+float number_of(const tuner *t, const ag_json *node);
+int components_of(const tuner *t, const ag_param_info *info, const ag_json *node, float value[4]);
+void write_number(tuner *t, slot place, float value, bool in_frames);
+void write_value(tuner *t, slot place, const ag_param_info *info, const float value[4], int count);
+bool numbers_widget(const char *id, const ag_param_info *info, float value[4], int count, float width);
+bool number_widget(const char *id, float *value, const ag_param_info *info, const char *unit, float width);
+void value_widget(tuner *t, const char *id, const ag_param_info *info, slot place, float width);
+void choice_widget(tuner *t, slot place, const char *const *choices, const char *otherwise, float width);
+void flag_widget(tuner *t, slot place, bool otherwise);
+void text_widget(tuner *t, slot place, const char *hint, float width);
+void field_label(const char *text, const char *tip);
+void switch_time_unit(tuner *t, const ag_json *node);
+
+/* curves.c */
+void sample_eases(tuner *t);
+void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param);
+
+/* param_rows.c: `entry` is the index in a list, for a list's keys */
+void param_row(tuner *t, const ag_json *holder, const ag_param_info *info, int entry);
+
+/* constants.c */
+void find_uses(tuner *t);
+void constants_panel(tuner *t);
+void constant_inspector(tuner *t, const ag_json *constant);
+
+/* viewport.c */
+bool load_backdrop(tuner *t, const char *path, ag_error *error);
+void viewport_panel(tuner *t, ui_rect rect);
+
+void inspector_panel(tuner *t, ui_rect rect);
+void outline_panel(tuner *t, ui_rect rect);
+void timeline_panel(tuner *t, ui_rect rect);
+void top_bar(tuner *t, ui_rect rect);
+void dialogs(tuner *t);
+
+#endif

@@ -1,0 +1,228 @@
+/* Widgets for single values, which read the shown text and write to the draft. */
+#include "edits.h"
+#include "tuner.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+slot slot_in(const ag_json *holder, const char *key) {
+    return (slot){json_get(holder, key), holder, key};
+}
+
+/* Takes `text` over. */
+static void write_text(tuner *t, slot place, buffer *text) {
+    if (place.node) {
+        json_replace(&t->file.draft, place.node, text->data);
+    } else {
+        json_set(&t->file.draft, place.holder, place.key, text->data);
+    }
+    buffer_free(text);
+}
+
+static bool is_frames(const ag_json *node) {
+    return json_is(node, AG_JSON_STRING) && node->string[0] != '#';
+}
+
+/* A time comes out in seconds. */
+float number_of(const tuner *t, const ag_json *node) {
+    if (is_frames(node)) {
+        return strtof(node->string, NULL) / scene_effect_info(&t->scene).frame_rate;
+    }
+    return node && isfinite((float)node->number) ? (float)node->number : 0;
+}
+
+void write_number(tuner *t, slot place, float value, bool in_frames) {
+    buffer text = {0};
+    buffer_add(&text, in_frames ? "\"" : "");
+    buffer_add_number(&text, in_frames ? roundf(value * scene_effect_info(&t->scene).frame_rate) : value);
+    buffer_add(&text, in_frames ? "f\"" : "");
+    write_text(t, place, &text);
+}
+
+void switch_time_unit(tuner *t, const ag_json *node) {
+    write_number(t, (slot){.node = node}, roundf(number_of(t, node) * 1e4f) / 1e4f, !is_frames(node));
+}
+
+static int width_of_type(const tuner *t, ag_type type) {
+    switch (type) {
+    case AG_TYPE_COLOR:
+    case AG_TYPE_VEC4:
+        return 4;
+    case AG_TYPE_VECTOR:
+    case AG_TYPE_POINT:
+        return scene_effect_info(&t->scene).dimensions;
+    case AG_TYPE_GRID:
+        return 2;
+    default:
+        return 1;
+    }
+}
+
+/* Returns how many components there are to edit. */
+int components_of(const tuner *t, const ag_param_info *info, const ag_json *node, float value[4]) {
+    int count = width_of_type(t, info->type);
+    memcpy(value, info->initial, sizeof info->initial);
+    if (json_is(node, AG_JSON_ARRAY)) {
+        for (int i = 0; i < 4; i++) {
+            value[i] = i < node->count ? number_of(t, json_at(node, i)) : (float)(info->type == AG_TYPE_COLOR);
+        }
+        return node->count > count && node->count <= 4 ? node->count : count;
+    }
+    if (node && !(json_is(node, AG_JSON_STRING) && parse_color(node->string, value))) {
+        value[0] = value[1] = value[2] = value[3] = number_of(t, node);
+    }
+    return count;
+}
+
+/* In an array, only the components that changed are written. */
+static void write_components(tuner *t, const ag_json *array, const float old[4], const float value[4], int count) {
+    for (int i = 0; i < count; i++) {
+        if (i < array->count && value[i] != old[i]) {
+            write_number(t, (slot){.node = json_at(array, i)}, value[i], false);
+        } else if (i >= array->count && memcmp(value + i, old + i, (size_t)(count - i) * sizeof *old) != 0) {
+            buffer text = {0};
+            buffer_add_number(&text, value[i]);
+            json_insert(&t->file.draft, array, i, NULL, text.data);
+            buffer_free(&text);
+        }
+    }
+}
+
+void write_value(tuner *t, slot place, const ag_param_info *info, const float value[4], int count) {
+    buffer text = {0};
+    if (json_is(place.node, AG_JSON_ARRAY)) {
+        float old[4];
+        components_of(t, info, place.node, old);
+        write_components(t, place.node, old, value, count);
+    } else if (info->type == AG_TYPE_COLOR) {
+        add_color(value, &text);
+        write_text(t, place, &text);
+    } else if (count > 1) {
+        buffer_add_numbers(&text, value, count);
+        write_text(t, place, &text);
+    } else {
+        write_number(t, place, value[0], is_frames(place.node));
+    }
+}
+
+static int decimals_in(float value) {
+    int decimals = 0;
+    for (double scaled = value; decimals < 5 && fabs(scaled - round(scaled)) > 1e-6 * fabs(scaled); decimals++) {
+        scaled *= 10;
+    }
+    return decimals;
+}
+
+/* A drag changes a value by about a hundredth of itself for each point. */
+bool number_widget(const char *id, float *value, const ag_param_info *info, const char *unit, float width) {
+    bool whole = info->type == AG_TYPE_COUNT || info->type == AG_TYPE_GRID;
+    float span = info->max - info->min;
+    float least = info->type == AG_TYPE_TIME || span <= 200 ? 0.25f : 1;
+    float speed = span <= 1 ? 0.005f : span == 360 ? 1 : fmaxf(fabsf(*value), whole ? 15 : least) / 100;
+    speed = *value == 0 && span > 1e5f && info->type != AG_TYPE_TIME ? 0.25f : speed;
+    int decimals = whole ? 0 : (int)fmaxf((float)decimals_in(*value), fminf(2, ceilf(-log10f(speed * 2))));
+    char format[32];
+    snprintf(format, sizeof format, "%%.%df%s", decimals, unit);
+    float edited = *value;
+    if (!ui_drag(id, &edited, speed, (float[2]){info->min, info->max}, format, width) || !isfinite(edited)) {
+        return false;
+    }
+    *value = whole ? roundf(edited) : edited;
+    return true;
+}
+
+static void frames_widget(tuner *t, const char *id, slot place, float width) {
+    static const ag_param_info frames = {.type = AG_TYPE_COUNT, .max = 1e6f};
+    float count = strtof(place.node->string, NULL);
+    if (number_widget(id, &count, &frames, " frames", width)) {
+        write_number(t, place, count / scene_effect_info(&t->scene).frame_rate, true);
+    }
+}
+
+bool numbers_widget(const char *id, const ag_param_info *info, float value[4], int count, float width) {
+    static const char *const axes[] = {"x", "y", "z", "w"};
+    float each = ((width > 0 ? width : ui_room() + width) - UI_GAP * (float)(count - 1)) / (float)count;
+    if (count == 1) {
+        return number_widget(id, value, info, info->type == AG_TYPE_TIME ? " s" : "", each);
+    }
+    bool changed = false;
+    ui_push(id);
+    for (int i = 0; i < count; i++) {
+        if (i > 0) {
+            ui_same_line();
+        }
+        changed |= number_widget(axes[i], &value[i], info, "", fmaxf(each, 8));
+    }
+    ui_pop();
+    return changed;
+}
+
+static bool color_widget(const char *id, float value[4], float width) {
+    float edited[4];
+    memcpy(edited, value, sizeof edited);
+    bool changed = ui_color(id, edited, width);
+    for (int i = 0; i < 4 && changed; i++) {
+        value[i] = fabsf(edited[i] - value[i]) > 0.002f ? roundf(edited[i] * 1000) / 1000 : value[i];
+    }
+    return changed;
+}
+
+void value_widget(tuner *t, const char *id, const ag_param_info *info, slot place, float width) {
+    float value[4];
+    int count = components_of(t, info, place.node, value);
+    if (!place.node && info->initial_text) {
+        if (ui_row(id, info->initial_text, "", width, false)) {
+            buffer text = {0};
+            add_default(info, &text);
+            write_text(t, place, &text);
+        }
+    } else if (info->type == AG_TYPE_SWITCH) {
+        flag_widget(t, place, value[0] > 0);
+    } else if (is_frames(place.node)) {
+        frames_widget(t, id, place, width);
+    } else if (info->type == AG_TYPE_COLOR ? color_widget(id, value, width)
+                                           : numbers_widget(id, info, value, count, width)) {
+        write_value(t, place, info, value, count);
+    }
+}
+
+void choice_widget(tuner *t, slot place, const char *const *choices, const char *otherwise, float width) {
+    const char *current = json_is(place.node, AG_JSON_STRING) ? place.node->string : otherwise;
+    if (ui_begin_combo(place.key, current, width)) {
+        for (; *choices; choices++) {
+            if (ui_menu_item(*choices, strcmp(*choices, current) == 0) && strcmp(*choices, current) != 0) {
+                json_set_string(&t->file.draft, place.holder, place.key, *choices);
+            }
+        }
+        ui_end_popup();
+    }
+}
+
+void flag_widget(tuner *t, slot place, bool otherwise) {
+    bool on = place.node ? place.node->number > 0 : otherwise;
+    if (ui_checkbox(place.key ? place.key : "value", &on)) {
+        buffer text = {0};
+        buffer_add(&text, on ? "true" : "false");
+        write_text(t, place, &text);
+    }
+}
+
+/* Emptying the field removes the key. */
+void text_widget(tuner *t, slot place, const char *hint, float width) {
+    const char *typed = ui_text_field(place.key, json_string(place.holder, place.key, ""), hint, width, false);
+    if (typed && *typed) {
+        json_set_string(&t->file.draft, place.holder, place.key, typed);
+    } else if (typed) {
+        json_remove(&t->file.draft, place.node);
+    }
+}
+
+void field_label(const char *text, const char *tip) {
+    ui_label(UI_TEXT, text, LABEL_WIDTH - UI_GAP);
+    if (tip) {
+        ui_tip(tip);
+    }
+    ui_same_line();
+}

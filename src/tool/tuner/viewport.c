@@ -1,0 +1,220 @@
+/* The view of the playing effect, with its grid, its counts and its errors. */
+#include "../files.h"
+#include "../opengl.h"
+#include "edits.h"
+#include "tuner.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define DEGREES_A_POINT 0.4f
+#define GRID_LINES 10
+
+bool load_backdrop(tuner *t, const char *path, ag_error *error) {
+    ag_world *world = t->scene.world;
+    ag_asset image = *path ? ag_texture_load(world, path, error) : (ag_asset){0};
+    if (*path && !image.id) {
+        return false;
+    }
+    glDeleteTextures(1, &t->backdrop);
+    t->backdrop = 0;
+    buffer_set(&t->backdrop_path, path, strlen(path));
+    if (image.id) {
+        ag_texture_desc picture = ag_get_assets(world).assets[AG_ASSET_INDEX(image)].texture;
+        glGenTextures(1, &t->backdrop);
+        glBindTexture(GL_TEXTURE_2D, t->backdrop);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, picture.width, picture.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     picture.pixels);
+        t->backdrop_size[0] = (float)picture.width;
+        t->backdrop_size[1] = (float)picture.height;
+        ag_asset_release(world, image);
+    }
+    return true;
+}
+
+static ag_camera camera_of(const tuner *t) {
+    ag_camera camera = view_camera(&t->view, (int)t->viewport.width, (int)t->viewport.height);
+    camera.hidden_groups = t->scene.given.no_actor ? 1u << ACTOR_GROUP : 0;
+    return camera;
+}
+
+static void draw_effect(void *user) {
+    const tuner *t = user;
+    float scale = t->window.input.scale;
+    ui_rect r = t->viewport;
+    int x = (int)lroundf(r.x * scale);
+    int y = (int)lroundf((t->window.input.height - r.y - r.height) * scale);
+    ag_camera camera = camera_of(t);
+    glViewport(x, y, (int)lroundf(r.width * scale), (int)lroundf(r.height * scale));
+    glScissor(x, y, (int)lroundf(r.width * scale), (int)lroundf(r.height * scale));
+    ag_gl_draw(t->gl, ag_build_draw_list(t->scene.world, &camera));
+}
+
+static void fit(tuner *t) {
+    scene *play = &t->scene;
+    int frame = play->frame;
+    survey found;
+    ag_error ignored; /* the replay meets a take's mistake again, and shows it */
+    survey_scene(play, 0, scene_motion(play) == MOTION_KEYS ? frame : 0, &found, &ignored);
+    t->view = view_fitting(play, &found, (int)(t->viewport.width * 0.9f), (int)(t->viewport.height * 0.85f));
+    t->fit_wanted = false;
+    playback_replay(&t->clock, frame);
+}
+
+static void pan(view *eye, float right, float up) {
+    float yaw = eye->perspective ? eye->yaw * (float)M_PI / 180 : 0;
+    float pitch = eye->perspective ? eye->pitch * (float)M_PI / 180 : 0;
+    eye->centre[0] += (right * cosf(yaw) - up * sinf(pitch) * sinf(yaw)) / eye->zoom;
+    eye->centre[1] += up * cosf(pitch) / eye->zoom;
+    eye->centre[2] -= (right * sinf(yaw) + up * sinf(pitch) * cosf(yaw)) / eye->zoom;
+}
+
+/* The wheel zooms about the point under the mouse. */
+static void steer(view *eye, const ui_area *area) {
+    if (area->held && eye->perspective) {
+        eye->yaw -= area->moved[0] * DEGREES_A_POINT;
+        eye->pitch = fminf(fmaxf(eye->pitch + area->moved[1] * DEGREES_A_POINT, -89), 89);
+    } else if (area->held || area->held_other) {
+        pan(eye, -area->moved[0], area->moved[1]);
+    }
+    if (area->wheel != 0) {
+        float right = area->mouse[0] - area->rect.x - area->rect.width / 2;
+        float up = area->rect.y + area->rect.height / 2 - area->mouse[1];
+        pan(eye, right, up);
+        eye->zoom = fminf(fmaxf(eye->zoom * powf(2, area->wheel / 4), 1e-3f), 1e5f);
+        pan(eye, -right, -up);
+    }
+}
+
+static void follow_hero(tuner *t) {
+    float reach = t->viewport.width * 0.4f / t->view.zoom;
+    float x = t->scene.pose.position[0];
+    if (scene_motion(&t->scene) == MOTION_KEYS && !t->clock.paused) {
+        t->view.centre[0] = fminf(fmaxf(t->view.centre[0], x - reach), x + reach);
+    }
+}
+
+static bool on_screen(const tuner *t, const ag_camera *camera, const float point[3], float place[2]) {
+    if (!project(camera, point, place)) {
+        return false;
+    }
+    place[0] = floorf(t->viewport.x + place[0] * t->viewport.width);
+    place[1] = floorf(t->viewport.y + place[1] * t->viewport.height);
+    return true;
+}
+
+/* In 2D it fills the view; in 3D it is a floor around the origin. Returns the distance between lines. */
+static float draw_grid(const tuner *t, const ag_camera *camera) {
+    const view *eye = &t->view;
+    float step = exp2f(ceilf(log2f(40 / eye->zoom)));
+    int other = eye->perspective ? 2 : 1;
+    int lines = eye->perspective ? GRID_LINES : (int)(fmaxf(t->viewport.width, t->viewport.height) / 80) + 2;
+    float middle[3] = {0};
+    for (int i = 0; i < 2 && !eye->perspective; i++) {
+        middle[i] = roundf(eye->centre[i] / step) * step;
+    }
+    for (int line = 0; line < 2 * (2 * lines + 1); line++) {
+        int across = line % 2 ? other : 0;
+        int along = line % 2 ? 0 : other;
+        int offset = line / 2 - lines;
+        float from[3] = {middle[0], middle[1], middle[2]};
+        float start[2];
+        float end[2];
+        from[across] += (float)offset * step;
+        from[along] -= (float)lines * step;
+        float to[3] = {from[0], from[1], from[2]};
+        to[along] += 2 * (float)lines * step;
+        if (on_screen(t, camera, from, start) && on_screen(t, camera, to, end)) {
+            ui_line(start[0], start[1], end[0], end[1], from[across] == 0 ? 0x8a94b040 : 0x8a94b014, 1);
+        }
+    }
+    return step;
+}
+
+/* In 2D the picture lies in the world, a pixel to a unit; in 3D it covers the view. */
+static void draw_backdrop(const tuner *t) {
+    ui_rect r = t->viewport;
+    const view *eye = &t->view;
+    float zoom = eye->perspective ? fmaxf(r.width / t->backdrop_size[0], r.height / t->backdrop_size[1]) : eye->zoom;
+    float shift = eye->perspective ? 0 : zoom;
+    float width = t->backdrop_size[0] * zoom;
+    float height = t->backdrop_size[1] * zoom;
+    ui_image((ui_rect){r.x + (r.width - width) / 2 - eye->centre[0] * shift,
+                       r.y + (r.height - height) / 2 + eye->centre[1] * shift, width, height},
+             t->backdrop);
+}
+
+static void draw_captions(const tuner *t, float grid_step) {
+    ui_rect r = t->viewport;
+    buffer text = {0};
+    int calls = ag_gl_get_stats(t->gl).draw_calls;
+    buffer_format(&text, "%d items   %d draw call%s%s", live_items(&t->scene, -1), calls, calls == 1 ? "" : "s",
+                  t->scene.actor.id && !t->scene.given.no_actor ? " with the actor" : "");
+    if (grid_step > 0) {
+        buffer_format(&text, "   grid %g", grid_step);
+    }
+    ui_print(r.x + 12, r.y + 10, UI_DIM, text.data);
+    motion kind = scene_motion(&t->scene);
+    if (t->view.perspective) {
+        ui_print(r.x + 12, r.y + r.height - 25, UI_DIM, "Drag to orbit, right-drag to pan, scroll to zoom");
+    } else if (kind == MOTION_HERO || kind == MOTION_KEYS) {
+        ui_print(r.x + 12, r.y + r.height - 25, UI_DIM, "\u2190 \u2192 run    \u2191 jump    X dash    C attack");
+    }
+    buffer_free(&text);
+}
+
+static void quote_line(const buffer *text, int number) {
+    const char *line = text->data;
+    for (int i = 1; line && i < number; i++) {
+        line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL;
+    }
+    if (line) {
+        char quote[200];
+        line += strspn(line, " \t");
+        snprintf(quote, sizeof quote, "%d |  %.*s", number, (int)fmin(160, (double)strcspn(line, "\r\n")), line);
+        ui_paragraph(UI_TEXT, quote);
+    }
+}
+
+static void error_panel(const tuner *t) {
+    const ag_error *shown = t->mistake.status != AG_OK ? &t->mistake : &t->asset_mistake;
+    shown = shown->status != AG_OK ? shown : &t->clock.error;
+    if (shown->status == AG_OK) {
+        return;
+    }
+    ui_rect r = t->viewport;
+    bool in_effect = strncmp(shown->text, t->file.path.data, t->file.path.size) == 0;
+    ui_begin_panel("error", (ui_rect){r.x + 12, r.y + 36, fmaxf(40, r.width - 24), 0}, 0x3a171df0);
+    ui_paragraph(UI_ERROR, in_effect ? shown->text + (file_name(t->file.path.data) - t->file.path.data) : shown->text);
+    if (in_effect && shown->line > 0) {
+        quote_line(&t->file.shown.text, shown->line);
+    }
+    if (t->scene.effect.id && shown != &t->clock.error) {
+        ui_paragraph(UI_DIM, "The last good version plays on.");
+    }
+    ui_end_panel();
+}
+
+void viewport_panel(tuner *t, ui_rect rect) {
+    t->viewport = (ui_rect){rect.x, rect.y, fmaxf(8, floorf(rect.width)), fmaxf(8, floorf(rect.height))};
+    if (t->fit_wanted && t->scene.effect.id) {
+        fit(t);
+    }
+    ui_begin_panel("view", rect, 0);
+    ui_area area = ui_canvas("canvas", rect.width, rect.height);
+    steer(&t->view, &area);
+    follow_hero(t);
+    ag_camera camera = camera_of(t);
+    ui_fill(rect, pack_color(t->background) | 255, pack_color(t->background) | 255);
+    if (t->backdrop) {
+        draw_backdrop(t);
+    }
+    float grid_step = t->hide_grid ? 0 : draw_grid(t, &camera);
+    ui_custom(draw_effect, t);
+    draw_captions(t, grid_step);
+    ui_end_panel();
+    error_panel(t);
+}

@@ -1,0 +1,33 @@
+/* The window and its input. Events wait in a queue, so that a click or a key is seen however slow a frame is. */
+#ifndef TUNER_WINDOW_H
+#define TUNER_WINDOW_H
+
+#include "../buffer.h"
+#include "../options.h"
+#include "ui.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef struct window {
+    GLFWwindow *glfw;
+    float fixed_scale; /* 0 follows the monitor */
+    buffer events;
+    double last_frame;
+    int busy_frames; /* how many more to draw before resting */
+    ui_input input;
+    int presses; /* of keys and buttons, so far */
+    int pressed; /* the key that went down in this frame, or 0 */
+} window;
+
+/* Close it even after a failure. */
+bool window_open(window *frame, const options *given, ag_error *error);
+void window_close(window *frame);
+
+/* Waits for the next frame's turn, longer if nothing is `moving`, and fills in `input`. */
+void window_next_frame(window *frame, bool moving);
+
+/* Whether all input so far has shown on the screen. */
+bool window_is_settled(const window *frame);
+
+#endif
