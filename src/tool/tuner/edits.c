@@ -160,6 +160,10 @@ base base_of(const ag_json *param) {
     return !param || (json_is(param, AG_JSON_OBJECT) && !json_get(param, "value")) ? BASE_DEFAULT : BASE_VALUE;
 }
 
+base last_base(const ag_param_info *info) {
+    return info->type == AG_TYPE_SWITCH ? BASE_VALUE : info->when == AG_WHEN_SCHEDULE ? BASE_RANGE : BASE_CURVE;
+}
+
 uint32_t pack_color(const float color[4]) {
     uint32_t bits = 0;
     for (int i = 0; i < 4; i++) {

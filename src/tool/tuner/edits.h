@@ -23,6 +23,7 @@ typedef enum base {
 } base;
 
 base base_of(const ag_json *param);
+base last_base(const ag_param_info *info); /* it can have those up to this one */
 
 /* The JSON for a parameter's default. */
 void add_default(const ag_param_info *info, buffer *out);

@@ -61,9 +61,7 @@ static void base_widget(tuner *t, const ag_json *holder, const ag_param_info *in
         value_widget(t, "min", info, slot_in(param, "min"), half);
         ui_tip("Each item draws a value between this and the next.");
         ui_same_line();
-        ui_push("upper");
         value_widget(t, "max", info, slot_in(param, "max"), half);
-        ui_pop();
     } else {
         value_widget(t, "value", info, value_slot(holder, info), -BUTTONS);
     }
@@ -176,7 +174,7 @@ static void bind_menu(tuner *t, const ag_json *holder, const ag_param_info *info
 static void form_items(tuner *t, const ag_json *holder, const ag_param_info *info) {
     const ag_json *param = json_get(holder, info->name);
     const char *names[] = {NULL, "One value", "Random range", info->type == AG_TYPE_COLOR ? "Gradient" : "Curve"};
-    for (base form = BASE_VALUE; form <= (info->when == AG_WHEN_SCHEDULE ? BASE_RANGE : BASE_CURVE); form++) {
+    for (base form = BASE_VALUE; form <= last_base(info); form++) {
         if (ui_menu_item(names[form], base_of(param) == form) && base_of(param) != form) {
             set_base(&t->file.draft, holder, info, form);
         }

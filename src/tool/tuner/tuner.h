@@ -7,6 +7,8 @@
 #include "playback.h"
 #include "window.h"
 
+#include <afterglow/gl.h>
+
 #define LABEL_WIDTH 116.0f
 #define MAX_EASES 32
 #define EASE_SAMPLES 33

@@ -143,10 +143,12 @@ static void take_events(window *frame, float to_points) {
             break;
         }
         moving = moves;
-        frame->presses += next.down;
         more = apply(frame, &next, to_points);
     }
     buffer_splice(&frame->events, 0, used, "", 0);
+    frame->last_key = frame->pressed ? frame->pressed : frame->last_key;
+    /* Time spent in the queue must not break a double click or start a key repeating. */
+    frame->input.seconds = (float)(used > 0 ? fmin(frame->seconds, 1.0 / 60) : frame->seconds);
     frame->busy_frames = used > 0 ? SETTLE_FRAMES : frame->busy_frames - (frame->busy_frames > 0);
 }
 
@@ -173,7 +175,7 @@ void window_next_frame(window *frame, bool moving) {
     input->scale = frame->fixed_scale > 0 ? frame->fixed_scale : input->scale;
     input->width = (float)pixels[0] / input->scale;
     input->height = (float)pixels[1] / input->scale;
-    input->seconds = (float)(glfwGetTime() - frame->last_frame);
+    frame->seconds = glfwGetTime() - frame->last_frame;
     frame->last_frame = glfwGetTime();
     input->wheel = 0;
     input->typed_count = 0;

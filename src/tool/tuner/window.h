@@ -16,7 +16,8 @@ typedef struct window {
     double last_frame;
     int busy_frames; /* how many more to draw before resting */
     ui_input input;
-    int presses; /* of keys and buttons, so far */
+    double seconds; /* since the frame before */
+    int last_key;
     int pressed; /* the key that went down in this frame, or 0 */
 } window;
 

@@ -1,0 +1,14 @@
+set(tool ${PROJECT_SOURCE_DIR}/src/tool)
+afterglow_test(test_tool_text SOURCES test_text.c
+  ${tool}/buffer.c ${tool}/effect_text.c ${tool}/json_edit.c ${tool}/tuner/edits.c)
+afterglow_test(test_tool_document SOURCES test_document.c
+  ${tool}/buffer.c ${tool}/files.c ${tool}/json_edit.c ${tool}/tuner/document.c)
+foreach(test test_tool_text test_tool_document)
+  target_include_directories(${test} PRIVATE ${tool})
+  target_compile_definitions(${test} PRIVATE $<TARGET_PROPERTY:afterglow_tool,COMPILE_DEFINITIONS>)
+endforeach()
+
+afterglow_test_command(tool_commands COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_commands.py
+  ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
+afterglow_test_command(tool_tuner COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_tuner.py WINDOW
+  ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)

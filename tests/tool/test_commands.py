@@ -1,0 +1,159 @@
+"""Runs each command that needs no window."""
+import json
+import os
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+from driver import TOOL
+from pixels import Picture, read_png
+
+CARD = {"type": "billboard", "size": 4, "color": "#ff0000"}
+POWER = {"power": {"register": "c0.x", "default": 1}}
+GROWING = {**CARD, "size": {"value": 4, "bind": "power", "mode": "multiply"}}
+FLYING = {**CARD, "duration": "4f", "offset": {"keys": [[0, [0, 0]], [1, [8, 0]]]}}
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory(suffix=" é%s")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def effect(self, *elements: dict[str, Any], name: str = "e.json", **top: Any) -> None:
+        named = [{"name": f"e{i}", **element} for i, element in enumerate(elements)]
+        (self.folder / name).write_text(json.dumps({"version": 1, **top, "elements": named}))
+
+    def run_tool(self, words: str, status: int = 0, text: str = "") -> "subprocess.CompletedProcess[str]":
+        environment = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
+        done = subprocess.run([TOOL, *words.split()], input=text, capture_output=True, encoding="utf-8",
+                              cwd=self.folder, env=environment, timeout=120)
+        self.assertEqual(done.returncode, status, done.stderr)
+        self.assertNotIn("Sanitizer", done.stderr)
+        return done
+
+    def trace(self, text: str, options: str = "") -> list[Any]:
+        return [json.loads(line) for line in self.run_tool(f"trace e.json {options}", text=text).stdout.splitlines()]
+
+    def render(self, options: str) -> Picture:
+        self.run_tool(f"render e.json --out out.png {options}")
+        return read_png(self.folder / "out.png")
+
+    def test_help_and_mistakes_on_the_command_line(self) -> None:
+        self.assertRegex(self.run_tool("--version").stdout, r"^afterglow \d+\.\d+\.\d+\n$")
+        for command in ("play", "new", "check", "render", "trace", "profile"):
+            self.assertIn(command, self.run_tool("--help").stdout)
+            self.assertIn(f"Usage: afterglow {command}", self.run_tool(f"{command} --help").stdout)
+        for words, message in (("paly", "paly"), ("check", "usage"), ("trace e.json --zoom 2", "--zoom"),
+                               ("render e.json --size 0x4", "640x360"), ("render e.json --frames 1.5", "whole number"),
+                               ("render e.json --background red", "#rrggbb"), ("trace e.json --set a=nan", "power=2")):
+            self.assertIn(message, self.run_tool(words, 2).stderr)
+
+    def test_new_makes_a_good_effect_and_never_overwrites(self) -> None:
+        self.run_tool("new e.json")
+        self.assertGreater(len(self.trace("{}\n" * 9)[-1]["items"]), 5)
+        (self.folder / "e.json").write_text("mine")
+        self.assertIn("exists", self.run_tool("new e.json", 1).stderr)
+        self.assertEqual((self.folder / "e.json").read_text(), "mine")
+
+    def test_check_reports_every_file_and_compiles_snippets(self) -> None:
+        self.effect(CARD)
+        self.effect({**CARD, "sise": 1}, name="typo.json")
+        self.effect({**CARD, "shader": "bad.glsl"}, name="shaded.json")
+        (self.folder / "bad.glsl").write_text("// a comment\nthis is not GLSL;\n")
+        self.assertEqual(self.run_tool("check e.json").stderr, "")
+        errors = self.run_tool("check typo.json e.json shaded.json none.json", 1).stderr
+        self.assertRegex(errors, r'(?s)typo\.json:1:\d+: error: .*"size".*bad\.glsl:2.*none\.json')
+
+    def test_play_without_a_display_points_to_render(self) -> None:
+        self.effect(CARD)
+        self.assertIn("afterglow render", self.run_tool("play e.json", 1).stderr)
+
+    def test_trace_reads_takes_as_they_are_saved(self) -> None:
+        name = 'q"\\\n%sé'
+        self.effect({**GROWING, "name": name}, constants=POWER)
+        lines = self.trace('\ufeff{"set": {"power": 0.1}}\r\n\r\n  \n{"dt": 0.5' + " " * 200_000 + "}")
+        self.assertEqual([line["time"] for line in lines], [0, 0.5])
+        self.assertEqual((lines[1]["items"][0]["element"], lines[1]["items"][0]["size"]), (name, [0.4, 0.4]))
+        done = self.run_tool("trace e.json", 1, '{}\n\n{"dt": }\n{}\n')
+        self.assertRegex(done.stderr, r"<stdin>:3:\d+: error: ")
+        self.assertEqual(len(done.stdout.splitlines()), 1)
+
+    def test_trace_lists_ribbons_meshes_and_events_and_follows_the_seed(self) -> None:
+        self.effect({"type": "ribbon", "form": "beam", "segments": 2}, {"type": "model"}, {"type": "cue", "value": 3},
+                    {"type": "particles", "bursts": [{"time": 0, "count": 1}], "size": {"min": 1, "max": 99}})
+        line = self.trace("{}", "--seed 1")[0]
+        self.assertEqual([(ribbon["element"], ribbon["triangles"]) for ribbon in line["ribbons"]], [("e0", 4)])
+        self.assertEqual([mesh["element"] for mesh in line["meshes"]], ["e1"])
+        self.assertEqual([(event["name"], event["value"]) for event in line["events"]], [("e2", 3)])
+        self.assertEqual(self.trace("{}", "--seed 1")[0], line)
+        self.assertNotEqual(self.trace("{}", "--seed 2")[0], line)
+
+    def test_render_zooms_fits_and_sets_constants(self) -> None:
+        self.effect({**GROWING, "offset": [0, 4]}, constants=POWER)
+        picture = self.render("--size 32x32 --zoom 2 --set power=2 --background #000080 --frames 1")
+        self.assertEqual(picture.crop(8, 0, 16, 16).count(255, 0, 0), 256)
+        self.assertEqual(picture.count(0, 0, 128), 1024 - 256)
+        self.assertTrue(26 * 26 < self.render("--size 32x32").count(255, 0, 0) < 32 * 32)
+        self.assertIn('"powr"', self.run_tool("render e.json --out out.png --set powr=2", 1).stderr)
+
+    def test_render_gives_straight_alpha(self) -> None:
+        self.effect({**CARD, "color": "#ff800080", "offset": [-2, 0]},
+                    {**CARD, "color": "#008000", "blend": "additive", "offset": [2, 0]})
+        picture = self.render("--size 8x8 --zoom 1 --background transparent --frames 1")
+        for got, want in zip(picture.at(1, 4) + picture.at(6, 4) + picture.at(0, 0),
+                             (255, 128, 0, 128, 0, 255, 0, 128, 0, 0, 0, 0)):
+            self.assertAlmostEqual(got, want, delta=2)
+
+    def test_render_draws_the_actor_between_orders(self) -> None:
+        self.effect({**CARD, "size": 8, "order": -1}, {**CARD, "size": 2, "color": "#0000ff"})
+        (self.folder / "take").write_text('{"pose": {"size": [4, 4], "order": 7}}')
+        picture = self.render("--input take --size 8x8 --zoom 1")
+        self.assertEqual([picture.count(*rgb) for rgb in ((255, 0, 0), (255, 255, 255), (0, 0, 255))], [48, 12, 4])
+        self.assertEqual(self.render("--input take --size 8x8 --zoom 1 --no-actor").count(255, 0, 0), 60)
+
+    def test_render_moves_the_hero_for_a_trail(self) -> None:
+        self.effect({"type": "afterimage", "lifetime": 9, "silhouette": 1, "color": "#ff0000"})
+        picture = self.render("--size 160x60 --zoom 0.5 --seconds 2.5 --no-actor")
+        self.assertTrue(picture.crop(0, 0, 40, 60).count(255, 0, 0) and picture.crop(120, 0, 40, 60).count(255, 0, 0))
+
+    def test_render_makes_animations_and_contact_sheets(self) -> None:
+        self.effect(FLYING)
+        strip = self.render("--size 20x4 --zoom 1 --frames 4 --strip 2")
+        self.assertEqual([x for x in range(40) if strip.at(x, 0)[0] == 255], [10, 11, 12, 13, 34, 35, 36, 37])
+        self.run_tool("render e.json --out out.webp --size 20x4 --zoom 1")
+        frames = (self.folder / "out.webp").read_bytes().split(b"ANMF")[1:]
+        self.assertEqual([struct.unpack("<H", frame[16:18])[0] for frame in frames], [17, 16, 17, 17, 16])
+
+    def test_a_baked_sheet_plays_back_the_same(self) -> None:
+        self.effect(FLYING)
+        view = "--size 24x8 --zoom 1 --frames 4"
+        direct = self.render(f"{view} --strip 4")
+        self.run_tool(f"render e.json --out baked.json {view}")
+        self.effect({"type": "billboard", "sheet": "baked.json", "size": [24, 8], "duration": "4f", "filter": "pixel"})
+        self.assertEqual(self.render(f"{view} --strip 4"), direct)
+        for out in ("e.json", "baked.png", "baked.json"):
+            self.assertIn("overwrite", self.run_tool(f"render e.json --out {out}", 1).stderr)
+
+    def test_a_failed_render_leaves_no_file(self) -> None:
+        self.effect(CARD)
+        (self.folder / "take").write_text("{}\nnonsense\n")
+        self.assertIn("take:2:", self.run_tool("render e.json --input take --out out.png", 1).stderr)
+        self.assertIn("cannot write", self.run_tool("render e.json --frames 1 --out no/out.png", 1).stderr)
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["e.json", "take"])
+
+    def test_profile_counts_items_and_overdraw(self) -> None:
+        self.effect({"type": "particles", "rate": 20, "lifetime": 0.5, "size": 1}, {**GROWING, "name": "big", "size": 96},
+                    constants=POWER)
+        result = json.loads(self.run_tool("profile e.json --instances 3 --json").stdout)
+        self.assertEqual((result["items"], result["draw_calls"]), (33, 1))
+        self.assertAlmostEqual(result["overdraw"], 0.03, delta=0.005)
+        self.assertGreater(min(result["ns_per_item"], result["bytes_uploaded"]), 0)
+        self.assertRegex(self.run_tool("profile e.json --instances 1").stdout, r" 10 .* 0\.00x  e0\n +1 .* 0\.01x  big\n")
+
+
+if __name__ == "__main__":
+    unittest.main()

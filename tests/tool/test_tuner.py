@@ -1,0 +1,127 @@
+"""Drives the tuner's window, and checks the file and the pixels."""
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import PATIENCE, Tuner, wait_for
+
+RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+CARD = """\ufeff{
+\t"version": 1,
+\t"constants": {
+\t\t"power": { "register": "c0.x", "default": 1, "range": [0, 2] }
+\t},
+\t"elements": [
+\t\t{
+\t\t\t"name": "card",
+\t\t\t"type": "billboard",
+\t\t\t"size": 40.0,
+\t\t\t"color": "#ff0000"
+\t\t}
+\t]
+}
+""".replace("\n", "\r\n")
+
+
+class TunerTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory(suffix=" é")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.path = self.folder / "card.json"
+        self.write(CARD)
+
+    def write(self, text: str) -> None:
+        (self.folder / "new").write_bytes(text.encode())
+        (self.folder / "new").replace(self.path)
+
+    def text(self, name: str = "card.json") -> str:
+        return (self.folder / name).read_bytes().decode()
+
+    def expect_square(self, tuner: Tuner, color: tuple[int, int, int], side: int) -> None:
+        wait_for(f"a square of {color}, {side} across", lambda: tuner.picture().count(*color) == side * side)
+
+    def test_bind_slide_undo_and_save(self) -> None:
+        with Tuner(self.path, "--zoom", "1") as tuner:
+            self.expect_square(tuner, RED, 40)
+            tuner.choose("inspector/size/link", "power")
+            tuner.drag("outline/power/value", (0.5, 0.5), (1.1, 0.5))
+            self.expect_square(tuner, RED, 80)
+            tuner.enter("inspector/size/value", "10")
+            self.expect_square(tuner, RED, 20)
+            tuner.keys("ctrl+z")
+            self.expect_square(tuner, RED, 80)
+            self.assertEqual(self.text(), CARD)
+            tuner.keys("ctrl+s")
+            self.assertEqual(self.text(), CARD.replace("40.0", '{ "value": 40.0, "bind": "power", "mode": "multiply" }'))
+
+            tuner.enter("inspector/size/bind", "powr")
+            self.assertRegex(tuner.state["error"], r"card\.json:10:\d+: error: .*power")
+            self.expect_square(tuner, RED, 80)
+            tuner.keys("ctrl+z")
+            self.assertEqual((tuner.state["error"], tuner.state["edited"]), ("", False))
+            tuner.keys("ctrl+q", last=True)
+            self.assertEqual(tuner.process.wait(PATIENCE), 0)
+
+    def test_outside_edits_conflicts_and_closing(self) -> None:
+        green, blue = CARD.replace("ff0000", "00ff00"), CARD.replace("ff0000", "0000ff")
+        with Tuner(self.path, "--zoom", "1") as tuner:
+            self.write(green)
+            self.expect_square(tuner, GREEN, 40)
+            self.write(green[:60])
+            wait_for("the error", lambda: "card.json:4:" in tuner.state["error"])
+            self.expect_square(tuner, GREEN, 40)
+            self.write(green)
+            tuner.enter("inspector/size/value", "20")
+            self.write(blue)
+            tuner.click("dialog/Take theirs")
+            self.expect_square(tuner, BLUE, 40)
+            self.assertEqual(self.text("card.json.mine1"), green.replace("40.0", "20"))
+
+            tuner.enter("inspector/name", 'a "b"', finish="")
+            tuner.keys("ctrl+q")
+            tuner.click("dialog/Save", last=True)
+            self.assertEqual(tuner.process.wait(PATIENCE), 0)
+        self.assertEqual(self.text(), blue.replace('"card"', r'"a \"b\""'))
+
+    def test_curves_solo_and_a_signal_in_a_folder(self) -> None:
+        with Tuner(self.folder, "--zoom", "1") as tuner:
+            tuner.click("outline/duplicate")
+            tuner.enter("inspector/color/value", "0000ff")
+            self.expect_square(tuner, BLUE, 40)
+            tuner.click("outline/0/solo")
+            self.expect_square(tuner, RED, 40)
+            tuner.choose("inspector/size/menu", "Curve")
+            tuner.click("inspector/size/curve", 0.5, 0.7, times=2)
+            tuner.drag("inspector/size/curve", (0.5, 0.7), (0.25, 1))
+            tuner.process.terminate()
+            self.assertEqual(tuner.process.wait(PATIENCE), 0)
+        self.assertEqual(self.text(), CARD)
+        card, copy = json.loads(self.text("card.json.mine1")[1:])["elements"]
+        self.assertNotIn("opacity", card | copy)
+        first, added, last = copy["size"]["keys"]
+        self.assertEqual((first, last, added[1] < 1), ([0, 40], [1, 40], True))
+        self.assertAlmostEqual(added[0], 0.25, delta=0.03)
+
+    def test_scrubbing_a_take_gives_the_same_picture_at_twice_the_scale(self) -> None:
+        self.write(json.dumps({"version": 1, "elements": [
+            {"name": "dust", "type": "particles", "rate": 60, "speed": 50, "spread": 360, "color": "#00ff00"},
+            {"name": "card", "type": "billboard", "size": 10, "color": "#ff0000"}]}))
+        take = self.folder / "take.jsonl"
+        take.write_text("".join(json.dumps({"pose": {"position": [i, 0]}}) + "\n" for i in range(41)))
+        with Tuner(self.path, "--zoom", "1", "--input", str(take), "--no-actor", size="1600x900", scale=2) as tuner:
+            tuner.click("time/track", 0.5)
+            self.assertEqual(tuner.state["frame"], 21)
+            middle = tuner.picture()
+            self.assertEqual(middle.count(*RED), 20 * 20)
+            self.assertEqual(middle.at(middle.width / 2 + 2 * 20, middle.height / 2)[:3], RED)
+            tuner.click("time/track", 0.9)
+            self.assertNotEqual(tuner.picture(), middle)
+            tuner.click("time/track", 0.5)
+            tuner.keys("comma", "comma", "period", "period")
+            self.assertTrue(tuner.picture() == middle)
+
+
+if __name__ == "__main__":
+    unittest.main()
