@@ -159,8 +159,9 @@ static void every_form_that_the_tuner_offers_loads(void **state) {
 
 static void renaming_follows_references(void **state) {
     (void)state;
-    const ag_json *root = given("{'constants': {'x': {}, 'x2': {}}, 'elements': [{'name': 'a'}, {'name': 'b', 'parent': "
-                                "'a', 'comment': 'x', 'size': {'over': 'x', 'bind': 'x2 * c1.x + x'}}]}");
+    const ag_json *root =
+        given("{'constants': {'x': {}, 'x2': {}}, 'elements': [{'name': 'a'}, {'name': 'b', 'parent': "
+              "'a', 'comment': 'x', 'size': {'over': 'x', 'bind': 'x2 * c1.x + x'}}]}");
     assert_false(rename_constant(&after, root->child->child, "x2"));
     assert_false(rename_element(&after, effect_element(&before, "a"), "b"));
     assert_true(rename_constant(&after, root->child->child, "heat"));
@@ -175,7 +176,8 @@ static void new_constants_take_free_components(void **state) {
     const int sizes[] = {1, 4, 3, 1};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         ag_effect_info info;
-        assert_true(ag_inspect_effect(world, ag_effect_load_text(world, after.text.data, after.text.size, 0, 0), &info));
+        assert_true(
+            ag_inspect_effect(world, ag_effect_load_text(world, after.text.data, after.text.size, 0, 0), &info));
         assert_true(add_constant(&after, sizes[i], &info));
     }
     expect_loads();

@@ -127,7 +127,8 @@ static void draw_ground(const curve *c, ui_rect whole) {
     ui_rect r = c->rect;
     ui_fill(whole, UI_WELL, UI_WELL);
     for (int i = 0; c->gradient && i < 32; i++) {
-        ui_rect square = {r.x + r.width * (float)i / 32, r.y + (float)(i % 2) * r.height / 2, r.width / 32, r.height / 2};
+        ui_rect square = {r.x + r.width * (float)i / 32, r.y + (float)(i % 2) * r.height / 2, r.width / 32,
+                          r.height / 2};
         ui_fill(square, UI_LINE, UI_LINE);
     }
     for (int i = 0; !c->gradient && i <= 4; i++) {
@@ -168,7 +169,8 @@ static void draw_keys(const tuner *t, const curve *c, const ag_json *chosen) {
             float x = x_of(c, key_at(t, key));
             float radius = c->gradient ? 6.5f : 5;
             ui_dot(x, y_of(c, value[i]), radius, key == chosen ? 0xffffffff : c->gradient ? UI_DIM : UI_WELL);
-            ui_dot(x, y_of(c, value[i]), radius - 1.5f, c->gradient ? pack_color(value) | 255 : color_of_component(c, i));
+            ui_dot(x, y_of(c, value[i]), radius - 1.5f,
+                   c->gradient ? pack_color(value) | 255 : color_of_component(c, i));
         }
     }
 }

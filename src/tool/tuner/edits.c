@@ -42,8 +42,7 @@ void add_element(json_text *json, ag_kind kind) {
     const char *type = ag_get_vocabulary()->kinds[kind];
     buffer text = {0};
     buffer name = free_name(json, effect_element, type);
-    buffer_format(&text, "{\n\t\"name\": \"%s\"" LINE "\"type\": \"%s\"" LINE "%s\n}", name.data, type,
-                  starters[kind]);
+    buffer_format(&text, "{\n\t\"name\": \"%s\"" LINE "\"type\": \"%s\"" LINE "%s\n}", name.data, type, starters[kind]);
     if (!json_get(json->root, "elements")) {
         json_set(json, json->root, "elements", "[]");
     }
@@ -279,7 +278,7 @@ static const char *likely_mode(const ag_json *param, const ag_param_info *info) 
     bool is_zero = value[0] == 0 && value[1] == 0 && value[2] == 0;
     bool replaces = info->type == AG_TYPE_POINT || info->type == AG_TYPE_SWITCH;
     return replaces || (base_of(param) == BASE_DEFAULT && (is_zero || info->initial_text)) ? "\"replace\""
-                                                                                          : "\"multiply\"";
+                                                                                           : "\"multiply\"";
 }
 
 void bind_param(json_text *json, const ag_json *holder, const ag_param_info *info, const char *expression) {

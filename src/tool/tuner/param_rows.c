@@ -242,7 +242,8 @@ static void binding_row(tuner *t, const ag_json *holder, const ag_param_info *in
     const ag_json *param = json_get(holder, info->name);
     choice_widget(t, slot_in(param, "mode"), ag_get_vocabulary()->modes, "", LABEL_WIDTH - INDENT - UI_GAP);
     ui_same_line();
-    const char *typed = ui_text_field("bind", json_string(param, "bind", ""), "a constant or an expression", -88, false);
+    const char *typed =
+        ui_text_field("bind", json_string(param, "bind", ""), "a constant or an expression", -88, false);
     ui_tip(json_string(param, "bind", ""));
     if (typed && *typed) {
         bind_param(&t->file.draft, holder, info, typed);
@@ -271,8 +272,8 @@ static void entry_rows(tuner *t, const ag_json *entry, int index) {
 }
 
 void param_row(tuner *t, const ag_json *holder, const ag_param_info *info, int entry) {
-    static const char *const timings[] = {"", "", "\n\nRead when an item is born.", "\n\nLive: it changes existing items.",
-                                          ""};
+    static const char *const timings[] = {"", "", "\n\nRead when an item is born.",
+                                          "\n\nLive: it changes existing items.", ""};
     const ag_json *param = json_get(holder, info->name);
     char help[400];
     snprintf(help, sizeof help, "%s: %s%s", info->name, info->help, timings[info->when]);

@@ -31,8 +31,9 @@ static void note_widget(void *user, const char *path, ui_rect rect) {
 /* For scripts that drive the window: one line of JSON for each frame. */
 static void describe_frame(const tuner *t, buffer *widgets) {
     buffer line = {0};
-    buffer_format(&line, "{\"key\": %d, \"settled\": %s, \"frame\": %d, \"edited\": %s, \"error\": ",
-                  t->window.last_key, window_is_settled(&t->window) ? "true" : "false", t->scene.frame,
+    buffer_format(&line,
+                  "{\"key\": %d, \"settled\": %s, \"frame\": %d, \"edited\": %s, \"error\": ", t->window.last_key,
+                  window_is_settled(&t->window) ? "true" : "false", t->scene.frame,
                   document_is_edited(&t->file) ? "true" : "false");
     buffer_add_string(&line, t->mistake.text);
     buffer_add(&line, ", \"notice\": ");

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define ENDLESS_SECONDS 5
-#define REST_SECONDS 0.35   /* between two plays of a one-shot */
+#define REST_SECONDS 0.35    /* between two plays of a one-shot */
 #define LONGEST_CATCH_UP 0.1 /* a slow machine plays slowly rather than fall behind */
 
 int playback_length(const playback *clock) {

@@ -10,12 +10,12 @@ typedef struct playback {
     scene *play;
     bool paused;
     float speed;
-    double owed;     /* seconds not yet played */
-    int keys;        /* the hero's, now */
-    int shot_frames; /* how long the effect last took to run out; 0 if it does not */
-    int rest_frames; /* since it ran out */
+    double owed;         /* seconds not yet played */
+    int keys;            /* the hero's, now */
+    int shot_frames;     /* how long the effect last took to run out; 0 if it does not */
+    int rest_frames;     /* since it ran out */
     int load[LOAD_BARS]; /* live items, along the timeline */
-    ag_error error;  /* of the take */
+    ag_error error;      /* of the take */
 } playback;
 
 /* The timeline's length, and the place on it from 1, in frames. Endless play goes round it. */

@@ -11,7 +11,8 @@ static void view_menu(tuner *t) {
     field_label("background", NULL);
     ui_color("background", t->background, 220);
     field_label("picture", "The path of an image, such as a screenshot of the game.");
-    const char *path = ui_text_field("backdrop", t->backdrop_path.size ? t->backdrop_path.data : "", "none", 220, false);
+    const char *path =
+        ui_text_field("backdrop", t->backdrop_path.size ? t->backdrop_path.data : "", "none", 220, false);
     ag_error error;
     if (path && !load_backdrop(t, path, &error)) {
         tell(t, true, "%s", error.text);
