@@ -1,5 +1,6 @@
 /* The rules that span several keys or elements. */
 #include "base/suggest.h"
+#include "load/atlas.h"
 #include "load/effect_parts.h"
 
 #include <stdlib.h>
@@ -25,8 +26,12 @@ static bool is_used(const ag_param *param) {
 static bool check_animation(ag_reader *reader, const ag_json *object, ag_asset sheet, const char *name) {
     if (ag_store_animation_length(reader->store, sheet, name) > 0)
         return true;
+    const ag_atlas *atlas = ag_store_atlas(reader->store, sheet);
+    const char *best = NULL;
+    for (int i = 0; atlas && i < atlas->animations.count; i++)
+        best = ag_nearer(name, atlas->animations.data[i].label.text, best);
     return ag_json_fail(reader->error, ag_json_member(object, "animation"), "the sheet has no animation \"%.100s\"%s",
-                        name, ag_did_you_mean(NULL).text);
+                        name, ag_did_you_mean(best).text);
 }
 
 static bool check_picture(ag_reader *reader, const ag_json *object, const ag_param *params) {
