@@ -19,7 +19,7 @@
 
 /* One block: this, the nodes in text order, then the name, the text and the decoded strings. */
 typedef struct document {
-    ag_source source;
+    ag_json_source source;
     ag_json nodes[];
 } document;
 
@@ -119,7 +119,7 @@ static bool check_values(ag_memory *memory, const document *file, int count, ag_
     return good;
 }
 
-static document *build_document(ag_memory *memory, const ag_source *source, int count) {
+static document *build_document(ag_memory *memory, const ag_json_source *source, int count) {
     /* A decoded string with its NUL is shorter than it was in quotes. */
     size_t text_bytes = (source->name ? strlen(source->name) + 1 : 0) + 2 * source->size + 1;
     document *file = ag_alloc(memory, sizeof *file + (size_t)count * sizeof(ag_json) + text_bytes);
@@ -142,7 +142,7 @@ static document *build_document(ag_memory *memory, const ag_source *source, int 
 
 const ag_json *ag_json_read_line(ag_memory *memory, const char *text, size_t size, const char *name, int line,
                                  ag_error *error) {
-    ag_source source = {name, text, size, line};
+    ag_json_source source = {name, text, size, line};
     if (size > AG_MAX_JSON_BYTES) {
         ag_fail(error, AG_ERROR_LIMIT, name, "the text is too large; the limit is %d MiB",
                 (int)(AG_MAX_JSON_BYTES >> 20));
@@ -210,7 +210,7 @@ static void fail_with(ag_error *error, ag_status status, const ag_json *node, si
     append_path(path, sizeof path, node);
     size_t used = (size_t)snprintf(message, sizeof message, "%s%s", path, path[0] ? ": " : "");
     vsnprintf(message + used, sizeof message - used, format, arguments);
-    ag_source_fail(&document_of(node)->source, error, status, offset, message);
+    ag_json_source_fail(&document_of(node)->source, error, status, offset, message);
 }
 
 bool ag_json_fail(ag_error *error, const ag_json *node, const char *format, ...) {

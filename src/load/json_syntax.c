@@ -8,18 +8,19 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct scanner {
-    const ag_source *source;
+    const ag_json_source *source;
     size_t at;
     ag_json *nodes;
     int count;
     ag_error *error;
 } scanner;
 
-static size_t content_start(const ag_source *source) {
+static size_t content_start(const ag_json_source *source) {
     return source->size >= 3 && memcmp(source->text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
 }
 
-bool ag_source_fail(const ag_source *source, ag_error *error, ag_status status, size_t offset, const char *message) {
+bool ag_json_source_fail(const ag_json_source *source, ag_error *error, ag_status status, size_t offset,
+                         const char *message) {
     if (!error)
         return false;
     int line = source->first_line;
@@ -38,7 +39,7 @@ bool ag_source_fail(const ag_source *source, ag_error *error, ag_status status, 
 }
 
 static bool fail_at(const scanner *scan, size_t offset, const char *message) {
-    return ag_source_fail(scan->source, scan->error, AG_ERROR_CONTENT, offset, message);
+    return ag_json_source_fail(scan->source, scan->error, AG_ERROR_CONTENT, offset, message);
 }
 
 static bool fail(const scanner *scan, const char *message) {
@@ -48,7 +49,7 @@ static bool fail(const scanner *scan, const char *message) {
 static bool fail_limit(const scanner *scan, size_t offset, const char *what, int limit) {
     char message[100];
     snprintf(message, sizeof message, "%s; the limit is %d", what, limit);
-    return ag_source_fail(scan->source, scan->error, AG_ERROR_LIMIT, offset, message);
+    return ag_json_source_fail(scan->source, scan->error, AG_ERROR_LIMIT, offset, message);
 }
 
 static bool at_end(const scanner *scan) {
@@ -289,7 +290,7 @@ static bool scan_text(scanner *scan) {
     return at_end(scan) || unexpected(scan, "no trailing text after the JSON");
 }
 
-int ag_json_scan(const ag_source *source, ag_json *nodes, ag_error *error) {
+int ag_json_scan(const ag_json_source *source, ag_json *nodes, ag_error *error) {
     scanner scan = {.source = source, .nodes = nodes, .error = error};
     return scan_text(&scan) ? scan.count : 0;
 }

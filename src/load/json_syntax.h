@@ -5,16 +5,17 @@
 
 #include "load/json.h"
 
-typedef struct ag_source {
+typedef struct ag_json_source {
     const char *name, *text;
     size_t size;
     int first_line;
-} ag_source;
+} ag_json_source;
 
 /* Returns the number of values, or 0 on failure. If `nodes` is not NULL, it gets each value's place, in text order. */
-int ag_json_scan(const ag_source *source, ag_json *nodes, ag_error *error);
+int ag_json_scan(const ag_json_source *source, ag_json *nodes, ag_error *error);
 
 /* Reports `message` at the line and column of byte `offset`. */
-bool ag_source_fail(const ag_source *source, ag_error *error, ag_status status, size_t offset, const char *message);
+bool ag_json_source_fail(const ag_json_source *source, ag_error *error, ag_status status, size_t offset,
+                         const char *message);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/suggest.h"
 #include "load/atlas.h"
 #include "load/builtin.h"
 #include "load/image.h"
@@ -98,17 +99,13 @@ static bool read_content(ag_store *store, ag_asset_kind kind, const char *path, 
 static bool make_builtin(ag_store *store, ag_asset_kind kind, const char *name, content *made, ag_error *error) {
     bool mesh = kind == AG_ASSET_MESH;
     const char *const *names = mesh ? ag_get_vocabulary()->meshes : ag_get_vocabulary()->textures;
-    char known[256] = "";
-    for (int i = 0; names[i]; i++) {
-        if (strcmp(names[i], name) == 0)
-            return (mesh ? ag_builtin_mesh(store->files.memory, i, &made->mesh)
-                         : ag_builtin_texture(store->files.memory, i, &made->texture)) ||
-                   ag_fail_memory(error, name);
-        size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", names[i] + strlen(BUILTIN));
-    }
-    return ag_fail(error, AG_ERROR_CONTENT, name, "no such built-in %s; there are %s", mesh ? "mesh" : "texture",
-                   known);
+    int index = ag_word_index(name, names);
+    if (index < 0)
+        return ag_fail(error, AG_ERROR_CONTENT, name, "no such built-in %s%s", mesh ? "mesh" : "texture",
+                       ag_one_of(name, names).text);
+    return (mesh ? ag_builtin_mesh(store->files.memory, index, &made->mesh)
+                 : ag_builtin_texture(store->files.memory, index, &made->texture)) ||
+           ag_fail_memory(error, name);
 }
 
 /* ---- Entries ---- */
