@@ -2,16 +2,13 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
-
-static bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
 
 static int compare_labels(const void *first, const void *second) {
     const ag_label *a = first, *b = second;
@@ -21,9 +18,9 @@ static int compare_labels(const void *first, const void *second) {
 
 static int compare_naturally(const void *first, const void *second) {
     const char *a = ((const ag_label *)first)->text, *b = ((const ag_label *)second)->text;
-    while (*a && (*a == *b || (is_digit(*a) && is_digit(*b)))) {
+    while (*a && (*a == *b || (ag_is_digit(*a) && ag_is_digit(*b)))) {
         size_t length = 1;
-        if (is_digit(*a)) {
+        if (ag_is_digit(*a)) {
             a += strspn(a, "0");
             b += strspn(b, "0");
             length = strspn(a, DIGITS);
@@ -42,11 +39,11 @@ static int compare_naturally(const void *first, const void *second) {
 /* How much of a name comes before its last number, or -1 if it has none. */
 static int stem_length(const char *name) {
     int length = (int)strlen(name);
-    while (length > 0 && !is_digit(name[length - 1]))
+    while (length > 0 && !ag_is_digit(name[length - 1]))
         length--;
     if (length == 0)
         return -1;
-    while (length > 0 && is_digit(name[length - 1]))
+    while (length > 0 && ag_is_digit(name[length - 1]))
         length--;
     return length;
 }

@@ -1,9 +1,9 @@
 /* Aseprite's and TexturePacker's JSON to an atlas. Exporters add keys freely, so unknown ones are passed over. */
 #include "load/atlas.h"
 
-#include "load/json.h"
+#include "base/text.h"
+#include "load/json_values.h"
 
-#include <math.h>
 #include <string.h>
 
 #define FAR 1e6f
@@ -23,11 +23,6 @@ static bool out_of_memory(reader *in) {
     return ag_fail_memory(in->error, in->path);
 }
 
-static bool expect(reader *in, const ag_json *node, ag_json_type type) {
-    return node->type == type ||
-           ag_json_fail(in->error, node, "must be %s, not %s", ag_json_type_name(type), ag_json_type_name(node->type));
-}
-
 /* A null counts as left out. */
 static const ag_json *optional(const ag_json *object, const char *key) {
     const ag_json *node = ag_json_member(object, key);
@@ -36,39 +31,31 @@ static const ag_json *optional(const ag_json *object, const char *key) {
 
 static const ag_json *required(reader *in, const ag_json *object, const char *key) {
     const ag_json *node = optional(object, key);
-    if (!node && expect(in, object, AG_JSON_OBJECT))
+    if (!node && ag_json_expect(object, AG_JSON_OBJECT, in->error))
         ag_json_fail(in->error, object, "needs \"%s\"", key);
     return node;
-}
-
-static const ag_json *required_as(reader *in, const ag_json *object, const char *key, ag_json_type type) {
-    const ag_json *node = required(in, object, key);
-    return node && expect(in, node, type) ? node : NULL;
 }
 
 /* Gives the first child of a list that may be left out. */
 static bool open_list(reader *in, const ag_json *object, const char *key, ag_json_type type, const ag_json **first) {
     const ag_json *list = optional(object, key);
     *first = list ? list->child : NULL;
-    return !list || expect(in, list, type);
+    return !list || ag_json_expect(list, type, in->error);
 }
 
 /* Some exporters write numbers as text. */
 static bool read_number(reader *in, const ag_json *object, const char *key, float min, float max, float *value) {
-    const ag_json *node = required(in, object, key), *inner = NULL;
-    if (!node)
+    const ag_json *node = required(in, object, key);
+    if (!node || node->type != AG_JSON_STRING)
+        return node && ag_json_number(node, min, max, value, in->error);
+    bool negative = node->string[0] == '-';
+    double number;
+    int length = ag_read_number(node->string + negative, &number);
+    if (length == 0 || node->string[negative + length])
+        return ag_json_fail(in->error, node, "must be a number, not \"%.40s\"", node->string);
+    number = negative ? -number : number;
+    if (!ag_json_check_range(node, number, min, max, in->error))
         return false;
-    ag_memory *memory = ag_store_memory(in->store);
-    ag_error error = {0};
-    if (node->type == AG_JSON_STRING)
-        inner = ag_json_read(memory, node->string, strlen(node->string), NULL, &error);
-    const ag_json *written = inner ? inner : node;
-    double number = written->type == AG_JSON_NUMBER ? written->number : (double)NAN;
-    ag_json_release(memory, inner);
-    if (error.status == AG_ERROR_MEMORY)
-        return out_of_memory(in);
-    if (!(number >= min && number <= max))
-        return ag_json_fail(in->error, node, "must be a number from %d to %d", (int)min, (int)max);
     *value = (float)number;
     return true;
 }
@@ -85,7 +72,7 @@ static bool read_flag(reader *in, const ag_json *node, bool *flag) {
     const char *text = node && node->type == AG_JSON_STRING ? node->string : "";
     *flag = node && (node->number != 0 || strcmp(text, "true") == 0);
     return !node || *flag || node->type == AG_JSON_NUMBER || strcmp(text, "false") == 0 ||
-           expect(in, node, AG_JSON_BOOL);
+           ag_json_expect(node, AG_JSON_BOOL, in->error);
 }
 
 /* The frame's own size is in "frame"; a rotated frame lies in the image with its width and height swapped. */
@@ -151,7 +138,7 @@ static bool read_frame(reader *in, const ag_json *node, ag_asset page) {
 
 /* Exporters write paths from the artist's machine, so a file that is not there is looked for beside the sheet. */
 static bool find_file(reader *in, const ag_json *name, char path[AG_MAX_PATH]) {
-    if (!expect(in, name, AG_JSON_STRING))
+    if (!ag_json_expect(name, AG_JSON_STRING, in->error))
         return false;
     const char *last = ag_path_last_part(name->string);
     if (!*last)
@@ -172,7 +159,7 @@ static bool read_page(reader *in, const ag_json *image, const ag_json *frames) {
     ag_atlas *atlas = in->atlas;
     char path[AG_MAX_PATH];
     if (!image || !frames || !find_file(in, image, path) ||
-        (frames->type != AG_JSON_OBJECT && !expect(in, frames, AG_JSON_ARRAY)))
+        (frames->type != AG_JSON_OBJECT && !ag_json_expect(frames, AG_JSON_ARRAY, in->error)))
         return false;
     if (atlas->pages.count == AG_MAX_PAGES)
         return ag_json_fail_at(in->error, AG_ERROR_LIMIT, image, image->start, "is past the limit of %d images",
@@ -200,7 +187,7 @@ static bool read_pages(reader *in, const ag_json *root) {
     }
     if (!textures)
         return ag_json_fail(in->error, root, "is not a sprite sheet: it has neither \"frames\" nor \"textures\"");
-    if (!expect(in, textures, AG_JSON_ARRAY))
+    if (!ag_json_expect(textures, AG_JSON_ARRAY, in->error))
         return false;
     AG_EACH_CHILD (page, textures) {
         if (!read_page(in, required(in, page, "image"), required(in, page, "frames")))
@@ -246,16 +233,16 @@ static bool add_animation(reader *in, const char *name, ag_animation animation) 
 }
 
 static bool read_tag(reader *in, const ag_json *tag) {
-    static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong_reverse"};
-    const ag_json *name = required_as(in, tag, "name", AG_JSON_STRING), *direction = optional(tag, "direction");
-    float last = (float)(in->atlas->frames.count - 1), from, to;
-    if (!name || !read_number(in, tag, "from", 0, FAR, &from) || !read_number(in, tag, "to", from, FAR, &to) ||
-        (direction && !expect(in, direction, AG_JSON_STRING)))
+    static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong_reverse", NULL};
+    if (!ag_json_expect(tag, AG_JSON_OBJECT, in->error))
         return false;
+    const ag_json *name = ag_json_require(tag, "name", AG_JSON_STRING, in->error),
+                  *direction = optional(tag, "direction");
+    float last = (float)(in->atlas->frames.count - 1), from, to;
     int way = 0;
-    while (direction && strcmp(direction->string, directions[way]) != 0)
-        if (++way == AG_COUNT_OF(directions))
-            return ag_json_fail(in->error, direction, "must be forward, reverse, pingpong or pingpong_reverse");
+    if (!name || !read_number(in, tag, "from", 0, FAR, &from) || !read_number(in, tag, "to", from, FAR, &to) ||
+        (direction && !ag_json_choice(direction, "direction", directions, &way, in->error)))
+        return false;
     if (to > last)
         return ag_json_fail(in->error, tag,
                             "ends at frame %d, but the last is %d; export all frames, the empty ones too", (int)to,
@@ -267,13 +254,13 @@ static bool read_tag(reader *in, const ag_json *tag) {
 }
 
 static bool read_animation(reader *in, const ag_json *names) {
-    if (!expect(in, names, AG_JSON_ARRAY))
+    if (!ag_json_expect(names, AG_JSON_ARRAY, in->error))
         return false;
     int *list = ag_arena_alloc(&in->atlas->arena, (size_t)names->count * sizeof *list), count = 0;
     if (!list)
         return out_of_memory(in);
     AG_EACH_CHILD (name, names) {
-        if (!expect(in, name, AG_JSON_STRING))
+        if (!ag_json_expect(name, AG_JSON_STRING, in->error))
             return false;
         list[count] = ag_atlas_find(in->atlas, name->string);
         if (list[count++] < 0)

@@ -67,8 +67,8 @@ static float ring(float x, float y) {
 
 /* A round head towards +x and a long thin tail. */
 static float spark(float x, float y) {
-    float body = x > 0.5f ? sqrtf(saturate(1 - (x - 0.5f) * (x - 0.5f) / 0.23f)) : saturate((x + 0.98f) / 1.48f);
-    return saturate(1.5f * bell(y / (0.1f + 0.88f * body)) * ramp(0, 0.8f, body));
+    float head = saturate((x - 0.45f) / 0.54f), tail = saturate((x + 0.99f) / 1.44f);
+    return saturate(1.35f * bell(length(head, y / (0.06f + 0.44f * tail))) * ramp(0, 0.7f, tail));
 }
 
 static float ray(float along, float across) {
@@ -81,20 +81,21 @@ static float star(float x, float y) {
 }
 
 static float smoke(float x, float y) {
-    static const float lumps[][3] = {{0, 0, 0.8f},           {0.36f, 0.24f, 0.56f},  {-0.12f, 0.44f, 0.5f},
-                                     {-0.45f, 0.06f, 0.52f}, {-0.2f, -0.42f, 0.48f}, {0.38f, -0.33f, 0.5f}};
+    static const float lumps[][3] = {{0, 0, 0.9f},          {0.42f, 0.3f, 0.56f},   {-0.05f, 0.5f, 0.52f},
+                                     {-0.46f, 0.24f, 0.5f}, {-0.42f, -0.3f, 0.52f}, {0.06f, -0.52f, 0.46f},
+                                     {0.48f, -0.2f, 0.5f}};
     float depth = 0;
     for (int i = 0; i < AG_COUNT_OF(lumps); i++)
         depth += bell(length(x - lumps[i][0], y - lumps[i][1]) / lumps[i][2]);
-    float grain = clouds(x, y);
-    return ramp(0, 0.85f, depth * (1 + 1.5f * grain)) * saturate(0.85f + 0.45f * grain) *
+    float grain = noise_layer(x, y, 6) + 0.5f * noise_layer(x, y, 13);
+    return ramp(-0.04f, 1.15f, depth * (1 + 0.9f * grain)) * saturate(0.92f + 0.25f * grain) * ramp(0, 0.06f, depth) *
            ramp(0.99f, 0.9f, length(x, y));
 }
 
 static float flame(float x, float y) {
     float up = saturate((y + 0.45f) / 1.43f), below = saturate((-0.45f - y) / 0.53f);
     float width = 0.72f * (0.35f * (1 - up * up) + 0.65f * ramp(1, 0, up)) + 0.01f;
-    float sway = 0.9f * up * up * (up - 0.8f) + 0.25f * up * noise_layer(x, y * 0.5f, 5);
+    float sway = 2.2f * up * (up - 0.4f) * (up - 0.9f) + 0.3f * up * noise_layer(x, y * 0.5f, 5);
     return ramp(1, 0.3f, length((x - sway) / width, below)) * ramp(1, 0.55f, up);
 }
 

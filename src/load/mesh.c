@@ -14,8 +14,7 @@ static bool is_finite(const ag_mesh_vertex *vertex) {
 
 static bool check(const ag_mesh_desc *mesh, const char *name, ag_error *error) {
     if (mesh->vertex_count > AG_MAX_MESH_VERTICES || mesh->index_count > AG_MAX_MESH_INDICES)
-        return ag_fail(error, AG_ERROR_LIMIT, name, "the mesh is past the limit of %d vertices and %d triangles",
-                       AG_MAX_MESH_VERTICES, AG_MAX_MESH_INDICES / 3);
+        return ag_fail(error, AG_ERROR_LIMIT, name, AG_MESH_LIMIT_MESSAGE);
     if (!mesh->vertices || !mesh->indices || mesh->vertex_count < 1 || mesh->index_count < 3 || mesh->index_count % 3)
         return ag_fail(error, AG_ERROR_ARGUMENT, name, "a mesh needs vertices, and indices in threes");
     for (int i = 0; i < mesh->index_count; i++)
@@ -49,7 +48,7 @@ typedef struct visit {
     AG_ARRAY(char *) files;
     size_t bytes;
     bool delivered, refused;
-    ag_error error; /* of the refusal, or else of the last read that failed */
+    ag_error error; /* of the refusal, or else of the first read that failed */
 } visit;
 
 static const void *read_file(void *context, const char *path, size_t *size) {
@@ -63,7 +62,7 @@ static const void *read_file(void *context, const char *path, size_t *size) {
     if (bytes) {
         call->files.data[call->files.count++] = bytes;
         call->bytes += *size;
-    } else if (!call->refused) {
+    } else if (!call->refused && (call->error.status == AG_OK || error.status != AG_ERROR_FILE)) {
         call->error = error;
         /* A reader may do without a missing file, but must not take one that did not fit for missing. */
         call->refused = error.status != AG_ERROR_FILE;

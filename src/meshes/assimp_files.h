@@ -1,0 +1,19 @@
+/* Serves assimp's files from a mesh request, so that the game's read hook and root folder hold for it too. */
+#ifndef AG_MESHES_ASSIMP_FILES_H
+#define AG_MESHES_ASSIMP_FILES_H
+
+#include <afterglow/assets.h>
+#include <assimp/cfileio.h>
+
+typedef struct ag_assimp_files {
+    struct aiFileIO io;
+    const ag_mesh_request *request;
+    struct ag_known_file *known; /* assimp opens a file several times; it is read once */
+    bool read_other;             /* than the mesh file itself */
+    bool missed, out_of_memory;
+} ag_assimp_files;
+
+void ag_assimp_files_open(ag_assimp_files *files, const ag_mesh_request *request);
+void ag_assimp_files_close(ag_assimp_files *files);
+
+#endif
