@@ -1,5 +1,8 @@
 #include "meshes/assimp_files.h"
 
+#include "load/file.h"
+
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,12 +45,33 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
     return aiReturn_SUCCESS;
 }
 
+/* glTF names its buffers by URI, "a%20b.bin", and assimp passes that on undecoded after the mesh file's folder. */
+static const void *read_by_uri(const ag_mesh_request *request, const char *path, size_t *size) {
+    size_t same = 0, length = 0;
+    while (path[same] && path[same] == request->path[same])
+        same++;
+    char decoded[AG_MAX_PATH];
+    if (!strchr(path + same, '%') || strlen(path) >= sizeof decoded)
+        return NULL;
+    for (size_t i = 0; path[i]; i++, length++) {
+        decoded[length] = path[i];
+        if (i >= same && path[i] == '%' && isxdigit((uint8_t)path[i + 1]) && isxdigit((uint8_t)path[i + 2])) {
+            decoded[length] = (char)strtol((const char[]){path[i + 1], path[i + 2], '\0'}, NULL, 16);
+            i += 2;
+        }
+    }
+    decoded[length] = '\0';
+    return request->read(request->context, decoded, size);
+}
+
 static const known_file *get_to_know(ag_assimp_files *files, const char *path) {
     for (const known_file *known = files->known; known; known = known->next)
         if (strcmp(known->path, path) == 0)
             return known;
     size_t size, path_size = strlen(path) + 1;
-    const char *bytes = files->request->read(files->request->context, path, &size);
+    const char *bytes = read_by_uri(files->request, path, &size);
+    if (!bytes)
+        bytes = files->request->read(files->request->context, path, &size);
     files->missed |= !bytes;
     if (!bytes)
         return NULL;

@@ -56,6 +56,14 @@ static struct aiColor4D base_color(const builder *made, const struct aiMesh *mes
     return color;
 }
 
+/* assimp gives an alpha of 0 to colours that have none. */
+static bool has_alpha(const struct aiMesh *mesh) {
+    for (unsigned i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++)
+        if (mesh->mColors[0][i].a != 0)
+            return true;
+    return false;
+}
+
 static void write_vertices(const builder *made, const struct aiMesh *mesh, mat4 place) {
     mat3 turn;
     glm_mat4_pick3t(place, turn);
@@ -63,6 +71,7 @@ static void write_vertices(const builder *made, const struct aiMesh *mesh, mat4 
     if (glm_mat3_det(turn) != 0)
         glm_mat3_inv(turn, turn);
     struct aiColor4D base = base_color(made, mesh);
+    bool opaque = !has_alpha(mesh);
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         struct aiVector3D at = mesh->mVertices[i], normal = mesh->mNormals[i];
         struct aiVector3D uv = mesh->mTextureCoords[0] ? mesh->mTextureCoords[0][i] : (struct aiVector3D){0, 1, 0};
@@ -70,7 +79,8 @@ static void write_vertices(const builder *made, const struct aiMesh *mesh, mat4 
         /* assimp counts v from the bottom, whatever the format. */
         ag_mesh_vertex vertex = {.uv = {uv.x, 1 - uv.y},
                                  .color = {to_byte(own.r * base.r, made->linear), to_byte(own.g * base.g, made->linear),
-                                           to_byte(own.b * base.b, made->linear), to_byte(own.a * base.a, false)}};
+                                           to_byte(own.b * base.b, made->linear),
+                                           to_byte((opaque ? 1 : own.a) * base.a, false)}};
         glm_mat4_mulv3(place, (vec3){at.x, at.y, at.z}, 1, vertex.position);
         glm_mat3_mulv(turn, (vec3){normal.x, normal.y, normal.z}, vertex.normal);
         glm_vec3_normalize(vertex.normal);
