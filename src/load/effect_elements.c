@@ -134,13 +134,8 @@ static ag_asset_kind asset_kind_of(ag_type type) {
 static bool acquire_asset(ag_reader *reader, const ag_json *object, ag_param *param) {
     ag_error cause = {.status = AG_ERROR_FILE};
     param->asset = ag_store_acquire(reader->store, asset_kind_of(param->info->type), param->text, reader->path, &cause);
-    if (param->asset.id)
-        return true;
-    const ag_json *member = ag_json_member(object, param->info->name), *node = member ? member : object;
-    /* The cause keeps its own file and line, and loses its "error: ". */
-    const char *message = ag_error_message(&cause);
-    int place_length = AG_MAX((int)(message - cause.text) - (int)strlen("error: "), 0);
-    return ag_json_fail_at(reader->error, cause.status, node, node->start, "%.*s%s", place_length, cause.text, message);
+    const ag_json *member = ag_json_member(object, param->info->name);
+    return param->asset.id || ag_json_fail_because(reader->error, member ? member : object, &cause);
 }
 
 static bool acquire_assets(ag_reader *reader, const ag_json *object, ag_element_def *element) {

@@ -6,6 +6,12 @@
 #include <math.h>
 #include <string.h>
 
+bool ag_json_fail_because(ag_error *error, const ag_json *node, const ag_error *cause) {
+    const char *message = ag_error_message(cause);
+    int place_length = AG_MAX((int)(message - cause->text) - (int)strlen("error: "), 0);
+    return ag_json_fail_at(error, cause->status, node, node->start, "%.*s%s", place_length, cause->text, message);
+}
+
 bool ag_json_expect(const ag_json *node, ag_json_type type, ag_error *error) {
     return node->type == type ||
            ag_json_fail(error, node, "expected %s, found %s", ag_json_type_name(type), ag_json_type_name(node->type));

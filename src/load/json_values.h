@@ -4,6 +4,9 @@
 
 #include "load/json.h"
 
+/* For a node that names a file which would not load. The cause keeps its status, file and line. */
+bool ag_json_fail_because(ag_error *error, const ag_json *node, const ag_error *cause);
+
 bool ag_json_expect(const ag_json *node, ag_json_type type, ag_error *error);
 
 /* Any object may hold a member of this name, with any value. */
