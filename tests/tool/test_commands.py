@@ -11,7 +11,7 @@ from typing import Any
 from driver import TOOL
 from pixels import Picture, read_png
 
-CARD = {"type": "billboard", "size": 4, "color": "#ff0000"}
+CARD: dict[str, Any] = {"type": "billboard", "size": 4, "color": "#ff0000"}
 POWER = {"power": {"register": "c0.x", "default": 1}}
 GROWING = {**CARD, "size": {"value": 4, "bind": "power", "mode": "multiply"}}
 FLYING = {**CARD, "duration": "4f", "offset": {"keys": [[0, [0, 0]], [1, [8, 0]]]}}
