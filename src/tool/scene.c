@@ -44,10 +44,22 @@ void scene_close(scene *play) {
     buffer_free(&play->keys);
 }
 
+bool scene_has_constant(const scene *play, const char *name) {
+    ag_effect_info effect = scene_effect_info(play);
+    for (int i = 0; i < effect.constant_count; i++) {
+        if (strcmp(effect.constants[i].name, name) == 0) {
+            return true;
+        }
+    }
+    /* Asking the world about any other name would log a refusal. */
+    bool like_register = name[0] == 'c' && name[1] >= '0' && name[1] <= '9';
+    return like_register && ag_constant_find(play->world, play->effect, name).id;
+}
+
 bool scene_check_settings(const scene *play, ag_error *error) {
     for (int i = 0; i < play->given.setting_count; i++) {
         const char *name = play->given.settings[i].name;
-        if (!ag_constant_find(play->world, play->effect, name).id) {
+        if (!scene_has_constant(play, name)) {
             return fail(error, "afterglow", "--set: the effect has no constant \"%s\"", name);
         }
     }
@@ -251,7 +263,7 @@ static ag_pose circling_pose(const scene *play, double seconds) {
     return pose;
 }
 
-/* As a game would, the hero restarts an effect that has run out when she sets off again. */
+/* As a game would, the hero restarts an effect that has run out on setting off again. */
 static ag_pose move_hero(scene *play, int keys, double dt) {
     if (hero_advance(&play->hero, keys, dt) && play->frame > 0 && !ag_is_alive(play->world, play->instance)) {
         ag_restart(play->world, play->instance);

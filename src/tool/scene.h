@@ -39,6 +39,7 @@ void scene_close(scene *play);
 
 /* Loads the effect that the command line names, checks the settings against it, and rewinds. */
 bool scene_load_effect(scene *play, buffer *path, ag_error *error);
+bool scene_has_constant(const scene *play, const char *name);
 bool scene_check_settings(const scene *play, ag_error *error);
 bool scene_load_take(scene *play, const char *path, ag_error *error);
 bool scene_add_actor(scene *play, ag_error *error);

@@ -31,7 +31,7 @@ class Tuner:
         self.reader = threading.Thread(target=self.read, daemon=True)
         self.reader.start()
         wait_for("the first frame", lambda: self.state)
-        window = subprocess.check_output(["xdotool", "search", "--sync", "--name", "^Afterglow$"], text=True).split()[0]
+        window = subprocess.check_output(["xdotool", "search", "--sync", "--name", "Afterglow$"], text=True).split()[0]
         subprocess.run(["xdotool", "windowmove", window, "0", "0", "windowfocus", window], check=True)
         self.send("mousemove", 20, 20)
 

@@ -82,9 +82,7 @@ static void hold(tuner *t, const char *name, const float *value, int count, cons
         memcpy(held->value, value, (size_t)count * sizeof *value);
         memcpy(held->range, sweep ? sweep : value, sweep ? sizeof held->range : 0);
     }
-    if (t->clock.paused) {
-        playback_replay(&t->clock, t->scene.frame);
-    }
+    t->replay_wanted = t->clock.paused;
 }
 
 static void read_constant(const tuner *t, const ag_constant_info *constant, float value[4]) {
@@ -202,7 +200,7 @@ void constants_panel(tuner *t) {
     ui_begin_faint(t->scene.given.setting_count == 0);
     if (ui_button("reset", "Reset", 62, false)) {
         t->scene.given.setting_count = 0;
-        playback_replay(&t->clock, t->scene.frame);
+        t->replay_wanted = true;
     }
     ui_tip("Give the constants back to their defaults, or to the take");
     ui_end_faint();

@@ -160,7 +160,7 @@ base base_of(const ag_json *param) {
 }
 
 base last_base(const ag_param_info *info) {
-    return info->type == AG_TYPE_SWITCH ? BASE_VALUE : info->when == AG_WHEN_SCHEDULE ? BASE_RANGE : BASE_CURVE;
+    return info->when == AG_WHEN_SCHEDULE ? BASE_RANGE : BASE_CURVE;
 }
 
 uint32_t pack_color(const float color[4]) {

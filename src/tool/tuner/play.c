@@ -101,6 +101,26 @@ static void draw_panels(tuner *t) {
     dialogs(t);
 }
 
+/* The panels hold pointers into the text and the effect, so what they ask for waits until they are done. */
+static void carry_out_wishes(tuner *t) {
+    if (!buffer_equal(&t->file.draft.text, &t->file.shown.text)) {
+        tell(t, false, "%s", "");
+    }
+    document_commit(&t->file, ui_gesture());
+    follow_text(t);
+    if (t->replay_wanted) {
+        t->replay_wanted = false;
+        playback_replay(&t->clock, t->scene.frame);
+    }
+    if (t->save_wanted) {
+        t->save_wanted = false;
+        save(t);
+    }
+    if (t->leaving && !document_is_edited(&t->file)) {
+        finish_leaving(t);
+    }
+}
+
 static void run_frame(tuner *t) {
     window_next_frame(&t->window, !t->clock.paused);
     ui_begin_frame(&t->window.input);
@@ -113,15 +133,7 @@ static void run_frame(tuner *t) {
     steer_hero(t);
     playback_run(&t->clock, t->window.seconds);
     draw_panels(t);
-    document_commit(&t->file, ui_gesture());
-    follow_text(t);
-    if (t->save_wanted) {
-        t->save_wanted = false;
-        save(t);
-    }
-    if (t->leaving && !document_is_edited(&t->file)) {
-        finish_leaving(t);
-    }
+    carry_out_wishes(t);
     glDisable(GL_SCISSOR_TEST);
     clear_target((float[4]){0.05f, 0.055f, 0.075f, 1});
     ui_end_frame();

@@ -92,6 +92,9 @@ bool open_path(tuner *t, const char *path, ag_error *error) {
         document_commit(&t->file, 0);
         buffer_free(&empty);
     }
+    char title[300];
+    snprintf(title, sizeof title, "%s - Afterglow", file_name(path));
+    glfwSetWindowTitle(t->window.glfw, title);
     start_afresh(t);
     follow_text(t);
     return true;
@@ -120,7 +123,7 @@ static void drop_lost_settings(scene *play) {
     options *given = &play->given;
     int kept = 0;
     for (int i = 0; i < given->setting_count; i++) {
-        if (ag_constant_find(play->world, play->effect, given->settings[i].name).id) {
+        if (scene_has_constant(play, given->settings[i].name)) {
             given->settings[kept++] = given->settings[i];
         }
     }
@@ -153,9 +156,7 @@ void follow_text(tuner *t) {
     }
     find_uses(t);
     play_solo(t);
-    if (t->clock.paused) {
-        playback_replay(&t->clock, play->frame);
-    }
+    t->replay_wanted |= t->clock.paused;
     ag_gl_prepare(t->gl, &t->asset_mistake);
 }
 

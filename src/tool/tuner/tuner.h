@@ -42,7 +42,7 @@ typedef struct tuner {
 
     buffer *listed; /* the folder's effects */
     int listed_count;
-    bool leaving, save_wanted, done;
+    bool leaving, save_wanted, replay_wanted, done;
     buffer next_path; /* where to go when `leaving`; empty to quit */
 
     selection selected;
