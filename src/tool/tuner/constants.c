@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MOST_USES_SHOWN 4
+#define MOST_USES_SHOWN 3
 
 static void note_use(tuner *t, int element, const char *name, const ag_json *holder, const ag_param_info *info,
                      int entry) {
@@ -17,7 +17,8 @@ static void note_use(tuner *t, int element, const char *name, const ag_json *hol
         t->uses = resize(t->uses, (size_t)t->use_count + 1, sizeof *t->uses);
         use *found = &t->uses[t->use_count++];
         found->reads = state.reads;
-        snprintf(found->name, sizeof found->name, "%.48s.%s", name, info->list ? info->list : info->name);
+        found->param = info->list ? info->list : info->name;
+        snprintf(found->element, sizeof found->element, "%s", name);
     }
 }
 
@@ -39,20 +40,26 @@ void find_uses(tuner *t) {
     }
 }
 
-/* Returns how many parameters read those components. */
-static int list_uses(const tuner *t, int first, int count, int most, const char *separator, buffer *out) {
-    int found = 0;
+/* Lists the parameters that read those components, a line for each element. Returns whether there are any. */
+static bool list_uses(const tuner *t, int first, int count, int most_lines, buffer *out) {
+    const char *element = "";
+    int lines = 0;
     buffer_set(out, "", 0);
     for (int i = 0; i < t->use_count; i++) {
-        if (t->uses[i].reads >> first & ((1u << count) - 1) && found++ < most) {
-            buffer_format(out, "%s%s", found > 1 ? separator : "", t->uses[i].name);
+        const use *found = &t->uses[i];
+        if (!(found->reads >> first & ((1u << count) - 1))) {
+            continue;
+        }
+        bool same = strcmp(found->element, element) == 0;
+        element = found->element;
+        if (!same && ++lines <= most_lines) {
+            buffer_format(out, "%s%s: %s", lines > 1 ? "\n" : "", element, found->param);
+        } else if (lines <= most_lines) {
+            buffer_format(out, ", %s", found->param);
         }
     }
-    if (found > most) {
-        buffer_format(out, " and %d more", found - most);
-    }
-    buffer_add(out, found == 0 ? "drives nothing yet" : "");
-    return found;
+    buffer_add(out, lines == 0 ? "drives nothing yet" : lines > most_lines ? " \u2026" : "");
+    return lines > 0;
 }
 
 static setting *find_setting(options *given, const char *name) {
@@ -103,7 +110,7 @@ static bool constant_widget(const ag_constant_info *constant, float value[4], fl
     ag_param_info info = as_param(constant);
     bool whole = constant->type == AG_CONSTANT_INT;
     if (constant->type == AG_CONSTANT_COLOR) {
-        return ui_color("value", value, width);
+        return color_widget("value", value, width);
     }
     if (constant->count > 1 || constant->range[0] == constant->range[1]) {
         return numbers_widget("value", &info, value, constant->count, width);
@@ -141,7 +148,7 @@ static void constant_row(tuner *t, const ag_constant_info *constant, int index) 
     }
     ui_column(-UI_ROW);
     sweep_button(t, constant, value);
-    list_uses(t, constant->first, constant->count, MOST_USES_SHOWN, ", ", &uses);
+    list_uses(t, constant->first, constant->count, MOST_USES_SHOWN, &uses);
     ui_indent(7);
     ui_paragraph(UI_DIM, uses.data);
     ui_indent(-7);
@@ -154,11 +161,11 @@ static void register_row(tuner *t, int number, float value[4]) {
     char name[16];
     buffer uses = {0};
     snprintf(name, sizeof name, "c%d", number);
-    ui_label(list_uses(t, number * 4, 4, 0, "", &uses) ? UI_BOUND : UI_DIM, name, 22);
+    ui_label(list_uses(t, number * 4, 4, 0, &uses) ? UI_BOUND : UI_DIM, name, 22);
     for (int i = 0; i < 4; i++) {
         snprintf(name, sizeof name, "c%d.%c", number, "xyzw"[i]);
         ui_same_line();
-        bool used = list_uses(t, number * 4 + i, 1, 20, "\n", &uses) > 0;
+        bool used = list_uses(t, number * 4 + i, 1, 20, &uses);
         float width = fmaxf(8, (ui_room() + UI_GAP) / (float)(4 - i) - UI_GAP);
         const char *format = value[i] == roundf(value[i]) && !used ? "%.0f" : fabsf(value[i]) < 100 ? "%.2f" : "%.0f";
         if (ui_drag(name, &value[i], fmaxf(fabsf(value[i]), 1) / 100, limits, format, width) && isfinite(value[i])) {
@@ -267,7 +274,7 @@ void constant_inspector(tuner *t, const ag_json *constant) {
             buffer uses = {0};
             default_rows(t, constant, played);
             ui_heading("Drives");
-            list_uses(t, played->first, played->count, 100, "\n", &uses);
+            list_uses(t, played->first, played->count, 100, &uses);
             ui_paragraph(UI_BOUND, uses.data);
             buffer_free(&uses);
         }

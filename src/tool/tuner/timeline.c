@@ -11,7 +11,7 @@ static void transport(tuner *t) {
     }
     ui_tip("Back to the start (R)");
     ui_same_line();
-    if (ui_button("back", "\u25c2", UI_ROW, false)) {
+    if (ui_button("back", "\u25c0", 28, false)) {
         playback_step(clock, -1);
     }
     ui_tip("A frame back (,)");
@@ -19,7 +19,7 @@ static void transport(tuner *t) {
     clock->paused ^= ui_button("pause", clock->paused ? "Play" : "Pause", 58, clock->paused);
     ui_tip("Space");
     ui_same_line();
-    if (ui_button("step", "\u25b8", UI_ROW, false)) {
+    if (ui_button("step", "\u25b6", 28, false)) {
         playback_step(clock, 1);
     }
     ui_tip("A frame on (.)");

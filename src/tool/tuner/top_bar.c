@@ -9,7 +9,7 @@ static void view_menu(tuner *t) {
     bool grid = !t->hide_grid;
     bool actor = !t->scene.given.no_actor;
     field_label("background", NULL);
-    ui_color("background", t->background, 220);
+    color_widget("background", t->background, 220);
     field_label("picture", "The path of an image, such as a screenshot of the game.");
     const char *path =
         ui_text_field("backdrop", t->backdrop_path.size ? t->backdrop_path.data : "", "none", 220, false);

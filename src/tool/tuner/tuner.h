@@ -22,7 +22,8 @@ typedef enum selection {
 /* A parameter that registers drive. */
 typedef struct use {
     uint64_t reads;
-    char name[96];
+    char element[64];
+    const char *param;
 } use;
 
 typedef struct tuner {
@@ -88,6 +89,7 @@ float number_of(const tuner *t, const ag_json *node);
 int components_of(const tuner *t, const ag_param_info *info, const ag_json *node, float value[4]);
 void write_number(tuner *t, slot place, float value, bool in_frames);
 void write_value(tuner *t, slot place, const ag_param_info *info, const float value[4], int count);
+bool color_widget(const char *id, float value[4], float width);
 bool numbers_widget(const char *id, const ag_param_info *info, float value[4], int count, float width);
 bool number_widget(const char *id, float *value, const ag_param_info *info, const char *unit, float width);
 void value_widget(tuner *t, const char *id, const ag_param_info *info, slot place, float width);

@@ -165,6 +165,10 @@ uint32_t ui_gesture() {
     return ImGui::GetActiveID();
 }
 
+bool ui_is_held(const char *id) {
+    return ImGui::GetActiveID() == ImGui::GetID((std::string("##") + id).c_str());
+}
+
 void ui_end_gesture() {
     ImGui::ClearActiveID();
 }
@@ -365,10 +369,10 @@ bool ui_slider(const char *id, float *value, const float limits[2], const char *
     return observed(id, ImGui::SliderFloat(hidden(id, width).c_str(), value, limits[0], limits[1], format));
 }
 
-bool ui_color(const char *id, float color[4], float width) {
-    ImGuiColorEditFlags flags = ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar |
+bool ui_swatch(const char *id, float color[4]) {
+    ImGuiColorEditFlags flags = ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_AlphaBar |
                                 ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions;
-    return observed(id, ImGui::ColorEdit4(hidden(id, width).c_str(), color, flags));
+    return observed(id, ImGui::ColorEdit4(hidden(id, UI_ROW).c_str(), color, flags));
 }
 
 const char *ui_text_field(const char *id, const char *text, const char *hint, float width, bool live) {

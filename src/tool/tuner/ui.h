@@ -54,6 +54,7 @@ void ui_end_frame(void);
 
 /* Nonzero, and the same, for as long as one drag or one piece of typing lasts. */
 uint32_t ui_gesture(void);
+bool ui_is_held(const char *id);
 void ui_end_gesture(void);
 bool ui_wants_keys(void);
 
@@ -94,7 +95,7 @@ bool ui_checkbox(const char *id, bool *value);
 bool ui_begin_combo(const char *id, const char *text, float width); /* end with ui_end_popup */
 bool ui_drag(const char *id, float *value, float speed, const float limits[2], const char *format, float width);
 bool ui_slider(const char *id, float *value, const float limits[2], const char *format, float width);
-bool ui_color(const char *id, float color[4], float width);
+bool ui_swatch(const char *id, float color[4]); /* opens a colour picker */
 
 /* Returns the new text when typing ends, or with `live` at each change; else NULL. It lasts until the next call. */
 const char *ui_text_field(const char *id, const char *text, const char *hint, float width, bool live);

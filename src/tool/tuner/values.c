@@ -122,7 +122,8 @@ bool number_widget(const char *id, float *value, const ag_param_info *info, cons
     float least = info->type == AG_TYPE_TIME || span <= 200 ? 0.25f : 1;
     float speed = span <= 1 ? 0.005f : span == 360 ? 1 : fmaxf(fabsf(*value), whole ? 15 : least) / 100;
     speed = *value == 0 && span > 1e5f && info->type != AG_TYPE_TIME ? 0.25f : speed;
-    int decimals = whole ? 0 : (int)fmaxf((float)decimals_in(*value), fminf(2, ceilf(-log10f(speed * 2))));
+    float dragged_decimals = ui_is_held(id) && !ui_wants_keys() ? fminf(2, ceilf(-log10f(speed * 2))) : 0;
+    int decimals = whole ? 0 : (int)fmaxf((float)decimals_in(*value), dragged_decimals);
     char format[32];
     snprintf(format, sizeof format, "%%.%df%s", decimals, unit);
     float edited = *value;
@@ -159,10 +160,22 @@ bool numbers_widget(const char *id, const ag_param_info *info, float value[4], i
     return changed;
 }
 
-static bool color_widget(const char *id, float value[4], float width) {
+/* A picker, and the colour in hex, which may be typed without its #. */
+bool color_widget(const char *id, float value[4], float width) {
+    char text[16];
     float edited[4];
     memcpy(edited, value, sizeof edited);
-    bool changed = ui_color(id, edited, width);
+    ui_push(id);
+    bool changed = ui_swatch("picker", edited);
+    ui_pop();
+    ui_same_line();
+    snprintf(text, sizeof text, "#%08x", pack_color(edited));
+    text[edited[3] >= 1 ? 7 : 9] = '\0';
+    const char *typed = ui_text_field(id, text, "#rrggbb", width > 0 ? fmaxf(8, width - UI_ROW - UI_GAP) : width, false);
+    if (typed) {
+        snprintf(text, sizeof text, "#%s", typed + (typed[0] == '#'));
+        changed = parse_color(text, edited);
+    }
     for (int i = 0; i < 4 && changed; i++) {
         value[i] = fabsf(edited[i] - value[i]) > 0.002f ? roundf(edited[i] * 1000) / 1000 : value[i];
     }
