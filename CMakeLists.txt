@@ -27,6 +27,11 @@ if(AFTERGLOW_SANITIZE)
   add_link_options(-fsanitize=${AFTERGLOW_SANITIZE})
 endif()
 
+# For Dear ImGui. It must be here: once any folder enables C++, assimp's target needs it in every folder that links it.
+if(AFTERGLOW_TOOL)
+  enable_language(CXX)
+endif()
+
 include(src/cmake/targets.cmake)
 include(src/cmake/dependencies.cmake)
 include(src/cmake/core.cmake)

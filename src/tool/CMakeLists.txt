@@ -1,4 +1,3 @@
-enable_language(CXX)
 find_package(PkgConfig REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET popt libwebpmux libwebp stb glfw3 imgui)
