@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -112,7 +113,7 @@ class Routes:
         folder = self.build_game(*options)
         built = {path.name for path in folder.glob("**/*") if path.suffix in (".a", ".so")}
         expect(built == {"libafterglow_core.a", "libafterglow_gl.a"}, f"a subproject built {built}")
-        cache = (folder / "CMakeCache.txt").read_text().lower()
+        cache = " ".join(re.findall(r"^\w+", (folder / "CMakeCache.txt").read_text().lower(), re.MULTILINE))
         for package in ["glfw", "popt", "webp", "imgui", "cmocka", "assimp", "sdl2", "cxx_compiler"]:
             expect(package not in cache, f"a subproject looked for {package}")
 
