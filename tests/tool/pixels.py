@@ -54,6 +54,9 @@ def read_png(path: Path) -> Picture:
 def grab_screen() -> Picture:
     dump = subprocess.run(["xwd", "-root", "-silent"], capture_output=True, check=True).stdout
     width, height = struct.unpack(">II", dump[16:24])
-    rgba = bytearray(dump[-4 * width * height:])
-    rgba[0::4], rgba[2::4], rgba[3::4] = rgba[2::4], rgba[0::4], b"\xff" * (width * height)
+    bits, stride = struct.unpack(">II", dump[44:52])
+    step = bits // 8
+    bgr = b"".join(dump[start:start + step * width] for start in range(len(dump) - stride * height, len(dump), stride))
+    rgba = bytearray(b"\xff" * (4 * width * height))
+    rgba[0::4], rgba[1::4], rgba[2::4] = bgr[2::step], bgr[1::step], bgr[0::step]
     return Picture(width, height, bytes(rgba))

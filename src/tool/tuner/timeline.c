@@ -95,22 +95,23 @@ static void track(tuner *t, float height) {
     }
     ui_fill(r, UI_WELL, UI_WELL);
     for (int bar = 0; bar < LOAD_BARS; bar++) {
-        float tall = (r.height - 8) * (float)clock->load[bar] / most;
+        float tall = (r.height - 21) * (float)clock->load[bar] / most;
         uint32_t color = (float)bar < share * LOAD_BARS ? 0xffb45458 : 0x868ea338;
         ui_fill((ui_rect){r.x + r.width * (float)bar / LOAD_BARS, r.y + r.height - tall, r.width / LOAD_BARS, tall},
                 color, color);
     }
+    char text[64];
+    snprintf(text, sizeof text, "%.2f s   frame %d", t->scene.time, t->scene.frame > 0 ? t->scene.frame - 1 : 0);
+    ui_print(r.x + 8, r.y + 3, UI_TEXT, text);
     ui_line(r.x + r.width * share, r.y, r.x + r.width * share, r.y + r.height, UI_ACCENT, 2);
     ui_dot(r.x + r.width * share + 0.5f, r.y + 1, 4, UI_ACCENT);
 }
 
 void timeline_panel(tuner *t, ui_rect rect) {
-    char text[64];
     ui_begin_panel("time", rect, UI_PANEL);
     transport(t);
     ui_same_line();
-    snprintf(text, sizeof text, "  %.2f s   frame %d", t->scene.time, t->scene.frame > 0 ? t->scene.frame - 1 : 0);
-    ui_label(UI_DIM, text, -(68 + 84 + 72 + 3 * UI_GAP));
+    ui_label(UI_DIM, "", -(68 + 84 + 72 + 3 * UI_GAP));
     ui_same_line();
     speed_menu(&t->clock);
     ui_same_line();
