@@ -11,7 +11,6 @@ afterglow_embed(afterglow_tool hero_files.h
   ${PROJECT_SOURCE_DIR}/effects/art/hero.json ${PROJECT_SOURCE_DIR}/effects/art/hero.png)
 file(RELATIVE_PATH gallery ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/afterglow/effects)
 target_compile_definitions(afterglow_tool PRIVATE _GNU_SOURCE TOOL_GALLERY="${gallery}" TUNER_FONT="${AFTERGLOW_TUNER_FONT}")
-target_compile_features(afterglow_tool PRIVATE cxx_std_17)
 target_link_libraries(afterglow_tool PRIVATE afterglow::core afterglow::gl PkgConfig::TOOL OpenGL::OpenGL OpenGL::EGL m)
 if(TARGET afterglow::meshes)
   target_link_libraries(afterglow_tool PRIVATE afterglow::meshes)

@@ -150,10 +150,10 @@ bool run_render(const options *given, ag_error *error) {
     view eye;
     bool ok = scene_open(&play, given, print_report, NULL, error) && scene_load_effect(&play, &path, error) &&
               (!given->input || scene_load_take(&play, given->input, error)) && scene_add_actor(&play, error) &&
-              
+
               offscreen_open(&target, play.world, reel.width, reel.height, error) &&
-              plan(&play, &reel, &wanted, &eye, error) && check_outputs(&play, path.data, &reel, error) && shoot(&play, &target, &wanted, &eye, &reel, error) &&
-              film_save(&reel, error);
+              plan(&play, &reel, &wanted, &eye, error) && check_outputs(&play, path.data, &reel, error) &&
+              shoot(&play, &target, &wanted, &eye, &reel, error) && film_save(&reel, error);
     offscreen_close(&target);
     scene_close(&play);
     film_free(&reel);

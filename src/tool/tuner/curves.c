@@ -119,7 +119,7 @@ static float y_of(const curve *c, float value) {
 
 /* A point along a span, to about a hundredth of it in round figures. */
 static float along(float low, float high, float share) {
-    double step = pow(10, floor(log10((high - low) / 50)));
+    double step = pow(10, floor(log10((high - low) / 50.0)));
     return (float)(round((low + (high - low) * share) / step) * step);
 }
 

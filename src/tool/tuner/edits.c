@@ -65,8 +65,11 @@ static int free_components(const ag_effect_info *effect, int count) {
     for (int i = 0; i < effect->constant_count; i++) {
         used |= ((1ull << effect->constants[i].count) - 1) << effect->constants[i].first;
     }
-    for (int first = 0; first < 4 * AG_REGISTER_COUNT; first++) {
-        if (first % 4 + count <= 4 && !(used >> first & ((1ull << count) - 1))) {
+    for (int first = 0, run = 0; first + run < 4 * AG_REGISTER_COUNT;) {
+        if (first % 4 + count > 4 || used >> (first + run) & 1) {
+            first++;
+            run = 0;
+        } else if (++run == count) {
             return first;
         }
     }

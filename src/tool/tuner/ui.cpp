@@ -381,8 +381,8 @@ const char *ui_text_field(const char *id, const char *text, const char *hint, fl
     std::string label = hidden(id, width);
     ImGuiID self = ImGui::GetID(label.c_str());
     ImGuiInputTextFlags flags = ImGuiInputTextFlags_AutoSelectAll;
-    if (observed(id, ImGui::InputTextWithHint(label.c_str(), hint, room.data(), room.size(), flags))) {
-        state.typed = room.c_str();
+    if (observed(id, ImGui::InputTextWithHint(label.c_str(), hint, &room[0], room.size(), flags))) {
+        state.typed = room.substr(0, room.find('\0'));
         state.typing_in = self;
     }
     if (state.typing_in != self || (ImGui::IsItemActive() && !live)) {

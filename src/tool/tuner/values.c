@@ -171,7 +171,8 @@ bool color_widget(const char *id, float value[4], float width) {
     ui_same_line();
     snprintf(text, sizeof text, "#%08x", pack_color(edited));
     text[edited[3] >= 1 ? 7 : 9] = '\0';
-    const char *typed = ui_text_field(id, text, "#rrggbb", width > 0 ? fmaxf(8, width - UI_ROW - UI_GAP) : width, false);
+    const char *typed =
+        ui_text_field(id, text, "#rrggbb", width > 0 ? fmaxf(8, width - UI_ROW - UI_GAP) : width, false);
     if (typed) {
         snprintf(text, sizeof text, "#%s", typed + (typed[0] == '#'));
         changed = parse_color(text, edited);
