@@ -238,7 +238,7 @@ static bool read_tag(reader *in, const ag_json *tag) {
         return false;
     const ag_json *name = ag_json_require(tag, "name", AG_JSON_STRING, in->error),
                   *direction = optional(tag, "direction");
-    float last = (float)(in->atlas->frames.count - 1), from, to;
+    float last = (float)(in->atlas->frames.count - 1), from = 0, to = 0;
     int way = 0;
     if (!name || !read_number(in, tag, "from", 0, FAR, &from) || !read_number(in, tag, "to", from, FAR, &to) ||
         (direction && !ag_json_choice(direction, "direction", directions, &way, in->error)))
@@ -286,7 +286,7 @@ static bool read_animations(reader *in, const ag_json *root) {
 /* A slice's key holds from its frame until the next key's, and gives the pivot in pixels from its bounds. */
 static bool read_slice_keys(reader *in, const ag_json *key) {
     for (int number = 0; key; key = key->next) {
-        float from, until = FAR, corner[2], pivot[2] = {0};
+        float from = 0, until = FAR, corner[2] = {0}, pivot[2] = {0};
         const ag_json *bounds = required(in, key, "bounds");
         if (!bounds || !read_number(in, key, "frame", 0, FAR, &from) || !read_pair(in, bounds, "xy", -FAR, corner) ||
             !read_pair(in, optional(key, "pivot"), "xy", -FAR, pivot) ||

@@ -65,7 +65,36 @@ static int is_at_end(void *user) {
     return from->at == from->decoder->size;
 }
 
+/* stb_image before 2.28 writes past its arrays if a JPEG's Huffman table claims more than 256 codes. */
+static bool has_overfull_table(const uint8_t *bytes, size_t size) {
+    enum {
+        HUFFMAN = 0xc4,
+        FIRST_BARE = 0xd0,
+        END = 0xd9,
+        COUNTS = 17
+    };
+    for (size_t at = 0; bytes[0] == 0xff && at + 4 <= size; at++) {
+        uint8_t marker = bytes[at] == 0xff ? bytes[at + 1] : 0;
+        if (marker == END)
+            break;
+        if (marker == 0 || marker == 0xff || (marker >= FIRST_BARE && marker < END))
+            continue;
+        size_t end = at + 2 + (size_t)(bytes[at + 2] << 8 | bytes[at + 3]);
+        for (size_t table = at + 4, codes = 0; marker == HUFFMAN && table < end; table += COUNTS + codes) {
+            codes = 0;
+            for (size_t i = table + 1; i < table + COUNTS && i < size; i++)
+                codes += bytes[i];
+            if (codes > 256)
+                return true;
+        }
+        at = end - 1;
+    }
+    return false;
+}
+
 bool ag_decode_size(ag_decoder *decoder) {
+    if (has_overfull_table((const uint8_t *)decoder->bytes, decoder->size))
+        return false;
     current = decoder;
     int width = 0, height = 0;
     bool known = stbi_info_from_memory((const stbi_uc *)decoder->bytes, (int)decoder->size, &width, &height, NULL);

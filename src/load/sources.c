@@ -10,7 +10,7 @@ bool ag_sources_add(ag_sources *sources, const char *path, ag_error *error) {
     char *copy = AG_RESERVE(memory, sources->list, sources->list.count + 1) ? ag_copy_text(memory, path) : NULL;
     if (!copy)
         return ag_fail_memory(error, path);
-    sources->list.data[sources->list.count++] = (ag_source){copy, ag_file_stamp(sources->files, path)};
+    sources->list.data[sources->list.count++] = (ag_stamped_file){copy, ag_file_stamp(sources->files, path)};
     return true;
 }
 

@@ -6,14 +6,14 @@
 
 #define AG_MAX_SOURCES 1024
 
-typedef struct ag_source {
+typedef struct ag_stamped_file {
     char *path;
     uint64_t stamp;
-} ag_source;
+} ag_stamped_file;
 
 typedef struct ag_sources {
     const ag_file_system *files;
-    AG_ARRAY(ag_source) list;
+    AG_ARRAY(ag_stamped_file) list;
 } ag_sources;
 
 bool ag_sources_add(ag_sources *sources, const char *path, ag_error *error);
