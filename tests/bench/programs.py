@@ -12,9 +12,7 @@ from typing import Any
 from workloads import Json, Scene
 
 RASTERISER_OFF = {"GALLIUM_NOOP": "true", "GALLIUM_THREAD": "0"}
-# Mesa's buffers come from malloc. Where glibc hands them back to the kernel, page faults triple LOVE's time on Swarm.
-KEEP_HEAP = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": "2000000000"}
-ENVIRONMENT = {"SDL_VIDEODRIVER": "offscreen", "LIBGL_ALWAYS_SOFTWARE": "1"} | KEEP_HEAP
+ENVIRONMENT = {"SDL_VIDEODRIVER": "offscreen", "LIBGL_ALWAYS_SOFTWARE": "1"}
 # Frames are drawn for this long before timing starts. Earlier ones only update.
 DRAWN_WARM_FRAMES = 4
 

@@ -44,7 +44,8 @@ def picture_differences(programs: Programs, contest: Contest) -> list[float]:
 
 
 def run_contest(contest: Contest, programs: Programs, report: Report) -> None:
-    scene = contest.scene.but(frames=10 if contest.whole_frame else 48)
+    # Short rounds: with the rasteriser off, LOVE's process grows with every draw, and page faults then inflate its time.
+    scene = contest.scene.but(frames=10 if contest.whole_frame else 16)
     results = programs.in_turn(contest.name, [(program, scene) for program in CONTENDERS], contest.whole_frame)
     ours, items = results[0], results[0].count("items")
     report.require(ours.count("sprites") == items, f"{contest.name}: some of Afterglow's items were not drawn")
