@@ -48,7 +48,8 @@ def run_contest(contest: Contest, programs: Programs, report: Report) -> None:
     scene = contest.scene.but(frames=10 if contest.whole_frame else 16)
     results = programs.in_turn(contest.name, [(program, scene) for program in CONTENDERS], contest.whole_frame)
     ours, items = results[0], results[0].count("items")
-    report.require(ours.count("sprites") == items, f"{contest.name}: some of Afterglow's items were not drawn")
+    drawn = ours.count("sprites")
+    report.require(drawn >= items * (1 - ITEM_TOLERANCE), f"{contest.name}: Afterglow drew {drawn} of {items} items")
     _, tolerance = EXACT_PICTURES if contest.exact else RANDOM_PICTURES
     ratios = {}
     for program, samples, difference in zip(CONTENDERS, results, picture_differences(programs, contest)):

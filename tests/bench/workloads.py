@@ -10,6 +10,9 @@ BOUND = {"bind": "power", "mode": "multiply"}
 TWO_COLORS = [(1, 0.8, 0.3, 0.5), (0.9, 0.3, 0.2, 0)]
 SIX_COLORS = [(1, 1, 0.7, 0.2), (1, 0.8, 0.3, 0.5), (1, 0.5, 0.2, 0.4), (0.8, 0.3, 0.2, 0.4), (0.5, 0.3, 0.3, 0.2),
               (0.3, 0.3, 0.3, 0)]
+# Near in hue: a crowd's images overlap heavily, and each program may choose the order between characters.
+SIX_BLUES = [(0.4, 0.6, 1, 0.2), (0.35, 0.55, 1, 0.5), (0.3, 0.5, 0.95, 0.4), (0.35, 0.5, 1, 0.4), (0.3, 0.45, 0.9, 0.2),
+             (0.25, 0.4, 0.9, 0)]
 BLUE_FADE = [(0.3, 0.5, 1, 0.6), (0.3, 0.5, 1, 0)]
 
 
@@ -80,7 +83,7 @@ def ghosts(instances: int, size: int, varied: bool = False) -> Scene:
     spec: Json = {
         "instances": instances, "stagger": interval, "warm": 40, "texture": "figure.png", "interval": interval,
         "lifetime": (0.25, 0.35) if varied else (0.1, 0.1), "binds_look": int(varied),
-        "sizes": (size,), "colors": SIX_COLORS if varied else BLUE_FADE,
+        "sizes": (size,), "colors": SIX_BLUES if varied else BLUE_FADE,
     }
     element = {"type": "afterimage", "interval": f"{interval}f", "count": 6, "lifetime": between(spec["lifetime"]),
                "color": curve(spec["colors"])}
