@@ -32,7 +32,7 @@ ag_memory ag_memory_make(ag_allocator allocator) {
     return (ag_memory){.allocator = allocator};
 }
 
-void *ag_alloc(ag_memory *memory, size_t size) {
+void *ag_alloc_raw(ag_memory *memory, size_t size) {
     if (size > SIZE_MAX / 2)
         return NULL;
     char *start = memory->allocator.allocate(memory->allocator.user, size + sizeof(header) + ALIGNMENT);
@@ -43,7 +43,12 @@ void *ag_alloc(ag_memory *memory, size_t size) {
     ((header *)block)[-1] = (header){start, size};
     memory->bytes += size;
     memory->allocations++;
-    return memset(block, 0, size);
+    return block;
+}
+
+void *ag_alloc(ag_memory *memory, size_t size) {
+    void *block = ag_alloc_raw(memory, size);
+    return block ? memset(block, 0, size) : NULL;
 }
 
 void ag_free(ag_memory *memory, const void *block) {

@@ -17,6 +17,7 @@ typedef struct ag_memory {
 /* A zeroed `allocator` stands for malloc and free. */
 ag_memory ag_memory_make(ag_allocator allocator);
 void *ag_alloc(ag_memory *memory, size_t size);
+void *ag_alloc_raw(ag_memory *memory, size_t size); /* not zeroed */
 void ag_free(ag_memory *memory, const void *block);
 
 /* Keeps the content and zeroes the rest. On failure returns NULL and leaves the block. */

@@ -17,7 +17,7 @@ static ag_node *find_bucket(const ag_graph *graph, const ag_graph_node *node) {
         if (!*bucket)
             return bucket;
         const ag_graph_node *other = &graph->nodes.data[*bucket - 1];
-        if (other->op == node->op && other->value.bits == node->value.bits &&
+        if (other->op == node->op && other->value.bits == node->value.bits && other->table_size == node->table_size &&
             !memcmp(other->inputs, node->inputs, sizeof node->inputs))
             return bucket;
     }

@@ -4,7 +4,7 @@
 
 #include <afterglow/tools.h>
 
-#define AG_MAX_BURSTS 1024
+#define AG_MAX_BURSTS 256
 #define AG_MAX_PLANES 16
 
 // clang-format off
