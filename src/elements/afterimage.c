@@ -1,0 +1,191 @@
+/* Copies of the pose that stay where they were made. */
+#include "base/hash.h"
+#include "elements/advance.h"
+#include "elements/ghost.h"
+#include "elements/schedule.h"
+
+#include <math.h>
+
+enum {
+    SHORTEST = AG_PLAN_ENABLED + 1,
+    LONGEST,
+    SPACING,
+    MIN_SPEED,
+    COUNT,
+    FLICKER,
+    HORIZON,
+    PLAN_COUNT
+};
+
+static void build(ag_builder *builder) {
+    ag_graph *graph = builder->graph;
+    ag_plan_range(builder, &builder->params[AG_INTERVAL]);
+    ag_plan_param(builder, &builder->params[AG_SPACING]);
+    ag_plan_param(builder, &builder->params[AG_MIN_SPEED]);
+    ag_plan_param(builder, &builder->params[AG_COUNT]);
+    ag_plan_param(builder, &builder->params[AG_FLICKER]);
+    ag_plan(builder, ag_horizon(builder, builder->element));
+
+    ag_build_mortal(builder);
+    ag_look look = ag_ghost_look(builder);
+    ag_keep(builder, AG_COLUMN_POSITION, ag_anchor(builder, &builder->birth, &look.basis, AG_OFFSET), 3);
+    ag_vec drift = ag_turn_and_mirror(graph, &look.basis, ag_get(builder, &builder->live, AG_DRIFT));
+    look.basis.position = ag_vec_along(graph, look.basis.position, drift, builder->live.variables.age);
+
+    if (builder->params[AG_FLICKER].written) {
+        ag_node turn = AG_EMITTER_LEAF(builder, turn);
+        ag_node odd = ag_op1(graph, AG_OP_TO_REAL, ag_op2(graph, AG_OP_AND, builder->live.variables.key, ag_bits(graph, 1)));
+        ag_node steady = ag_less(graph, turn, AG_ZERO), calm = ag_global_leaf(builder, AG_GLOBAL_CALM);
+        look.visible = ag_add(graph, ag_add(graph, steady, calm), ag_op2(graph, AG_OP_EQUAL, odd, turn));
+        look.opacity = ag_select(graph, ag_less(graph, steady, calm), ag_number(graph, 0.5f), AG_ONE);
+    }
+    ag_build_sprites(builder, &look);
+}
+
+typedef struct emission {
+    ag_work *work;
+    int row;
+    ag_instance_state *instance;
+    ag_emitter *emitter;
+    ag_tick_cache caches[PLAN_COUNT];
+} emission;
+
+static ag_ticks planned_ticks(emission *e, int output) {
+    return ag_cached_ticks(&e->caches[output], ag_planned(e->work, output, e->row), e->work->effect->frame);
+}
+
+static void copy_pose(emission *e, const ag_window *window, ag_ticks time) {
+    uint32_t number = e->emitter->born++;
+    ag_ticks ago = window->end - time;
+    int parts = ag_part_count_at(e->instance, ago);
+    if (e->instance->speed < ag_planned(e->work, MIN_SPEED, e->row) || !ag_claim_room(e->work, e->row, parts))
+        return;
+    /* The lowest bit says whose turn it is to flicker. */
+    uint32_t key = (ag_hash_pair(e->emitter->key, number) & ~1u) | (number & 1);
+    for (int part = 0; part < parts; part++) {
+        ag_pose pose = ag_part_at(e->work->sim, e->instance, part, ago);
+        ag_copy_part(e->work, ag_add_birth(e->work, e->row, key, ago, time), &pose, part > 0);
+    }
+}
+
+/* Images come each time that progress, which grows by `pace` a tick, has covered a gap. */
+typedef struct rhythm {
+    double shortest, longest, pace;
+    double tolerance; /* ticks by which rounding may make an image late */
+} rhythm;
+
+static double next_gap(const emission *e, const rhythm *beat) {
+    if (beat->shortest == beat->longest)
+        return beat->shortest;
+    double share = ag_unit_from_hash(ag_hash_pair(~e->emitter->key, e->emitter->born));
+    return floor(beat->shortest + (beat->longest - beat->shortest) * share);
+}
+
+/* Images that would be dead or replaced by the end of the update are only counted. Returns the ticks skipped. */
+static double skip_unseen(emission *e, const ag_window *window, const rhythm *beat, double wait) {
+    ag_ticks start = ag_window_start(window);
+    double length = (double)(window->to - start), usual = AG_MAX((beat->shortest + beat->longest) / 2 / beat->pace, 1);
+    double count = ag_planned(e->work, COUNT, e->row) * (beat->shortest == beat->longest ? 1 : 2);
+    double needed = AG_MAX((double)(window->end - planned_ticks(e, HORIZON) - start), length - count * usual);
+    if (needed <= wait)
+        return 0;
+    double skipped = floor(AG_MAX(AG_MIN(needed, length) - wait, 0) / usual);
+    e->emitter->born += (uint32_t)(uint64_t)skipped;
+    return skipped * usual;
+}
+
+static void follow_rhythm(emission *e, const ag_window *window, const rhythm *beat) {
+    ag_ticks start = ag_window_start(window);
+    double length = (double)(window->to - start), at = 0;
+    double left = AG_MAX(next_gap(e, beat) - e->emitter->owed, 0);
+    if (left > (length + beat->tolerance) * beat->pace) {
+        e->emitter->owed += length * beat->pace;
+        return;
+    }
+    double wait = left / beat->pace;
+    wait += skip_unseen(e, window, beat, wait);
+    while (at + wait <= length + (wait > beat->tolerance || at == 0 ? beat->tolerance : 0)) {
+        at += wait;
+        copy_pose(e, window, start + (ag_ticks)(AG_MIN(at, length) + 0.5));
+        wait = AG_MAX(next_gap(e, beat) / beat->pace, 1);
+    }
+    e->emitter->owed = (length - at) * beat->pace;
+}
+
+static void emit_window(emission *e, const ag_window *window) {
+    double spacing = ag_planned(e->work, SPACING, e->row);
+    rhythm beat = {(double)planned_ticks(e, SHORTEST), (double)planned_ticks(e, LONGEST), 1, 0};
+    if (window->from == 0) {
+        e->emitter->owed = 0;
+        copy_pose(e, window, 0);
+    } else if (e->emitter->joining && beat.longest > 0 && spacing == 0) {
+        e->emitter->owed = (double)(ag_window_start(window) % (ag_ticks)beat.longest);
+    }
+    if (spacing > 0) {
+        double tolerance = (double)AG_MIN(e->instance->dt, AG_SECOND) * 1e-4;
+        beat = (rhythm){spacing, spacing, e->instance->speed / (double)AG_SECOND, tolerance};
+    }
+    if (beat.shortest + beat.longest > 0 && beat.pace > 0)
+        follow_rhythm(e, window, &beat);
+    else if (spacing == 0 && window->to > 0)
+        copy_pose(e, window, window->to);
+}
+
+static void pass_turn(emission *e) {
+    ag_emitter *emitter = e->emitter;
+    ag_ticks length = planned_ticks(e, FLICKER);
+    if (length == 0 || emitter->turn < 0) {
+        emitter->turn = length == 0 ? -1 : 0;
+        emitter->turn_time = 0;
+        return;
+    }
+    emitter->turn_time += e->instance->begun ? e->instance->dt : 0;
+    if (emitter->turn_time >= length) {
+        emitter->turn = 1 - emitter->turn;
+        emitter->turn_time %= length;
+    }
+}
+
+/* The pool is in order of birth, so the first images found are the oldest. */
+static void replace_oldest(ag_work *work, int excess) {
+    ag_pool *pool = &work->element->pool;
+    ag_operand owners = ag_pool_read(pool, 0), extras = ag_pool_read(pool, ag_pool_find(pool, AG_COLUMN_EXTRA));
+    bool replaced = false;
+    AG_EACH_ROW(row, pool->living, pool->head, pool->tail) {
+        int owner = ag_at(owners, row).whole;
+        bool extra = ag_at(extras, row).bits;
+        if (!extra) {
+            if (excess == 0)
+                return;
+            replaced = (float)work->element->emitters.data[owner].alive > ag_planned(work, COUNT, owner);
+            excess -= replaced;
+        }
+        if (replaced)
+            ag_kill(work, row, owner, extra);
+    }
+}
+
+static void emit(ag_work *work) {
+    emission e = {.work = work};
+    bool flickers = work->element->def->params[AG_FLICKER].written;
+    int excess = 0;
+    AG_EACH_PLAYING(row, work) {
+        e.row = row;
+        e.instance = &work->instances[row];
+        e.emitter = &work->element->emitters.data[row];
+        if (ag_may_emit(work, row)) {
+            AG_EACH_WINDOW(window, e.emitter, planned_ticks(&e, HORIZON)) {
+                emit_window(&e, &window);
+            }
+        }
+        if (flickers)
+            pass_turn(&e);
+        e.emitter->spent = ag_has_ended(e.instance, e.emitter);
+        excess += AG_MAX(e.emitter->alive - (int)ag_planned(work, COUNT, row), 0);
+    }
+    ag_flush_births(work);
+    if (excess > 0)
+        replace_oldest(work, excess);
+}
+
+const ag_kind_functions ag_afterimage_kind = {build, emit};

@@ -1,0 +1,13 @@
+/* What shows for as long as its element runs: billboards, models and beams. */
+#ifndef AG_ELEMENTS_BILLBOARD_H
+#define AG_ELEMENTS_BILLBOARD_H
+
+#include "elements/nursery.h"
+
+/* Whether the instance shows it in this update. Call once for each row, before making its items. */
+bool ag_keep_showing(ag_work *work, int row);
+
+/* Makes one of its items. Each loop and restart is a new birth. */
+void ag_show(ag_work *work, int row, float life);
+
+#endif

@@ -1,0 +1,134 @@
+/* Copies of the character that replay its poses, each later than the one before. */
+#include "base/hash.h"
+#include "elements/ghost.h"
+#include "elements/history.h"
+#include "elements/schedule.h"
+
+#include <math.h>
+
+enum {
+    COUNT = AG_PLAN_ENABLED + 1,
+    DELAY,
+    SAMPLE_RATE,
+    HISTORY
+};
+
+static float largest_written(const ag_param *param) {
+    float largest = param->base == AG_BASE_RANGE ? param->max[0] : param->value[0];
+    for (int i = 0; param->base == AG_BASE_CURVE && i < param->key_count; i++)
+        largest = i ? AG_MAX(largest, param->keys[i].value[0]) : param->keys[i].value[0];
+    return largest;
+}
+
+static void build(ag_builder *builder) {
+    const ag_param *params = builder->params, *history = &params[AG_HISTORY];
+    float lag = largest_written(&params[AG_COUNT]) * largest_written(&params[AG_DELAY]);
+    ag_vec usual = {{ag_number(builder->graph, AG_MIN(AG_MAX(lag, history->info->initial[0]), history->info->max))}};
+    ag_plan_param(builder, &params[AG_COUNT]);
+    ag_plan_param(builder, &params[AG_DELAY]);
+    ag_plan_param(builder, &params[AG_SAMPLE_RATE]);
+    ag_plan(builder, ag_resolve_or(&builder->instance, history, usual).at[0]);
+
+    ag_build_remade(builder);
+    ag_look look = ag_ghost_look(builder);
+    look.basis.position = ag_anchor(builder, &builder->live, &look.basis, AG_OFFSET);
+    ag_build_sprites(builder, &look);
+}
+
+typedef struct following {
+    ag_work *work;
+    int row;
+    ag_instance_state *instance;
+    ag_emitter *emitter;
+    ag_ticks delay, history;
+    double period; /* ticks between samples, or 0 */
+} following;
+
+static void record(following *f, ag_ticks ago, ag_link link) {
+    ag_sim *sim = f->work->sim;
+    ag_pose parts[AG_MAX_PARTS];
+    int count = ag_part_count_at(f->instance, ago);
+    for (int part = 0; part < count; part++)
+        parts[part] = ag_part_at(sim, f->instance, part, ago);
+    ag_ticks needed = f->instance->age - f->history - 2 * (ag_ticks)f->period - 2;
+    if (!ag_history_add(&sim->blocks, &f->emitter->history, f->instance->age - ago, link, parts, count, needed))
+        sim->dropped_items++;
+}
+
+/* Only moments at which the element runs are recorded, so the clones come and go with it, each after its delay. */
+static void record_update(following *f) {
+    ag_emitter *emitter = f->emitter;
+    bool cleared = f->instance->calls & AG_CALL_CLEAR, restarted = f->instance->calls & AG_CALL_RESTART;
+    if (cleared) {
+        ag_block_give(&f->work->sim->blocks, emitter->history);
+        emitter->history = 0;
+    }
+    bool joined = emitter->history &&
+                  ag_history_end(&f->work->sim->blocks, emitter->history) >= f->instance->age - f->instance->dt;
+    ag_link onwards = f->instance->calls & AG_CALL_TELEPORT ? AG_LINK_JUMP : AG_LINK_SMOOTH;
+    if (f->instance->stopped)
+        return;
+    if (cleared || f->instance->dt == 0 || (restarted && emitter->elapsed == 0)) {
+        if (ag_is_running(emitter))
+            record(f, 0, joined ? onwards : AG_LINK_NONE);
+        return;
+    }
+    AG_EACH_WINDOW(window, emitter, f->history) {
+        if (!joined || (window.from == 0 && emitter->duration != emitter->loop))
+            record(f, window.end - ag_window_start(&window), AG_LINK_NONE);
+        if (window.to > ag_window_start(&window) || joined)
+            record(f, window.end - window.to, onwards);
+        joined = true;
+    }
+}
+
+/* How long ago the pose that a clone shows was. */
+static ag_ticks lag_of(const following *f, int clone) {
+    ag_ticks lag = AG_MIN(f->delay * clone, f->history);
+    if (f->period == 0)
+        return lag;
+    double elapsed = (double)f->emitter->elapsed;
+    double sample = floor((elapsed + 0.5) / f->period) - floor(((double)lag + 0.5) / f->period + 0.5);
+    return f->emitter->elapsed - (ag_ticks)floor(sample * f->period + 0.5);
+}
+
+static void show_clone(following *f, int clone, int count) {
+    ag_ticks time = f->instance->age - lag_of(f, clone);
+    const ag_sample *next, *sample = ag_history_find(&f->work->sim->blocks, f->emitter->history, time, &next);
+    if (!sample || !ag_claim_room(f->work, f->row, sample->part_count))
+        return;
+    for (int part = 0; part < sample->part_count; part++) {
+        ag_pose pose = sample->parts[part];
+        if (next && time > sample->time && next->link == AG_LINK_SMOOTH && part < next->part_count)
+            ag_mix_positions(pose.position, next->parts[part].position,
+                             (float)(time - sample->time) / (float)(next->time - sample->time), pose.position);
+        ag_birth birth = ag_add_birth(f->work, f->row, ag_hash_pair(f->emitter->key, (uint32_t)clone), 0, f->emitter->time);
+        ag_field(birth, AG_COLUMN_AGE)->real = ag_seconds(AG_MIN(f->delay * clone, f->history));
+        ag_field(birth, AG_COLUMN_LIFE)->real = (float)clone / (float)count;
+        ag_copy_part(f->work, birth, &pose, part > 0);
+    }
+}
+
+static void emit(ag_work *work) {
+    ag_tick_cache delay = {0}, history = {0};
+    for (int row = 0; row < work->instance_count; row++) {
+        following f = {work, row, &work->instances[row], &work->element->emitters.data[row], 0, 0, 0};
+        f.emitter->alive = 0;
+        if (f.instance->stage != AG_PLAYING)
+            continue;
+        float sample_rate = ag_planned(work, SAMPLE_RATE, row);
+        f.delay = ag_cached_ticks(&delay, ag_planned(work, DELAY, row), work->effect->frame);
+        f.history = ag_cached_ticks(&history, ag_planned(work, HISTORY, row), work->effect->frame);
+        f.period = sample_rate > 0 ? (double)AG_SECOND / AG_MAX(sample_rate, 1 / AG_FOREVER) : 0;
+        record_update(&f);
+
+        int count = f.emitter->history ? (int)ag_planned(work, COUNT, row) : 0;
+        for (int clone = count; clone > 0 && ag_planned(work, AG_PLAN_ENABLED, row) > 0; clone--)
+            show_clone(&f, clone, count);
+        f.emitter->spent = ag_has_ended(f.instance, f.emitter) &&
+                           (count == 0 || f.instance->age - lag_of(&f, count) >
+                                              ag_history_end(&work->sim->blocks, f.emitter->history));
+    }
+}
+
+const ag_kind_functions ag_clones_kind = {build, emit};

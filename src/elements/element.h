@@ -1,0 +1,161 @@
+/* An element at run time: its programs, an emitter for each instance, and the items of all of them. */
+#ifndef AG_ELEMENTS_ELEMENT_H
+#define AG_ELEMENTS_ELEMENT_H
+
+#include "base/blocks.h"
+#include "effect/binding.h"
+#include "effect/machine.h"
+#include "elements/pool.h"
+#include "elements/state.h"
+#include "load/store.h"
+
+/* Outputs of the `schedule` program. */
+enum {
+    AG_SCHEDULE_START,
+    AG_SCHEDULE_DURATION,
+    AG_SCHEDULE_LOOP,
+    AG_SCHEDULE_PREWARM,
+    AG_SCHEDULE_COUNT
+};
+
+/* The first output of every `plan`; each kind names the rest. */
+#define AG_PLAN_ENABLED 0
+
+/* Outputs of the `motion` program. The new values of the `moved` columns come last. */
+enum {
+    AG_MOTION_SURVIVES,
+    AG_MOTION_SECONDS,  /* from here on for collisions: the step's length */
+    AG_MOTION_FRACTION, /* how far along the step a plane is hit, or 1 */
+    AG_MOTION_DEPTH,    /* how far behind that plane the step began */
+    AG_MOTION_NORMAL,
+    AG_MOTION_BOUNCE = AG_MOTION_NORMAL + 3,
+    AG_MOTION_FRICTION,
+    AG_MOTION_MOVED
+};
+
+#define AG_MOST_MOVED 7 /* position, velocity and spin */
+
+/* Outputs of the `layer` program, which decides the runs. */
+enum {
+    AG_LAYER_ORDER,
+    AG_LAYER_TEXTURE,
+    AG_LAYER_MESH,
+    AG_LAYER_BATCH,
+    AG_LAYER_COUNT
+};
+
+/* Outputs of the `look` program. Up to the record's position they are early, for culling. */
+enum {
+    AG_LOOK_VISIBLE,
+    AG_LOOK_RADIUS,
+    AG_LOOK_RECORD, /* an ag_sprite, or an ag_ribbon_point */
+    AG_LOOK_EARLY = AG_LOOK_RECORD + 3,
+    AG_LOOK_DETAIL = AG_LOOK_RECORD + sizeof(ag_sprite) / sizeof(ag_word),
+    AG_LOOK_LAYER = AG_LOOK_DETAIL + sizeof(ag_detail) / sizeof(ag_word),
+    AG_LOOK_COUNT = AG_LOOK_LAYER + AG_LAYER_COUNT
+};
+
+/* In the game's coordinates. A chain's points come oldest, or farthest, first. */
+typedef struct ag_ribbon_point {
+    float position[3], half_width;
+    float tip[3], life; /* `life` passes 1 on a trail's last point, which only gives the end its direction */
+    ag_paint paint;
+    uint32_t chain;
+    int owner;
+    float tile, scroll, order;
+    float params[4];
+} ag_ribbon_point;
+
+/* Something that happened to a particle in this update, for its sub-emitters. */
+typedef struct ag_trigger {
+    int owner;
+    uint32_t key;
+    ag_ticks ago;
+    ag_ticks age, flown; /* the particle's age then; in flight, how much of that is from this update */
+    float position[3], velocity[3];
+} ag_trigger;
+
+typedef struct ag_sim ag_sim;
+typedef struct ag_builder ag_builder;
+typedef struct ag_element ag_element;
+
+/* What it takes to run an element's programs. */
+typedef struct ag_work {
+    ag_sim *sim;
+    const ag_effect_def *effect;
+    ag_element *element;
+    ag_instance_state *instances;
+    int instance_count;
+    ag_ticks longest_dt;
+    const ag_operand *plan;
+} ag_work;
+
+/* One kind of element. */
+typedef struct ag_kind_functions {
+    void (*build)(ag_builder *builder);
+    /* Gives birth, for all instances, and says which emitters are spent. */
+    void (*emit)(ag_work *work);
+} ag_kind_functions;
+
+extern const ag_kind_functions ag_afterimage_kind, ag_clones_kind, ag_particles_kind, ag_billboard_kind, ag_ribbon_kind,
+    ag_cue_kind;
+
+/* All that is fixed until a reload. */
+typedef struct ag_recipe {
+    ag_program schedule, plan; /* for each instance */
+    ag_program pace;           /* particles: `rate` at the times in AG_COLUMN_TIME, if it varies */
+    ag_program birth;          /* gives each of the pool's columns */
+    ag_program latch;          /* gives each latch from present values, for items older than the latch */
+    ag_program motion, locate; /* `locate` gives a particle's position and velocity in the world */
+    ag_program layer, look;
+    int moved[AG_MOST_MOVED], moved_count; /* ids of columns */
+    const ag_latch *latches;
+    int latch_count;
+    bool remade;  /* its items are made anew in each update */
+    bool stepped; /* long updates are cut into frames */
+    bool collides;
+    ag_run run; /* but for its range, order, and a sprite's texture and mesh */
+} ag_recipe;
+
+struct ag_element {
+    const ag_element_def *def;
+    const ag_kind_functions *kind;
+    uint32_t name_hash;
+    ag_element *parent, *first_child, *next_sibling;
+    unsigned wanted_triggers; /* bit n: a child listens for the choice n of `on` */
+    ag_recipe recipe;
+
+    AG_ARRAY(ag_emitter) emitters;
+    ag_pool pool;
+
+    AG_ARRAY(ag_trigger) triggers[AG_ON_COUNT];
+    float mesh_radius;
+    uint32_t mesh_version;
+};
+
+static inline int ag_choice(const ag_element *element, ag_param_id id) {
+    return element->def->params[id].choice;
+}
+
+static inline float ag_planned(const ag_work *work, int output, int row) {
+    return ag_at(work->plan[output], row).real;
+}
+
+/* For a run over the element's items. It lasts until the next call, or until the pool changes. */
+ag_inputs ag_element_inputs(ag_work *work);
+
+/* The same, with the program's instance stage run. */
+ag_inputs ag_element_prepare(ag_work *work, const ag_program *program);
+
+/* One update: clocks, motion, deaths and births. */
+void ag_element_update(ag_work *work);
+
+/* Applies clear and destroy, and makes up for instances whose time differs from the world's. */
+void ag_element_disturb(ag_work *work, ag_ticks world_dt);
+
+/* Whether an emitter's `history` is in use. */
+static inline bool ag_has_history(const ag_element *element) {
+    return element->def->kind == AG_KIND_CLONES;
+}
+
+#endif

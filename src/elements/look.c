@@ -1,0 +1,229 @@
+#include "elements/look.h"
+
+#include <math.h>
+
+#define SPRITE_WORD(field) (AG_LOOK_RECORD + AG_WORD_OF(ag_sprite, field))
+#define DETAIL_WORD(field) (AG_LOOK_DETAIL + AG_WORD_OF(ag_detail, field))
+
+typedef struct plane {
+    ag_vec right, up;
+} plane;
+
+static const plane world_plane = {{{AG_ONE, AG_ZERO, AG_ZERO}}, {{AG_ZERO, AG_ONE, AG_ZERO}}};
+
+ag_look ag_own_look(ag_builder *builder, ag_basis basis) {
+    ag_graph *graph = builder->graph;
+    ag_node half = ag_number(graph, 0.5f);
+    ag_look look = {.basis = basis, .pivot = {{half, half}}, .visible = AG_ONE, .opacity = AG_ONE};
+    look.size = ag_get(builder, &builder->live, AG_SIZE);
+    if (builder->params[AG_PIVOT].info)
+        look.pivot = ag_get(builder, &builder->live, AG_PIVOT);
+    look.uv[1] = ag_bits(graph, ag_pack_uv(1, 1));
+    look.texture = ag_bits(graph, builder->params[AG_TEXTURE].asset.id);
+    look.mesh = ag_bits(graph, builder->params[AG_MESH].asset.id);
+    look.order = ag_add(graph, AG_INSTANCE_LEAF(builder, pose.order), ag_get_number(builder, &builder->instance, AG_ORDER));
+    ag_apply_flipbook(builder, &look);
+    return look;
+}
+
+void ag_build_paint(ag_builder *builder, const ag_look *look, ag_node *words) {
+    ag_graph *graph = builder->graph;
+    ag_scope *live = &builder->live;
+    ag_vec color = ag_get(builder, live, AG_COLOR), added = ag_get(builder, live, AG_ADD_COLOR);
+    ag_node opacity = ag_mul(graph, ag_get_number(builder, live, AG_OPACITY), look->opacity);
+    ag_node additive = ag_get_number(builder, live, AG_ADDITIVE);
+    int blend = ag_choice(builder->element, AG_BLEND);
+    if (blend != AG_BLEND_NORMAL)
+        additive = blend == AG_BLEND_ADDITIVE ? AG_ONE : AG_ZERO;
+    added = ag_vec_scale(graph, added, added.at[3]);
+    words[0] = ag_op4(graph, AG_OP_BYTES, color.at[0], color.at[1], color.at[2], ag_mul(graph, color.at[3], opacity));
+    words[1] = ag_op4(graph, AG_OP_BYTES, added.at[0], added.at[1], added.at[2], additive);
+    ag_node rim = ag_get_number(builder, live, AG_RIM), shade = ag_get_number(builder, live, AG_SHADE);
+    words[2] = ag_op4(graph, AG_OP_BYTES, ag_get_number(builder, live, AG_SILHOUETTE), look->rotated, rim, shade);
+}
+
+void ag_build_layer(ag_builder *builder, const ag_look *look) {
+    ag_graph *graph = builder->graph;
+    const ag_element *element = builder->element;
+    ag_node shown = ag_op2(graph, AG_OP_AND, AG_INSTANCE_LEAF(builder, group_bit), ag_global_leaf(builder, AG_GLOBAL_GROUPS));
+    /* 0 or 1, so that it is one value for instances of different groups. */
+    shown = ag_less(graph, AG_ZERO, ag_op1(graph, AG_OP_ABS, ag_op1(graph, AG_OP_TO_REAL, shown)));
+    builder->look[AG_LOOK_VISIBLE] = ag_mul(graph, shown, look->visible);
+
+    ag_node *layer = builder->look + AG_LOOK_LAYER;
+    layer[AG_LAYER_ORDER] = look->order;
+    layer[AG_LAYER_TEXTURE] = look->texture;
+    layer[AG_LAYER_MESH] = look->mesh;
+    if (builder->kept[AG_COLUMN_TEXTURE])
+        layer[AG_LAYER_BATCH] = AG_INSTANCE_LEAF(builder, first_texture);
+
+    builder->recipe->run = (ag_run){.blend = (ag_blend)ag_choice(element, AG_BLEND),
+                                    .shader = builder->params[AG_SHADER].asset,
+                                    .shader_texture = builder->params[AG_SHADER_TEXTURE].asset,
+                                    .smooth = ag_choice(element, AG_FILTER) == AG_FILTER_SMOOTH,
+                                    .depth_test = builder->is_3d,
+                                    .depth_write = builder->is_3d && ag_choice(element, AG_DEPTH_WRITE),
+                                    .element = element->def->name};
+}
+
+void ag_put_in_game(ag_builder *builder, ag_vec position, ag_node *words) {
+    for (int i = 0; i < 3; i++)
+        words[i] = ag_times(builder->graph, position.at[i], builder->sim->to_game[i]);
+}
+
+static bool is_aligned(const ag_builder *builder) {
+    return ag_choice(builder->element, AG_ALIGN) || builder->params[AG_STRETCH].written;
+}
+
+static ag_vec turn_along(ag_graph *graph, ag_vec vector, ag_vec velocity) {
+    ag_node moves = ag_dot(graph, velocity, velocity);
+    ag_vec forward = ag_vec_select(graph, moves, ag_normalize(graph, velocity), world_plane.right);
+    ag_vec side = ag_across(graph, forward);
+    ag_vec turned = ag_vec_along(graph, ag_vec_scale(graph, forward, vector.at[0]), side, vector.at[1]);
+    return ag_vec_along(graph, turned, ag_cross(graph, forward, side), vector.at[2]);
+}
+
+/* Turned by `angles`, and then by the pose or along the velocity. */
+static plane fixed_plane(ag_builder *builder, const ag_look *look) {
+    ag_graph *graph = builder->graph;
+    ag_vec angles = ag_vec_along(graph, ag_get(builder, &builder->live, AG_ANGLES),
+                                 ag_get(builder, &builder->live, AG_TUMBLE), builder->live.variables.age);
+    ag_vec axes[2] = {world_plane.right, world_plane.up};
+    for (int i = 0; i < 2; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            /* In a mirror, a turn about one axis reverses if just one of the other two does. */
+            ag_node mirror = ag_mul(graph, look->basis.scale.at[(axis + 1) % 3], look->basis.scale.at[(axis + 2) % 3]);
+            axes[i] = ag_rotate(graph, axes[i], axis, ag_mul(graph, angles.at[axis], ag_sign(graph, mirror)));
+        }
+        axes[i] = is_aligned(builder) ? turn_along(graph, axes[i], look->velocity) : ag_turn(graph, &look->basis, axes[i]);
+    }
+    return (plane){axes[0], axes[1]};
+}
+
+static plane facing_plane(ag_builder *builder, const ag_look *look) {
+    ag_graph *graph = builder->graph;
+    if (!builder->is_3d)
+        return world_plane;
+    if (ag_choice(builder->element, AG_FACING) == AG_FACING_CAMERA)
+        return (plane){ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_RIGHT, 3),
+                       ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_UP, 3)};
+    ag_vec eye = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE, 4);
+    ag_vec to_eye = ag_vec_sub(graph, eye, ag_vec_scale(graph, look->basis.position, eye.at[3]));
+    ag_vec up = ag_normalize(graph, ag_turn_and_mirror(graph, &look->basis, ag_get(builder, &builder->live, AG_AXIS)));
+    return (plane){ag_normalize(graph, ag_cross(graph, up, to_eye)), up};
+}
+
+/* Where an item lies, in effect space. */
+typedef struct placement {
+    plane axes;
+    ag_vec centre, size;
+    ag_node rotation;
+} placement;
+
+static void snap_corner(ag_builder *builder, placement *placed) {
+    ag_graph *graph = builder->graph;
+    ag_node step = ag_get_number(builder, &builder->live, AG_SNAP);
+    for (int i = 0; i < 2; i++) {
+        ag_node half = ag_times(graph, ag_op1(graph, AG_OP_ABS, placed->size.at[i]), 0.5f);
+        ag_node steps = ag_div(graph, ag_sub(graph, placed->centre.at[i], half), step);
+        ag_node corner = ag_mul(graph, ag_op1(graph, AG_OP_FLOOR, ag_plus(graph, steps, 0.5f)), step);
+        placed->centre.at[i] = ag_select(graph, step, ag_add(graph, corner, half), placed->centre.at[i]);
+    }
+}
+
+static placement place(ag_builder *builder, const ag_look *look, ag_node is_fixed) {
+    ag_graph *graph = builder->graph;
+    ag_scope *live = &builder->live;
+    plane fixed = fixed_plane(builder, look), facing = facing_plane(builder, look);
+    placement placed = {.axes = {ag_vec_select(graph, is_fixed, fixed.right, facing.right),
+                                 ag_vec_select(graph, is_fixed, fixed.up, facing.up)}};
+
+    ag_vec scale = ag_get(builder, live, AG_SCALE), size = look->size;
+    size.at[2] = ag_mul(graph, size.at[0], builder->params[AG_DEPTH].info ? ag_get_number(builder, live, AG_DEPTH) : AG_ONE);
+    scale.at[2] = scale.at[0];
+    placed.size = ag_vec_op(graph, AG_OP_MUL, size, ag_vec_op(graph, AG_OP_MUL, scale, look->basis.scale));
+
+    ag_node own = ag_get_number(builder, live, AG_ROTATION);
+    if (builder->kept[AG_COLUMN_SPUN])
+        own = ag_add(graph, own, ag_column_leaf(builder, AG_COLUMN_SPUN));
+    own = ag_mul(graph, own, ag_sign(graph, ag_mul(graph, look->basis.scale.at[0], look->basis.scale.at[1])));
+    bool about_axis = builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS;
+    ag_node heading = about_axis ? AG_ZERO : look->basis.rotation;
+    if (is_aligned(builder)) {
+        ag_vec seen = ag_vec3(ag_dot(graph, look->velocity, facing.right), ag_dot(graph, look->velocity, facing.up), AG_ZERO);
+        ag_node speed = ag_length(graph, ag_vec_select(graph, is_fixed, look->velocity, seen));
+        ag_node stretch = ag_mul(graph, speed, ag_get_number(builder, live, AG_STRETCH));
+        placed.size.at[0] = ag_add(graph, ag_op1(graph, AG_OP_ABS, placed.size.at[0]), stretch);
+        heading = ag_times(graph, ag_op2(graph, AG_OP_ATAN2, seen.at[1], seen.at[0]), 360);
+    }
+    placed.rotation = ag_add(graph, own, ag_select(graph, is_fixed, AG_ZERO, heading));
+
+    ag_node half = ag_number(graph, 0.5f);
+    ag_vec to_centre = ag_vec3(ag_sub(graph, half, look->pivot.at[0]), ag_sub(graph, look->pivot.at[1], half), AG_ZERO);
+    to_centre = ag_rotate(graph, ag_vec_op(graph, AG_OP_MUL, to_centre, placed.size), 2, placed.rotation);
+    placed.centre = ag_vec_along(graph, look->basis.position, placed.axes.right, to_centre.at[0]);
+    placed.centre = ag_vec_along(graph, placed.centre, placed.axes.up, to_centre.at[1]);
+    snap_corner(builder, &placed);
+    return placed;
+}
+
+static void build_detail(ag_builder *builder, const placement *placed) {
+    ag_graph *graph = builder->graph;
+    ag_node *words = builder->look;
+    for (unsigned i = 0; i < 3; i++) {
+        float sign = copysignf(1, builder->sim->to_game[i]);
+        words[DETAIL_WORD(right) + i] = ag_times(graph, placed->axes.right.at[i], sign);
+        words[DETAIL_WORD(up) + i] = ag_times(graph, placed->axes.up.at[i], sign);
+    }
+    /* Mirroring both axes in y reverses their cross product. */
+    words[DETAIL_WORD(depth)] = ag_times(graph, placed->size.at[2], builder->sim->to_game[1]);
+    ag_vec params = ag_get(builder, &builder->live, AG_SHADER_PARAMS);
+    ag_vec scroll = ag_get(builder, &builder->live, AG_UV_SCROLL);
+    for (unsigned i = 0; i < 4; i++)
+        words[DETAIL_WORD(params) + i] = params.at[i];
+    for (unsigned i = 0; i < 2; i++)
+        words[DETAIL_WORD(scroll) + i] = ag_fract(graph, ag_mul(graph, scroll.at[i], builder->live.variables.age));
+}
+
+/* Of a ball that holds the item, in game units. */
+static ag_node bounding_radius(ag_builder *builder, const placement *placed, ag_node is_mesh) {
+    ag_graph *graph = builder->graph;
+    ag_node sides[3];
+    for (int i = 0; i < 3; i++)
+        sides[i] = ag_op1(graph, AG_OP_ABS, placed->size.at[i]);
+    ag_node longest = ag_op2(graph, AG_OP_MAX, sides[0], sides[1]);
+    ag_node unit = ag_number(graph, builder->sim->to_game[0]);
+    ag_node of_mesh = ag_mul(graph, ag_op2(graph, AG_OP_MAX, longest, sides[2]),
+                             ag_mul(graph, ag_global_leaf(builder, AG_GLOBAL_MESH_RADIUS), unit));
+    return ag_select(graph, is_mesh, of_mesh, ag_mul(graph, longest, ag_times(graph, unit, 0.70711f)));
+}
+
+void ag_build_sprites(ag_builder *builder, const ag_look *look) {
+    ag_graph *graph = builder->graph;
+    int facing = ag_choice(builder->element, AG_FACING);
+    ag_node is_mesh = ag_op1(graph, AG_OP_TO_REAL, look->mesh);
+    ag_node is_fixed = facing == AG_FACING_FIXED ? AG_ONE : is_mesh;
+    placement placed = place(builder, look, is_fixed);
+    ag_build_layer(builder, look);
+
+    ag_run *run = &builder->recipe->run;
+    bool has_details = is_fixed != AG_ZERO || run->shader.id || (builder->is_3d && facing == AG_FACING_AXIS);
+    run->axes = has_details ? AG_AXES_DETAIL : builder->is_3d ? AG_AXES_CAMERA : AG_AXES_WORLD;
+    if (has_details)
+        build_detail(builder, &placed);
+
+    /* Where the second axis points down the screen, the picture is mirrored along it. */
+    ag_node flip = run->axes == AG_AXES_WORLD    ? ag_number(graph, copysignf(1, builder->sim->to_game[1]))
+                   : run->axes == AG_AXES_CAMERA ? ag_global_leaf(builder, AG_GLOBAL_UP_SIGN)
+                                                 : AG_ONE;
+    ag_node *words = builder->look;
+    words[AG_LOOK_RADIUS] = bounding_radius(builder, &placed, is_mesh);
+    ag_put_in_game(builder, placed.centre, words + SPRITE_WORD(position));
+    words[SPRITE_WORD(rotation)] = ag_mul(graph, placed.rotation, flip);
+    words[SPRITE_WORD(size)] = ag_times(graph, placed.size.at[0], builder->sim->to_game[0]);
+    words[SPRITE_WORD(size) + 1] = ag_mul(graph, placed.size.at[1], ag_times(graph, flip, builder->sim->to_game[0]));
+    words[SPRITE_WORD(uv)] = look->uv[0];
+    words[SPRITE_WORD(uv) + 1] = look->uv[1];
+    words[SPRITE_WORD(border)] = look->border;
+    ag_build_paint(builder, look, words + SPRITE_WORD(paint));
+}

@@ -1,0 +1,78 @@
+#include "elements/nursery.h"
+
+#include <math.h>
+
+static void drop_births(ag_work *work) {
+    ag_sim *sim = work->sim;
+    bool has_parts = ag_pool_find(&work->element->pool, AG_COLUMN_EXTRA) >= 0;
+    for (int i = 0; i < sim->nursery.count; i++) {
+        ag_birth birth = {sim->nursery.words.data + i};
+        if (!has_parts || !ag_field(birth, AG_COLUMN_EXTRA)->bits)
+            work->element->emitters.data[ag_field(birth, AG_COLUMN_OWNER)->whole].alive--;
+    }
+    sim->items -= sim->nursery.count;
+    sim->dropped_items += (uint64_t)sim->nursery.count;
+}
+
+void ag_flush_births(ag_work *work) {
+    ag_sim *sim = work->sim;
+    ag_pool *pool = &work->element->pool;
+    int count = sim->nursery.count;
+    if (count == 0)
+        return;
+    ag_inputs inputs = ag_element_inputs(work);
+    for (int column = 0; column < AG_COLUMN_LATCH; column++)
+        sim->columns.data[column] = (ag_operand){ag_field((ag_birth){sim->nursery.words.data}, column), -1};
+    const ag_stage *stage = &work->element->recipe.birth.items;
+    ag_run_begin(sim->machines, stage, &inputs);
+    ag_run_chunk(sim->machines, stage, &inputs, 0, count);
+    ag_get_outputs(sim->machines, stage, sim->outputs.data);
+    /* Room to mark deaths is made here, where a failure can still be counted as dropped births. */
+    if (AG_RESERVE(sim->memory, sim->deaths, ag_groups(pool->tail - pool->head + count)) &&
+        ag_pool_append(pool, sim->memory, sim->outputs.data, count))
+        sim->nursery.appended += count;
+    else
+        drop_births(work);
+    sim->nursery.count = 0;
+}
+
+static void mix_orientations(const float from[4], const float to[4], float share, float result[4]) {
+    float agreement = 0, square = 0;
+    for (int i = 0; i < 4; i++)
+        agreement += from[i] * to[i];
+    for (int i = 0; i < 4; i++) {
+        result[i] = from[i] + ((agreement < 0 ? -to[i] : to[i]) - from[i]) * share;
+        square += result[i] * result[i];
+    }
+    for (int i = 0; i < 4; i++)
+        result[i] /= sqrtf(square);
+}
+
+void ag_place_birth_at(const ag_work *work, ag_birth birth, int row, ag_ticks ago) {
+    const ag_instance_state *instance = &work->instances[row];
+    if (ago <= 0 || !(instance->calls & AG_CALL_POSE)) {
+        ag_place_birth(work, birth, &instance->pose);
+        return;
+    }
+    const ag_pose *from = &instance->previous, *to = &instance->pose;
+    float share = ag_progress(instance, ago), mixed[4];
+    ag_place_birth(work, birth, from);
+    ag_mix_positions(from->position, to->position, share, mixed);
+    ag_set_fields(birth, AG_COLUMN_POSITION, mixed, 3);
+    /* A change of facing is a jump, and its rotation jumps with it. */
+    if (from->rotation != to->rotation && (from->scale[0] < 0) == (to->scale[0] < 0)) {
+        float turn = to->rotation - from->rotation;
+        turn -= 360 * floorf(turn / 360 + 0.5f);
+        ag_field(birth, AG_COLUMN_ROTATION)->real += turn * share;
+    }
+    if (work->effect->dimensions == 3) {
+        mix_orientations(from->orientation, to->orientation, share, mixed);
+        ag_set_fields(birth, AG_COLUMN_ORIENTATION, mixed, 4);
+    }
+}
+
+void ag_place_birth_by(ag_birth birth, const ag_trigger *trigger, ag_ticks back) {
+    ag_set_fields(birth, AG_COLUMN_VELOCITY, trigger->velocity, 3);
+    for (int i = 0; i < 3; i++)
+        ag_field(birth, AG_COLUMN_POSITION + i)->real = trigger->position[i] - trigger->velocity[i] * ag_seconds(back);
+}

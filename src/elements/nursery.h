@@ -1,0 +1,78 @@
+/* Births. An element's `emit` fills in what it knows of each; the birth program works out the rest in columns. */
+#ifndef AG_ELEMENTS_NURSERY_H
+#define AG_ELEMENTS_NURSERY_H
+
+#include "elements/sim.h"
+
+/* One row of the nursery. */
+typedef struct ag_birth {
+    ag_word *first;
+} ag_birth;
+
+static inline ag_word *ag_field(ag_birth birth, int column) {
+    return birth.first + (size_t)column * AG_CHUNK_STRIDE;
+}
+
+static inline void ag_set_fields(ag_birth birth, int column, const float *values, int count) {
+    for (int i = 0; i < count; i++)
+        ag_field(birth, column + i)->real = values[i];
+}
+
+/* Moves the waiting births to the pool. */
+void ag_flush_births(ag_work *work);
+
+/* How many more items the world's budget allows this instance. */
+static inline int ag_room_in_world(const ag_work *work, int row) {
+    int budget = ag_budget(work->sim->desc->max_items, work->instances[row].important);
+    return AG_MAX(budget - work->sim->items, 0);
+}
+
+/* Whether the world has room for `count` more; if not, they are counted as dropped. */
+static inline bool ag_claim_room(ag_work *work, int row, int count) {
+    bool fits = count <= ag_room_in_world(work, row);
+    work->sim->dropped_items += fits ? 0 : (uint64_t)count;
+    return fits;
+}
+
+/* An item born `ago` ticks before the end of the update, at `time` on the element's clock. */
+static inline ag_birth ag_add_birth(ag_work *work, int row, uint32_t key, ag_ticks ago, ag_ticks time) {
+    ag_sim *sim = work->sim;
+    if (sim->nursery.count == AG_CHUNK)
+        ag_flush_births(work);
+    ag_birth birth = {sim->nursery.words.data + sim->nursery.count++};
+    ag_field(birth, AG_COLUMN_OWNER)->whole = row;
+    ag_field(birth, AG_COLUMN_KEY)->bits = key;
+    ag_field(birth, AG_COLUMN_TIME)->real = ag_seconds(time);
+    ag_split_time(sim->now - (uint64_t)ago, ag_field(birth, AG_COLUMN_BORN_HIGH), ag_field(birth, AG_COLUMN_BORN_LOW));
+    sim->nursery.oldest = AG_MAX(sim->nursery.oldest, ago);
+    sim->items++;
+    work->element->emitters.data[row].alive++;
+    return birth;
+}
+
+/* How far through the update a moment is, from 0 to 1. */
+static inline float ag_progress(const ag_instance_state *instance, ag_ticks ago) {
+    return ago <= 0 ? 1 : ago >= instance->dt ? 0 : 1 - (float)ago / instance->step;
+}
+
+static inline void ag_mix_positions(const float from[3], const float to[3], float share, float result[3]) {
+    for (int i = 0; i < 3; i++)
+        result[i] = share == 1 ? to[i] : from[i] + (to[i] - from[i]) * share;
+}
+
+/* Gives a birth the pose's position, rotation, scale and orientation. */
+static inline void ag_place_birth(const ag_work *work, ag_birth birth, const ag_pose *pose) {
+    ag_set_fields(birth, AG_COLUMN_POSITION, pose->position, 3);
+    ag_set_fields(birth, AG_COLUMN_SCALE, pose->scale, 3);
+    ag_field(birth, AG_COLUMN_ROTATION)->real = pose->rotation;
+    if (work->effect->dimensions == 3)
+        ag_set_fields(birth, AG_COLUMN_ORIENTATION, pose->orientation, 4);
+}
+
+/* The same for the instance as it was at a moment of this update, moving and turning evenly. */
+void ag_place_birth_at(const ag_work *work, ag_birth birth, int row, ag_ticks ago);
+
+/* Moves a birth to where a parent's particle was, `back` ticks before a trigger. */
+void ag_place_birth_by(ag_birth birth, const ag_trigger *trigger, ag_ticks back);
+
+#endif

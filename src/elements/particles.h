@@ -1,0 +1,20 @@
+/* The parts of the particles element. */
+#ifndef AG_ELEMENTS_PARTICLES_H
+#define AG_ELEMENTS_PARTICLES_H
+
+#include "elements/basis.h"
+
+/* Where a particle starts, from the emitter, and how fast, before the pose turns them. */
+void ag_build_launch(ag_builder *builder, ag_vec *offset, ag_vec *velocity);
+
+/* The motion program: forces, spin and planes. */
+void ag_build_forces(ag_builder *builder);
+
+void ag_plan_emission(ag_builder *builder);
+void ag_emit_particles(ag_work *work);
+
+static inline bool ag_is_local(const ag_builder *builder) {
+    return ag_choice(builder->element, AG_SPACE) == AG_SPACE_LOCAL;
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "elements/pool.h"
+
+#include "effect/machine.h"
+
+#include <string.h>
+
+/* Lets kernels read whole groups past the last row, and staggers the columns in the cache. */
+#define SLACK (AG_GROUP + 16)
+
+static ag_word *column_words(const ag_pool *pool, int place) {
+    return pool->words + (size_t)place * (size_t)(pool->capacity + SLACK);
+}
+
+int ag_pool_find(const ag_pool *pool, int id) {
+    for (int place = 0; place < pool->column_count; place++)
+        if (pool->columns[place].id == id)
+            return place;
+    return -1;
+}
+
+ag_operand ag_pool_read(const ag_pool *pool, int place) {
+    const ag_pool_column *column = &pool->columns[place];
+    return column->varies ? (ag_operand){column_words(pool, place), -1} : (ag_operand){column->single, 0};
+}
+
+ag_word *ag_pool_write(ag_pool *pool, int place) {
+    ag_word *words = column_words(pool, place);
+    if (!pool->columns[place].varies)
+        ag_copy_rows(words + pool->head, ag_pool_read(pool, place), pool->tail - pool->head);
+    pool->columns[place].varies = true;
+    return words;
+}
+
+bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows) {
+    if (rows <= pool->capacity)
+        return true;
+    ag_pool grown = *pool;
+    grown.capacity = ag_groups(rows) * AG_GROUP;
+    size_t words = (size_t)pool->column_count * (size_t)(grown.capacity + SLACK);
+    /* Not zeroed, so that pages are first touched when rows reach them, a few in each frame. */
+    grown.words = ag_alloc_raw(memory, words * sizeof(ag_word));
+    grown.living = ag_alloc(memory, (size_t)(ag_groups(rows) + 1) * sizeof(uint32_t));
+    bool made = grown.words && grown.living;
+    if (made && pool->words) {
+        memcpy(grown.living, pool->living, (size_t)ag_groups(pool->tail) * sizeof(uint32_t));
+        for (int place = 0; place < pool->column_count; place++)
+            if (pool->columns[place].varies)
+                ag_copy_rows(column_words(&grown, place) + pool->head,
+                             ag_from_row(ag_pool_read(pool, place), pool->head), pool->tail - pool->head);
+    }
+    ag_pool_free(made ? pool : &grown, memory);
+    if (made)
+        *pool = grown;
+    return made;
+}
+
+static void mark_living(uint32_t *living, int first, int end) {
+    while (first < end) {
+        int shift = first % AG_GROUP, count = AG_MIN(AG_GROUP - shift, end - first);
+        living[first / AG_GROUP] |= ~0u >> (AG_GROUP - count) << shift;
+        first += count;
+    }
+}
+
+static void forget_living(ag_pool *pool) {
+    if (pool->tail > pool->head)
+        memset(pool->living + pool->head / AG_GROUP, 0, (size_t)ag_groups(pool->tail - pool->head) * sizeof(uint32_t));
+}
+
+/* Moves the living to the front, in order. */
+static void compact(ag_pool *pool) {
+    int kept = 0;
+    for (int first = pool->head; first < pool->tail; first += AG_CHUNK) {
+        int rows[AG_CHUNK], count = 0, end = AG_MIN(first + AG_CHUNK, pool->tail);
+        for (int row = first; row < end; row++) {
+            rows[count] = row;
+            count += (int)(pool->living[row / AG_GROUP] >> row % AG_GROUP & 1);
+        }
+        for (int place = 0; place < pool->column_count; place++) {
+            ag_word *words = column_words(pool, place);
+            if (!pool->columns[place].varies)
+                continue;
+            if (count == end - first) {
+                memmove(words + kept, words + first, (size_t)count * sizeof *words);
+                continue;
+            }
+            AG_UNROLL
+            for (int i = 0; i < count; i++)
+                words[kept + i] = words[rows[i]];
+        }
+        kept += count;
+    }
+    forget_living(pool);
+    mark_living(pool->living, 0, kept);
+    pool->head = 0;
+    pool->tail = kept;
+}
+
+static bool all_are(ag_operand values, int rows, ag_word value) {
+    uint32_t differing = 0;
+    for (int row = 0; row < (values.mask ? rows : 1); row++)
+        differing |= values.data[row].bits ^ value.bits;
+    return !differing;
+}
+
+bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows) {
+    if (pool->tail + rows > pool->capacity) {
+        compact(pool);
+        int wanted = pool->tail + rows;
+        if (wanted + wanted / 4 > pool->capacity && !ag_pool_reserve(pool, memory, wanted * 2) &&
+            wanted > pool->capacity)
+            return false;
+    }
+    for (int place = 0; place < pool->column_count; place++) {
+        ag_pool_column *column = &pool->columns[place];
+        if (pool->tail == pool->head) {
+            ag_spread(column->single, values[place].data[0]);
+            column->varies = false;
+        }
+        if (column->varies || !all_are(values[place], rows, column->single[0]))
+            ag_copy_rows(ag_pool_write(pool, place) + pool->tail, values[place], rows);
+    }
+    mark_living(pool->living, pool->tail, pool->tail + rows);
+    pool->tail += rows;
+    pool->count += rows;
+    return true;
+}
+
+void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set) {
+    const uint32_t *from = pool->living + first / AG_GROUP;
+    for (int group = 0; group < ag_groups(rows); group++)
+        set[group] = (uint32_t)(((uint64_t)from[group + 1] << AG_GROUP | from[group]) >> first % AG_GROUP);
+    if (rows % AG_GROUP)
+        set[rows / AG_GROUP] &= (1u << rows % AG_GROUP) - 1;
+}
+
+void ag_pool_empty(ag_pool *pool) {
+    forget_living(pool);
+    pool->head = pool->tail = pool->count = 0;
+}
+
+void ag_pool_tidy(ag_pool *pool) {
+    if (pool->count == 0) {
+        ag_pool_empty(pool);
+        return;
+    }
+    while (!pool->living[pool->head / AG_GROUP])
+        pool->head += AG_GROUP;
+    int gaps = pool->tail - pool->head - pool->count;
+    if (gaps > AG_GROUP + pool->count / 4)
+        compact(pool);
+}
+
+void ag_pool_free(ag_pool *pool, ag_memory *memory) {
+    ag_free(memory, pool->words);
+    ag_free(memory, pool->living);
+}

@@ -1,0 +1,53 @@
+/* The items of one element, for all instances, in columns and in order of birth.
+ *
+ * A death only clears a bit; the gaps are closed now and then. A column whose rows are all alike is stored as one
+ * value, so that, say, a scale that no game changes costs neither time nor room in a snapshot. */
+#ifndef AG_ELEMENTS_POOL_H
+#define AG_ELEMENTS_POOL_H
+
+#include "base/kernels.h"
+#include "base/memory.h"
+
+typedef struct ag_pool_column {
+    ag_word single[AG_WIDEST];
+    int id; /* an ag_column */
+    bool varies;
+} ag_pool_column;
+
+typedef struct ag_pool {
+    ag_pool_column *columns; /* the first is AG_COLUMN_OWNER */
+    int column_count;
+    ag_word *words;
+    uint32_t *living; /* a set of rows */
+    int capacity;
+    int head, tail; /* rows in use; `head` starts a group */
+    int count;      /* of the living */
+} ag_pool;
+
+/* The column's place among `columns`, or -1. */
+int ag_pool_find(const ag_pool *pool, int id);
+ag_operand ag_pool_read(const ag_pool *pool, int place);
+
+/* The column with a word for each row. */
+ag_word *ag_pool_write(ag_pool *pool, int place);
+
+/* Room for this many rows in all. Rows keep their numbers. */
+bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows);
+
+/* Takes an operand for each column. Earlier rows may move. */
+bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows);
+
+static inline void ag_pool_remove(ag_pool *pool, int row) {
+    pool->living[row / AG_GROUP] &= ~(1u << row % AG_GROUP);
+    pool->count--;
+}
+
+/* The living among `rows` rows from `first` on, as a set that counts from there. */
+void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set);
+
+/* Closes the gaps if there are enough to be worth it. */
+void ag_pool_tidy(ag_pool *pool);
+void ag_pool_empty(ag_pool *pool);
+void ag_pool_free(ag_pool *pool, ag_memory *memory);
+
+#endif

@@ -1,0 +1,93 @@
+#include "elements/sim.h"
+
+#include <math.h>
+
+/* Below this many rows for each, waking a worker costs more than it saves. */
+#define LEAST_SHARE 16384
+
+void ag_sim_init(ag_sim *sim, ag_memory *memory, ag_store *store, const ag_world_desc *desc) {
+    *sim = (ag_sim){.memory = memory, .store = store, .desc = desc, .blocks.memory = memory, .graph.memory = memory};
+    sim->to_game[0] = sim->to_game[2] = desc->unit;
+    sim->to_game[1] = desc->y_down ? -desc->unit : desc->unit;
+    sim->workers = desc->jobs.parallel_for ? AG_MIN(AG_MAX(desc->jobs.workers, 1), AG_MAX_WORKERS) : 1;
+    for (int i = 0; i < sim->workers; i++)
+        sim->machines[i].kernels = ag_choose_kernels(desc->lanes);
+}
+
+void ag_sim_free(ag_sim *sim) {
+    ag_memory *memory = sim->memory;
+    for (int i = 0; i < sim->workers; i++)
+        ag_machine_free(&sim->machines[i], memory);
+    ag_blocks_free(&sim->blocks);
+    ag_graph_free(&sim->graph);
+    ag_shared_free(&sim->shared, memory);
+    ag_free(memory, sim->events.data);
+    ag_free(memory, sim->nursery.words.data);
+    ag_free(memory, sim->columns.data);
+    ag_free(memory, sim->outputs.data);
+    ag_free(memory, sim->deaths.data);
+    ag_free(memory, sim->sweeps.data);
+}
+
+bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, int instances) {
+    const ag_program *programs[] = {&recipe->schedule, &recipe->plan,   &recipe->pace,  &recipe->birth, &recipe->latch,
+                                    &recipe->motion,   &recipe->locate, &recipe->layer, &recipe->look};
+    for (size_t i = 0; i < sizeof programs / sizeof(const ag_program *); i++) {
+        if (!ag_shared_reserve(&sim->shared, sim->memory, programs[i], instances))
+            return false;
+        for (int worker = 0; worker < sim->workers; worker++)
+            if (!ag_machine_reserve(&sim->machines[worker], sim->memory, programs[i]))
+                return false;
+    }
+    int columns = AG_COLUMN_LATCH + recipe->latch_count;
+    return AG_RESERVE(sim->memory, sim->columns, columns) && AG_RESERVE(sim->memory, sim->outputs, columns) &&
+           AG_RESERVE(sim->memory, sim->nursery.words, AG_COLUMN_LATCH * AG_CHUNK_STRIDE) &&
+           AG_RESERVE(sim->memory, sim->sweeps, recipe->collides ? AG_CHUNK : 0);
+}
+
+void ag_sim_set_now(ag_sim *sim, uint64_t now) {
+    sim->now = now;
+    ag_split_time(now, &sim->globals[AG_GLOBAL_NOW_HIGH], &sim->globals[AG_GLOBAL_NOW_LOW]);
+}
+
+void ag_sim_announce(ag_sim *sim, ag_event event, uint32_t identity) {
+    ag_happening *added = sim->events.count < AG_MAX_EVENTS ? AG_PUSH(sim->memory, sim->events) : NULL;
+    if (!added) {
+        sim->dropped_events++;
+        return;
+    }
+    for (int i = 0; i < 3; i++) {
+        event.position[i] *= sim->to_game[i];
+        event.normal[i] *= copysignf(1, sim->to_game[i]);
+    }
+    *added = (ag_happening){event, identity};
+}
+
+int ag_sim_workers(const ag_sim *sim, int rows) {
+    return AG_MAX(AG_MIN(sim->workers, rows / LEAST_SHARE), 1);
+}
+
+int ag_share_start(int rows, int workers, int worker) {
+    int64_t chunks = (rows + AG_CHUNK - 1) / AG_CHUNK;
+    return AG_MIN((int)(chunks * worker / workers) * AG_CHUNK, rows);
+}
+
+typedef struct job {
+    ag_rows_fn *function;
+    void *context;
+    int rows, workers;
+} job;
+
+static void run_share(void *context, int worker) {
+    const job *shared = context;
+    shared->function(shared->context, worker, ag_share_start(shared->rows, shared->workers, worker),
+                     ag_share_start(shared->rows, shared->workers, worker + 1));
+}
+
+void ag_sim_parallel(ag_sim *sim, int rows, ag_rows_fn *function, void *context) {
+    job shared = {function, context, rows, ag_sim_workers(sim, rows)};
+    if (shared.workers > 1)
+        sim->desc->jobs.parallel_for(sim->desc->jobs.user, run_share, &shared, shared.workers);
+    else
+        function(context, 0, 0, rows);
+}
