@@ -14,7 +14,7 @@ void ag_advance(ag_work *work, int first, bool newborn);
 static inline void ag_kill(ag_work *work, int row, int owner, bool extra) {
     ag_pool_remove(&work->element->pool, row);
     work->sim->items--;
-    work->element->emitters.data[owner].alive -= !extra;
+    work->element->emitters[owner].alive -= !extra;
 }
 
 void ag_add_trigger(ag_work *work, int on, ag_trigger trigger);

@@ -34,7 +34,8 @@ static void build(ag_builder *builder) {
 
     if (builder->params[AG_FLICKER].written) {
         ag_node turn = AG_EMITTER_LEAF(builder, turn);
-        ag_node odd = ag_op1(graph, AG_OP_TO_REAL, ag_op2(graph, AG_OP_AND, builder->live.variables.key, ag_bits(graph, 1)));
+        ag_node odd =
+            ag_op1(graph, AG_OP_TO_REAL, ag_op2(graph, AG_OP_AND, builder->live.variables.key, ag_bits(graph, 1)));
         ag_node steady = ag_less(graph, turn, AG_ZERO), calm = ag_global_leaf(builder, AG_GLOBAL_CALM);
         look.visible = ag_add(graph, ag_add(graph, steady, calm), ag_op2(graph, AG_OP_EQUAL, odd, turn));
         look.opacity = ag_select(graph, ag_less(graph, steady, calm), ag_number(graph, 0.5f), AG_ONE);
@@ -157,7 +158,7 @@ static void replace_oldest(ag_work *work, int excess) {
         if (!extra) {
             if (excess == 0)
                 return;
-            replaced = (float)work->element->emitters.data[owner].alive > ag_planned(work, COUNT, owner);
+            replaced = (float)work->element->emitters[owner].alive > ag_planned(work, COUNT, owner);
             excess -= replaced;
         }
         if (replaced)
@@ -172,7 +173,7 @@ static void emit(ag_work *work) {
     AG_EACH_PLAYING(row, work) {
         e.row = row;
         e.instance = &work->instances[row];
-        e.emitter = &work->element->emitters.data[row];
+        e.emitter = &work->element->emitters[row];
         if (ag_may_emit(work, row)) {
             AG_EACH_WINDOW(window, e.emitter, planned_ticks(&e, HORIZON)) {
                 emit_window(&e, &window);

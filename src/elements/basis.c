@@ -43,5 +43,6 @@ ag_vec ag_turn_and_scale(ag_graph *graph, const ag_basis *basis, ag_vec vector) 
 
 ag_vec ag_anchor(ag_builder *builder, ag_scope *scope, const ag_basis *basis, ag_param_id offset) {
     ag_vec position = ag_resolve_or(scope, &builder->params[AG_POSITION], basis->position);
-    return ag_vec_add(builder->graph, position, ag_turn_and_scale(builder->graph, basis, ag_get(builder, scope, offset)));
+    return ag_vec_add(builder->graph, position,
+                      ag_turn_and_scale(builder->graph, basis, ag_get(builder, scope, offset)));
 }

@@ -16,7 +16,7 @@ static void build(ag_builder *builder) {
 
 bool ag_keep_showing(ag_work *work, int row) {
     const ag_instance_state *instance = &work->instances[row];
-    ag_emitter *emitter = &work->element->emitters.data[row];
+    ag_emitter *emitter = &work->element->emitters[row];
     bool was_showing = emitter->alive > 0;
     emitter->alive = 0;
     if (instance->stage != AG_PLAYING)
@@ -28,7 +28,7 @@ bool ag_keep_showing(ag_work *work, int row) {
 }
 
 void ag_show(ag_work *work, int row, float life) {
-    const ag_emitter *emitter = &work->element->emitters.data[row];
+    const ag_emitter *emitter = &work->element->emitters[row];
     uint32_t loop = emitter->loop ? (uint32_t)(emitter->elapsed / emitter->loop) : 0;
     uint32_t key = ag_hash_pair(emitter->key + work->instances[row].restarts * AG_MIX_FIRST, loop);
     ag_birth birth = ag_add_birth(work, row, key, 0, emitter->time);
@@ -38,7 +38,7 @@ void ag_show(ag_work *work, int row, float life) {
 
 static void emit(ag_work *work) {
     for (int row = 0; row < work->instance_count; row++) {
-        const ag_emitter *emitter = &work->element->emitters.data[row];
+        const ag_emitter *emitter = &work->element->emitters[row];
         if (ag_keep_showing(work, row) && ag_claim_room(work, row, 1))
             ag_show(work, row, ag_seconds(emitter->time) * emitter->per_second);
     }

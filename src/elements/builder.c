@@ -7,7 +7,8 @@ ag_scope ag_instance_at(const ag_builder *builder, ag_node time) {
     ag_scope scope = builder->instance;
     scope.variables.key = AG_EMITTER_LEAF(builder, key);
     scope.variables.time = scope.variables.age = time;
-    scope.variables.life = ag_saturate(builder->graph, ag_mul(builder->graph, time, AG_EMITTER_LEAF(builder, per_second)));
+    scope.variables.life =
+        ag_saturate(builder->graph, ag_mul(builder->graph, time, AG_EMITTER_LEAF(builder, per_second)));
     scope.uses_clock = scope.uses_random = false;
     return scope;
 }
@@ -114,9 +115,10 @@ ag_node ag_build_mortal(ag_builder *builder) {
     ag_graph *graph = builder->graph;
     ag_node seconds = ag_get_number(builder, &builder->birth, AG_LIFETIME);
     /* A random time is never a whole frame, so it need not be looked at. */
-    ag_node ticks = builder->params[AG_LIFETIME].base == AG_BASE_RANGE && builder->params[AG_LIFETIME].mode != AG_MODE_REPLACE
-                        ? ag_times(graph, seconds, (float)AG_SECOND)
-                        : ag_op2(graph, AG_OP_TICKS, seconds, ag_bits(graph, (uint32_t)builder->live.effect->frame));
+    ag_node ticks =
+        builder->params[AG_LIFETIME].base == AG_BASE_RANGE && builder->params[AG_LIFETIME].mode != AG_MODE_REPLACE
+            ? ag_times(graph, seconds, (float)AG_SECOND)
+            : ag_op2(graph, AG_OP_TICKS, seconds, ag_bits(graph, (uint32_t)builder->live.effect->frame));
     ag_keep_as_born(builder, AG_COLUMN_BORN_HIGH, 2);
     ag_keep(builder, AG_COLUMN_LIFETIME, (ag_vec){{ticks}}, 1);
 
@@ -177,7 +179,7 @@ static void *arena_copy(ag_arena *arena, const void *data, size_t size) {
     return copy && size ? memcpy(copy, data, size) : copy;
 }
 
-static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool) {
+static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_arena *pool_arena) {
     ag_graph *graph = builder->graph;
     ag_recipe *recipe = builder->recipe;
     const ag_param_id timing[AG_SCHEDULE_COUNT] = {AG_START, AG_DURATION, AG_LOOP, AG_PREWARM};
@@ -222,14 +224,14 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool) {
     for (int i = 0; i < AG_COUNT_OF(wanted); i++)
         if (!ag_program_compile(wanted[i].program, graph, tables, wanted[i].outputs, wanted[i].form, arena))
             return false;
-    return !pool || lay_out_pool(builder, pool, column_count, arena);
+    return !pool || lay_out_pool(builder, pool, column_count, pool_arena);
 }
 
 bool ag_build_recipe(ag_sim *sim, const ag_effect_def *effect, const ag_element *element, ag_arena *arena,
-                     ag_recipe *recipe, ag_pool *pool) {
+                     ag_recipe *recipe, ag_pool *pool, ag_arena *pool_arena) {
     ag_builder builder;
     ag_builder_begin(&builder, sim, effect, element, recipe);
-    bool built = compile(&builder, arena, pool);
+    bool built = compile(&builder, arena, pool, pool_arena);
     ag_builder_end(&builder);
     return built;
 }

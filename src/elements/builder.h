@@ -29,7 +29,7 @@ struct ag_builder {
 /* Leaves the element untouched, so that it can be built again while it plays. `pool` may be NULL; otherwise it
  * gets its columns, which depend on the effect file alone. False if memory runs out. */
 bool ag_build_recipe(ag_sim *sim, const ag_effect_def *effect, const ag_element *element, ag_arena *arena,
-                     ag_recipe *recipe, ag_pool *pool);
+                     ag_recipe *recipe, ag_pool *pool, ag_arena *pool_arena);
 
 /* Builds the graph and compiles nothing, for resolving a parameter outside an update. */
 void ag_builder_begin(ag_builder *builder, ag_sim *sim, const ag_effect_def *effect, const ag_element *element,

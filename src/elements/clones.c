@@ -102,7 +102,8 @@ static void show_clone(following *f, int clone, int count) {
         if (next && time > sample->time && next->link == AG_LINK_SMOOTH && part < next->part_count)
             ag_mix_positions(pose.position, next->parts[part].position,
                              (float)(time - sample->time) / (float)(next->time - sample->time), pose.position);
-        ag_birth birth = ag_add_birth(f->work, f->row, ag_hash_pair(f->emitter->key, (uint32_t)clone), 0, f->emitter->time);
+        ag_birth birth =
+            ag_add_birth(f->work, f->row, ag_hash_pair(f->emitter->key, (uint32_t)clone), 0, f->emitter->time);
         ag_field(birth, AG_COLUMN_AGE)->real = ag_seconds(AG_MIN(f->delay * clone, f->history));
         ag_field(birth, AG_COLUMN_LIFE)->real = (float)clone / (float)count;
         ag_copy_part(f->work, birth, &pose, part > 0);
@@ -112,7 +113,7 @@ static void show_clone(following *f, int clone, int count) {
 static void emit(ag_work *work) {
     ag_tick_cache delay = {0}, history = {0};
     for (int row = 0; row < work->instance_count; row++) {
-        following f = {work, row, &work->instances[row], &work->element->emitters.data[row], 0, 0, 0};
+        following f = {work, row, &work->instances[row], &work->element->emitters[row], 0, 0, 0};
         f.emitter->alive = 0;
         if (f.instance->stage != AG_PLAYING)
             continue;

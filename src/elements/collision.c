@@ -180,7 +180,8 @@ static int find_outcomes(const chunk *c, const uint32_t *stepping, int rows, boo
             hit found = asks_game ? read_sweep(c, sweeps++) : (hit){.fraction = 1};
             float plane = ag_at(c->motion[AG_MOTION_FRACTION], i).real;
             if (plane < found.fraction)
-                found = (hit){plane, ag_at(c->motion[AG_MOTION_DEPTH], i).real, read_vec(c->motion + AG_MOTION_NORMAL, i)};
+                found =
+                    (hit){plane, ag_at(c->motion[AG_MOTION_DEPTH], i).real, read_vec(c->motion + AG_MOTION_NORMAL, i)};
             if (found.fraction < 1)
                 results[count++] = respond(c, i, &found);
         }

@@ -24,12 +24,12 @@ static void announce(ag_work *work, int row, const ag_window *window) {
                       .ago = ag_seconds(window->end)};
     for (int i = 0; i < 3; i++)
         event.position[i] = ag_planned(work, POSITION + i, row);
-    ag_sim_announce(work->sim, event, ag_hash_pair(work->element->emitters.data[row].key, (uint32_t)window->loop));
+    ag_sim_announce(work->sim, event, ag_hash_pair(work->element->emitters[row].key, (uint32_t)window->loop));
 }
 
 static void emit(ag_work *work) {
     AG_EACH_PLAYING(row, work) {
-        ag_emitter *emitter = &work->element->emitters.data[row];
+        ag_emitter *emitter = &work->element->emitters[row];
         emitter->spent = ag_has_ended(&work->instances[row], emitter) || (emitter->started && !emitter->loop);
         if (!ag_may_emit(work, row))
             continue;

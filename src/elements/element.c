@@ -11,7 +11,7 @@ ag_inputs ag_element_inputs(ag_work *work) {
         sim->columns.data[pool->columns[place].id] = ag_pool_read(pool, place);
     return (ag_inputs){.globals = sim->globals,
                        .instances = {work->instances, sizeof(ag_instance_state)},
-                       .emitters = {work->element->emitters.data, sizeof(ag_emitter)},
+                       .emitters = {work->element->emitters, sizeof(ag_emitter)},
                        .frame = work->effect->frame,
                        .columns = sim->columns.data};
 }
@@ -104,7 +104,7 @@ void ag_element_disturb(ag_work *work, ag_ticks world_dt) {
         const ag_instance_state *instance = &work->instances[owner];
         if (instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY)) {
             ag_kill(work, row, owner, true);
-            work->element->emitters.data[owner].alive = 0;
+            work->element->emitters[owner].alive = 0;
         } else if (instance->dt != world_dt) {
             uint64_t born = (uint64_t)high[row].bits << 24 | low[row].bits;
             ag_split_time(born + (uint64_t)(world_dt - instance->dt), &high[row], &low[row]);

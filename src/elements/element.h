@@ -125,7 +125,7 @@ struct ag_element {
     unsigned wanted_triggers; /* bit n: a child listens for the choice n of `on` */
     ag_recipe recipe;
 
-    AG_ARRAY(ag_emitter) emitters;
+    ag_emitter *emitters;
     ag_pool pool;
 
     AG_ARRAY(ag_trigger) triggers[AG_ON_COUNT];

@@ -16,7 +16,8 @@ ag_look ag_ghost_look(ag_builder *builder) {
     look.uv[1] = ag_column_leaf(builder, AG_COLUMN_UV + 1);
     look.rotated = ag_column_leaf(builder, AG_COLUMN_ROTATED);
     look.mesh = builder->is_3d ? ag_column_leaf(builder, AG_COLUMN_MESH) : AG_ZERO;
-    look.order = ag_add(graph, ag_column_leaf(builder, AG_COLUMN_ORDER), ag_get_number(builder, &builder->live, AG_ORDER));
+    look.order =
+        ag_add(graph, ag_column_leaf(builder, AG_COLUMN_ORDER), ag_get_number(builder, &builder->live, AG_ORDER));
     look.texture = ag_bits(graph, builder->params[AG_TEXTURE].asset.id);
     if (look.texture == AG_ZERO) {
         look.texture = ag_column_leaf(builder, AG_COLUMN_TEXTURE);
@@ -29,7 +30,8 @@ void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, bool extra
     static const float unit[2] = {1, 1}, centre[2] = {0.5f, 0.5f};
     bool is_mesh = part->mesh.id && work->effect->dimensions == 3;
     uint32_t corners[2] = {ag_pack_uv(part->uv[0], part->uv[1]), ag_pack_uv(part->uv[2], part->uv[3])};
-    uint16_t uv[4] = {(uint16_t)corners[0], (uint16_t)(corners[0] >> 16), (uint16_t)corners[1], (uint16_t)(corners[1] >> 16)};
+    uint16_t uv[4] = {(uint16_t)corners[0], (uint16_t)(corners[0] >> 16), (uint16_t)corners[1],
+                      (uint16_t)(corners[1] >> 16)};
     ag_place_birth(work, birth, part);
     ag_set_fields(birth, AG_COLUMN_SIZE, is_mesh ? unit : part->size, 2);
     ag_set_fields(birth, AG_COLUMN_PIVOT, is_mesh ? centre : part->pivot, 2);
@@ -41,5 +43,5 @@ void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, bool extra
     ag_field(birth, AG_COLUMN_TEXTURE)->bits = part->texture.id;
     ag_field(birth, AG_COLUMN_MESH)->bits = part->mesh.id;
     ag_field(birth, AG_COLUMN_EXTRA)->bits = extra;
-    work->element->emitters.data[ag_field(birth, AG_COLUMN_OWNER)->whole].alive -= extra;
+    work->element->emitters[ag_field(birth, AG_COLUMN_OWNER)->whole].alive -= extra;
 }

@@ -21,7 +21,8 @@ ag_look ag_own_look(ag_builder *builder, ag_basis basis) {
     look.uv[1] = ag_bits(graph, ag_pack_uv(1, 1));
     look.texture = ag_bits(graph, builder->params[AG_TEXTURE].asset.id);
     look.mesh = ag_bits(graph, builder->params[AG_MESH].asset.id);
-    look.order = ag_add(graph, AG_INSTANCE_LEAF(builder, pose.order), ag_get_number(builder, &builder->instance, AG_ORDER));
+    look.order =
+        ag_add(graph, AG_INSTANCE_LEAF(builder, pose.order), ag_get_number(builder, &builder->instance, AG_ORDER));
     ag_apply_flipbook(builder, &look);
     return look;
 }
@@ -45,7 +46,8 @@ void ag_build_paint(ag_builder *builder, const ag_look *look, ag_node *words) {
 void ag_build_layer(ag_builder *builder, const ag_look *look) {
     ag_graph *graph = builder->graph;
     const ag_element *element = builder->element;
-    ag_node shown = ag_op2(graph, AG_OP_AND, AG_INSTANCE_LEAF(builder, group_bit), ag_global_leaf(builder, AG_GLOBAL_GROUPS));
+    ag_node shown =
+        ag_op2(graph, AG_OP_AND, AG_INSTANCE_LEAF(builder, group_bit), ag_global_leaf(builder, AG_GLOBAL_GROUPS));
     /* 0 or 1, so that it is one value for instances of different groups. */
     shown = ag_less(graph, AG_ZERO, ag_op1(graph, AG_OP_ABS, ag_op1(graph, AG_OP_TO_REAL, shown)));
     builder->look[AG_LOOK_VISIBLE] = ag_mul(graph, shown, look->visible);
@@ -95,7 +97,8 @@ static plane fixed_plane(ag_builder *builder, const ag_look *look) {
             ag_node mirror = ag_mul(graph, look->basis.scale.at[(axis + 1) % 3], look->basis.scale.at[(axis + 2) % 3]);
             axes[i] = ag_rotate(graph, axes[i], axis, ag_mul(graph, angles.at[axis], ag_sign(graph, mirror)));
         }
-        axes[i] = is_aligned(builder) ? turn_along(graph, axes[i], look->velocity) : ag_turn(graph, &look->basis, axes[i]);
+        axes[i] =
+            is_aligned(builder) ? turn_along(graph, axes[i], look->velocity) : ag_turn(graph, &look->basis, axes[i]);
     }
     return (plane){axes[0], axes[1]};
 }
@@ -139,7 +142,8 @@ static placement place(ag_builder *builder, const ag_look *look, ag_node is_fixe
                                  ag_vec_select(graph, is_fixed, fixed.up, facing.up)}};
 
     ag_vec scale = ag_get(builder, live, AG_SCALE), size = look->size;
-    size.at[2] = ag_mul(graph, size.at[0], builder->params[AG_DEPTH].info ? ag_get_number(builder, live, AG_DEPTH) : AG_ONE);
+    size.at[2] =
+        ag_mul(graph, size.at[0], builder->params[AG_DEPTH].info ? ag_get_number(builder, live, AG_DEPTH) : AG_ONE);
     scale.at[2] = scale.at[0];
     placed.size = ag_vec_op(graph, AG_OP_MUL, size, ag_vec_op(graph, AG_OP_MUL, scale, look->basis.scale));
 
@@ -150,7 +154,8 @@ static placement place(ag_builder *builder, const ag_look *look, ag_node is_fixe
     bool about_axis = builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS;
     ag_node heading = about_axis ? AG_ZERO : look->basis.rotation;
     if (is_aligned(builder)) {
-        ag_vec seen = ag_vec3(ag_dot(graph, look->velocity, facing.right), ag_dot(graph, look->velocity, facing.up), AG_ZERO);
+        ag_vec seen =
+            ag_vec3(ag_dot(graph, look->velocity, facing.right), ag_dot(graph, look->velocity, facing.up), AG_ZERO);
         ag_node speed = ag_length(graph, ag_vec_select(graph, is_fixed, look->velocity, seen));
         ag_node stretch = ag_mul(graph, speed, ag_get_number(builder, live, AG_STRETCH));
         placed.size.at[0] = ag_add(graph, ag_op1(graph, AG_OP_ABS, placed.size.at[0]), stretch);

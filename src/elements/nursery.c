@@ -8,7 +8,7 @@ static void drop_births(ag_work *work) {
     for (int i = 0; i < sim->nursery.count; i++) {
         ag_birth birth = {sim->nursery.words.data + i};
         if (!has_parts || !ag_field(birth, AG_COLUMN_EXTRA)->bits)
-            work->element->emitters.data[ag_field(birth, AG_COLUMN_OWNER)->whole].alive--;
+            work->element->emitters[ag_field(birth, AG_COLUMN_OWNER)->whole].alive--;
     }
     sim->items -= sim->nursery.count;
     sim->dropped_items += (uint64_t)sim->nursery.count;

@@ -46,7 +46,7 @@ static inline ag_birth ag_add_birth(ag_work *work, int row, uint32_t key, ag_tic
     ag_split_time(sim->now - (uint64_t)ago, ag_field(birth, AG_COLUMN_BORN_HIGH), ag_field(birth, AG_COLUMN_BORN_LOW));
     sim->nursery.oldest = AG_MAX(sim->nursery.oldest, ago);
     sim->items++;
-    work->element->emitters.data[row].alive++;
+    work->element->emitters[row].alive++;
     return birth;
 }
 

@@ -163,7 +163,8 @@ static void fire(emission *e, const stream *s, const ag_window *window, ag_ticks
     uint32_t key = ag_hash_pair(s->key, s->number + (uint32_t)s->next);
     int count = allow(e, s->burst < 0 ? 1 : burst_size(e, s->burst, key));
     for (int i = 0; i < count; i++) {
-        ag_birth birth = ag_add_birth(e->work, e->row, i ? ag_hash_pair(key, (uint32_t)i) : key, window->end - time, time);
+        ag_birth birth =
+            ag_add_birth(e->work, e->row, i ? ag_hash_pair(key, (uint32_t)i) : key, window->end - time, time);
         ag_place_birth_at(e->work, birth, e->row, window->end - time);
     }
 }
@@ -248,7 +249,8 @@ static void emit_own(emission *e) {
                 emit_stretch(e, &window, ag_planned(work, RATE, e->row), horizon);
         }
     }
-    e->emitter->spent = ag_has_ended(instance, e->emitter) || (ag_planned(work, FLOWS, e->row) == 0 && !bursts_remain(e));
+    e->emitter->spent =
+        ag_has_ended(instance, e->emitter) || (ag_planned(work, FLOWS, e->row) == 0 && !bursts_remain(e));
 }
 
 /* `back` is how long before the trigger it is born; negative for a delay. */
@@ -288,7 +290,7 @@ static void answer_trigger(emission *e, const ag_trigger *trigger, int on) {
 
 static void choose_row(emission *e, int row) {
     e->row = row;
-    e->emitter = &e->work->element->emitters.data[row];
+    e->emitter = &e->work->element->emitters[row];
 }
 
 void ag_emit_particles(ag_work *work) {

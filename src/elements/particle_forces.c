@@ -23,7 +23,8 @@ static ag_vec emitter_position(flight *f) {
 
 /* A direction of the world, turned back into the instance's frame. */
 static ag_vec turn_back(flight *f, const ag_basis *basis, ag_vec vector) {
-    ag_vec reverse = ag_vec_sub(f->graph, (ag_vec){{AG_ZERO, AG_ZERO, AG_ZERO, basis->orientation.at[3]}}, basis->orientation);
+    ag_vec reverse =
+        ag_vec_sub(f->graph, (ag_vec){{AG_ZERO, AG_ZERO, AG_ZERO, basis->orientation.at[3]}}, basis->orientation);
     return ag_rotate(f->graph, ag_rotate_by(f->graph, vector, reverse), 2, ag_sub(f->graph, AG_ZERO, basis->rotation));
 }
 
@@ -91,13 +92,15 @@ static void drag_times(ag_graph *graph, ag_node drag, ag_node seconds, ag_node *
     ag_node per_x = ag_div(graph, AG_ONE, x), kept = ag_op1(graph, AG_OP_EXP2, ag_times(graph, x, -1.44269504f));
     ag_node first = ag_mul(graph, ag_sub(graph, AG_ONE, kept), per_x);
     ag_node second = ag_select(graph, is_small, series, ag_mul(graph, ag_sub(graph, AG_ONE, first), per_x));
-    *carried = ag_mul(graph, seconds, ag_select(graph, is_small, ag_sub(graph, AG_ONE, ag_mul(graph, x, series)), first));
+    *carried =
+        ag_mul(graph, seconds, ag_select(graph, is_small, ag_sub(graph, AG_ONE, ag_mul(graph, x, series)), first));
     *pushed = ag_mul(graph, ag_mul(graph, seconds, second), seconds);
 }
 
 static ag_vec limit_length(ag_graph *graph, ag_vec vector, ag_node most) {
     ag_node length = ag_length(graph, vector);
-    return ag_vec_scale(graph, vector, ag_select(graph, ag_less(graph, most, length), ag_div(graph, most, length), AG_ONE));
+    return ag_vec_scale(graph, vector,
+                        ag_select(graph, ag_less(graph, most, length), ag_div(graph, most, length), AG_ONE));
 }
 
 /* Planes are solid behind, so one that moves pushes particles along. */
@@ -148,7 +151,8 @@ static ag_node step_length(flight *f) {
         ag_node back = ag_global_leaf(builder, AG_GLOBAL_BACK);
         ag_node is_long = ag_less(graph, ag_number(graph, (float)longest_whole), AG_INSTANCE_LEAF(builder, step));
         ag_node is_cut = ag_add(graph, is_long, ag_global_leaf(builder, AG_GLOBAL_NEWBORN));
-        ag_node part = ag_op3(graph, AG_OP_CLAMP, ag_sub(graph, ticks, back), AG_ZERO, ag_global_leaf(builder, AG_GLOBAL_LONGEST));
+        ag_node part =
+            ag_op3(graph, AG_OP_CLAMP, ag_sub(graph, ticks, back), AG_ZERO, ag_global_leaf(builder, AG_GLOBAL_LONGEST));
         ticks = ag_select(graph, is_cut, part, ag_select(graph, back, AG_ZERO, ticks));
         age = ag_sub(graph, age, back);
         ag_variables *then = &f->scope.variables;
@@ -176,7 +180,8 @@ void ag_build_forces(ag_builder *builder) {
     ag_vec push = ag_flatten(builder, ag_vec_add(graph, ag_get(builder, &f.scope, AG_GRAVITY), field(&f)));
     drag_times(graph, drag, seconds, &carried, &pushed);
     ag_vec position = ag_vec_along(graph, ag_vec_along(graph, f.position, f.velocity, carried), push, pushed);
-    ag_vec velocity = ag_vec_along(graph, f.velocity, ag_vec_sub(graph, push, ag_vec_scale(graph, f.velocity, drag)), carried);
+    ag_vec velocity =
+        ag_vec_along(graph, f.velocity, ag_vec_sub(graph, push, ag_vec_scale(graph, f.velocity, drag)), carried);
     if (builder->params[AG_MAX_SPEED].written) {
         ag_node most = number(&f, AG_MAX_SPEED);
         ag_vec moved = limit_length(graph, ag_vec_sub(graph, position, f.position), ag_mul(graph, most, seconds));

@@ -80,7 +80,8 @@ static ag_node ring_radius(const launch *l) {
     ag_graph *graph = l->graph;
     ag_node inner = number(l, AG_INNER_RADIUS), outer = number(l, AG_RADIUS);
     if (l->on_edge)
-        return ag_select(graph, ag_less(graph, ag_mul(graph, chance(l, 2), ag_add(graph, inner, outer)), inner), inner, outer);
+        return ag_select(graph, ag_less(graph, ag_mul(graph, chance(l, 2), ag_add(graph, inner, outer)), inner), inner,
+                         outer);
     return square_root(l, ag_lerp(graph, ag_mul(graph, inner, inner), ag_mul(graph, outer, outer), chance(l, 2)));
 }
 
@@ -125,7 +126,8 @@ static ag_vec in_shape(const launch *l) {
 
 void ag_build_launch(ag_builder *builder, ag_vec *offset, ag_vec *velocity) {
     ag_graph *graph = builder->graph;
-    launch l = {.builder = builder, .graph = graph, .on_edge = ag_choice(builder->element, AG_EMIT_FROM) == AG_FROM_EDGE};
+    launch l = {
+        .builder = builder, .graph = graph, .on_edge = ag_choice(builder->element, AG_EMIT_FROM) == AG_FROM_EDGE};
     l.forward = ag_normalize(graph, vector(&l, AG_DIRECTION));
     l.side = ag_across(graph, l.forward);
     l.up = ag_cross(graph, l.forward, l.side);
@@ -133,5 +135,6 @@ void ag_build_launch(ag_builder *builder, ag_vec *offset, ag_vec *velocity) {
                             ag_random(&builder->birth, "heading", 1));
     *offset = in_shape(&l);
     ag_vec outward = ag_vec_select(graph, ag_dot(graph, *offset, *offset), ag_normalize(graph, *offset), heading);
-    *velocity = ag_vec_along(graph, ag_vec_scale(graph, heading, number(&l, AG_SPEED)), outward, number(&l, AG_OUTWARD));
+    *velocity =
+        ag_vec_along(graph, ag_vec_scale(graph, heading, number(&l, AG_SPEED)), outward, number(&l, AG_OUTWARD));
 }

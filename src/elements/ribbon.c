@@ -39,7 +39,8 @@ static ag_vec build_beam(ag_builder *builder) {
     ag_vec side = ag_across(graph, forward);
 
     ag_node life = live->variables.life;
-    ag_node freedom = ag_saturate(graph, ag_times(graph, ag_op2(graph, AG_OP_MIN, life, ag_sub(graph, AG_ONE, life)), 5));
+    ag_node freedom =
+        ag_saturate(graph, ag_times(graph, ag_op2(graph, AG_OP_MIN, life, ag_sub(graph, AG_ONE, life)), 5));
     ag_vec stray = ag_vec_scale(graph, side, jags(builder, "side"));
     if (builder->is_3d)
         stray = ag_vec_along(graph, stray, ag_cross(graph, forward, side), jags(builder, "up"));
@@ -85,11 +86,13 @@ static void build(ag_builder *builder) {
 
     float unit = builder->sim->to_game[0];
     ag_node scale = ag_op1(graph, AG_OP_ABS, ag_get_number(builder, live, AG_SCALE));
-    words[POINT_WORD(half_width)] = ag_mul(graph, ag_get_number(builder, live, AG_WIDTH), ag_times(graph, scale, unit / 2));
+    words[POINT_WORD(half_width)] =
+        ag_mul(graph, ag_get_number(builder, live, AG_WIDTH), ag_times(graph, scale, unit / 2));
     words[POINT_WORD(chain)] = live->variables.key;
     words[POINT_WORD(owner)] = ag_column_leaf(builder, AG_COLUMN_OWNER);
     words[POINT_WORD(tile)] = ag_times(graph, ag_get_number(builder, live, AG_TILE), unit);
-    words[POINT_WORD(scroll)] = ag_fract(graph, ag_mul(graph, ag_get_number(builder, live, AG_SCROLL), live->variables.time));
+    words[POINT_WORD(scroll)] =
+        ag_fract(graph, ag_mul(graph, ag_get_number(builder, live, AG_SCROLL), live->variables.time));
     words[POINT_WORD(order)] = look.order;
     ag_vec params = ag_get(builder, live, AG_SHADER_PARAMS);
     for (unsigned i = 0; i < 4; i++)
@@ -108,7 +111,7 @@ static void emit_beams(ag_work *work) {
 
 /* At the instance, or if `flight` is given, `back` ticks behind that particle. */
 static void lay_point(ag_work *work, int row, uint32_t chain, ag_ticks ago, const ag_trigger *flight) {
-    const ag_emitter *emitter = &work->element->emitters.data[row];
+    const ag_emitter *emitter = &work->element->emitters[row];
     if ((float)emitter->alive >= ag_planned(work, LIMIT, row)) {
         work->sim->dropped_items++;
     } else if (ag_claim_room(work, row, 1)) {
@@ -122,7 +125,7 @@ static void lay_point(ag_work *work, int row, uint32_t chain, ag_ticks ago, cons
 static void emit_trails(ag_work *work) {
     AG_EACH_PLAYING(row, work) {
         const ag_instance_state *instance = &work->instances[row];
-        ag_emitter *emitter = &work->element->emitters.data[row];
+        ag_emitter *emitter = &work->element->emitters[row];
         bool broken = instance->calls & (AG_CALL_TELEPORT | AG_CALL_CLEAR), may_emit = ag_may_emit(work, row);
         emitter->spent = ag_has_ended(instance, emitter);
         emitter->connected &= may_emit && !broken;
@@ -144,7 +147,7 @@ static void follow_particles(ag_work *work) {
     for (int i = 0; i < parent->triggers[AG_ON_FLIGHT].count; i++) {
         const ag_trigger *flight = &parent->triggers[AG_ON_FLIGHT].data[i];
         int row = flight->owner;
-        if (!ag_is_running(&work->element->emitters.data[row]) || ag_planned(work, AG_PLAN_ENABLED, row) <= 0)
+        if (!ag_is_running(&work->element->emitters[row]) || ag_planned(work, AG_PLAN_ENABLED, row) <= 0)
             continue;
         /* A newborn particle also gets a point where it began. */
         if (flight->flown > flight->age && flight->age > 0)

@@ -1,5 +1,7 @@
 #include "elements/schedule.h"
 
+#include "base/hash.h"
+
 /* The most loops of one element that one update plays. Earlier ones are skipped. */
 #define MAX_LOOPS 65536
 
@@ -34,7 +36,9 @@ void ag_schedule(ag_work *work) {
         }
         if (work->instances[row].stage != AG_PLAYING)
             continue;
-        ag_emitter *emitter = &work->element->emitters.data[row];
+        ag_emitter *emitter = &work->element->emitters[row];
+        if (!work->instances[row].begun || emitter->joining)
+            emitter->key = ag_hash_pair(work->element->name_hash, work->instances[row].seed);
         emitter->duration = duration;
         emitter->per_second = per_second;
         emitter->loop = ticks[AG_SCHEDULE_LOOP];

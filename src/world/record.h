@@ -2,10 +2,11 @@
 #ifndef AG_WORLD_RECORD_H
 #define AG_WORLD_RECORD_H
 
-#include <afterglow/types.h>
+#include "elements/playback.h"
 
-/* Writes one line. Call it once the instances' steps are known, and before their pending calls are consumed. */
-void ag_record_update(ag_world *world);
+/* Writes one line if the instance is this effect's. Call it once the instances' steps are known, and before their
+ * pending calls are consumed. */
+void ag_record_update(ag_world *world, const ag_playback *playback);
 
 /* Ends any recording. */
 void ag_record_free(ag_world *world);

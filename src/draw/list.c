@@ -1,0 +1,250 @@
+#include "draw/list.h"
+
+#include <string.h>
+
+/* A sort key is the order, then one of these, then the depth, or else the element and the instance's texture. */
+enum {
+    SOLID,
+    BY_DEPTH,
+    BY_ELEMENT
+};
+
+#define WHOLE_ELEMENT (-1)
+#define LAST_RANK 0x3fff
+
+typedef struct listing {
+    ag_lister *lister;
+    ag_memory *memory;
+    ag_view view;
+    bool sorts_by_depth;
+    int sprite_total;
+    bool has_details;
+} listing;
+
+void ag_list_begin(ag_lister *lister) {
+    lister->runs.count = lister->sprites.count = lister->aside.count = lister->indices.count = 0;
+    lister->sources.count = lister->entries.count = lister->strips.vertices.count = lister->strips.all.count = 0;
+    lister->failed = false;
+}
+
+void ag_list_add(ag_lister *lister, ag_sim *sim, ag_playback *playback) {
+    AG_EACH_ELEMENT(element, playback) {
+        if (element->pool.count == 0)
+            continue;
+        ag_source *source = AG_PUSH(sim->memory, lister->sources);
+        if (!source) {
+            lister->failed = true;
+            return;
+        }
+        *source = (ag_source){ag_work_on(playback, sim, element), element->recipe.run};
+        source->run.effect = playback->handle;
+    }
+}
+
+static bool wants_depth_sort(const ag_source *source) {
+    return source->run.depth_test && !source->run.depth_write && ag_choice(source->work.element, AG_DEPTH_SORT);
+}
+
+/* Light adds up the same in any order, so a scene of nothing else needs no sorting. */
+static bool needs_depth_sort(const ag_lister *lister) {
+    for (int i = 0; i < lister->sources.count; i++)
+        if (wants_depth_sort(&lister->sources.data[i]) && lister->sources.data[i].run.blend != AG_BLEND_ADDITIVE)
+            return true;
+    return false;
+}
+
+static uint64_t make_key(float order, uint32_t phase, uint32_t rest) {
+    return (uint64_t)ag_sortable(order) << 32 | phase << 30 | rest;
+}
+
+static uint64_t element_key(const listing *l, int source, float order, ag_asset batch) {
+    bool is_solid = l->view.has_camera && l->lister->sources.data[source].run.depth_write;
+    uint32_t rest = source < LAST_RANK ? (uint32_t)source << 16 | (uint32_t)AG_ASSET_INDEX(batch) : LAST_RANK << 16;
+    return make_key(order, is_solid ? SOLID : BY_ELEMENT, rest);
+}
+
+/* 22 bits tell depths a ten-thousandth apart, and sort in two passes. */
+static uint64_t depth_key(const listing *l, float order, const float at[3]) {
+    float nearness = 0;
+    for (int i = 0; i < 3; i++)
+        nearness += (at[i] - l->view.eye[i] * l->view.eye[3]) * l->view.back[i];
+    return make_key(order, BY_DEPTH, ag_sortable(nearness) >> 10);
+}
+
+static const ag_frustum *frustum_of(const listing *l) {
+    return l->view.has_camera ? &l->view.frustum : NULL;
+}
+
+static bool enter_strips(listing *l, int index, bool by_depth) {
+    ag_lister *lister = l->lister;
+    int first = lister->strips.all.count;
+    if (!ag_add_strips(&lister->strips, &lister->sources.data[index].work, &l->view) ||
+        !AG_RESERVE(l->memory, lister->entries, lister->entries.count + lister->strips.all.count - first))
+        return false;
+    for (int i = first; i < lister->strips.all.count; i++) {
+        const ag_strip *strip = &lister->strips.all.data[i];
+        uint64_t key =
+            by_depth ? depth_key(l, strip->order, strip->centre) : element_key(l, index, strip->order, (ag_asset){0});
+        lister->entries.data[lister->entries.count++] = (ag_sort_entry){key, index, i};
+    }
+    return true;
+}
+
+static bool enter_items(listing *l, int index, bool by_depth, bool by_texture) {
+    ag_lister *lister = l->lister;
+    ag_source *source = &lister->sources.data[index];
+    int first = lister->aside.count, most = source->work.element->pool.count;
+    bool has_details = source->run.axes == AG_AXES_DETAIL;
+    if (!AG_RESERVE(l->memory, lister->aside, first + most) || !AG_RESERVE(l->memory, lister->layers, first + most) ||
+        !AG_RESERVE(l->memory, lister->details_aside, has_details ? first + most : 0) ||
+        !AG_RESERVE(l->memory, lister->entries, lister->entries.count + most))
+        return false;
+    ag_detail *details = has_details ? lister->details_aside.data + first : NULL;
+    const ag_sink sinks[] = {AG_SINK(lister->aside.data + first, AG_LOOK_RECORD), AG_SINK(details, AG_LOOK_DETAIL),
+                             AG_SINK(lister->layers.data + first, AG_LOOK_LAYER)};
+    lister->aside.count += ag_write_records(&source->work, frustum_of(l), sinks);
+    for (int i = first; i < lister->aside.count; i++) {
+        const ag_layer *layer = &lister->layers.data[i];
+        uint64_t key = by_depth ? depth_key(l, layer->order, lister->aside.data[i].position)
+                                : element_key(l, index, layer->order, by_texture ? layer->batch : (ag_asset){0});
+        lister->entries.data[lister->entries.count++] = (ag_sort_entry){key, index, i};
+    }
+    return true;
+}
+
+static void set_layer(ag_run *run, const ag_layer *layer) {
+    run->kind = layer->mesh.id ? AG_RUN_MESHES : AG_RUN_SPRITES;
+    run->order = layer->order + 0.0f;
+    run->texture = layer->texture;
+    run->mesh = layer->mesh;
+}
+
+static bool enter_source(listing *l, int index) {
+    ag_source *source = &l->lister->sources.data[index];
+    bool by_depth = l->sorts_by_depth && wants_depth_sort(source), by_texture;
+    if (source->run.kind == AG_RUN_STRIPS)
+        return enter_strips(l, index, by_depth);
+    l->sprite_total += source->work.element->pool.count;
+    l->has_details |= source->run.axes == AG_AXES_DETAIL;
+    ag_layer layer;
+    if (!ag_find_layer(&source->work, &layer, &by_texture) || by_depth)
+        return enter_items(l, index, by_depth, by_texture);
+    set_layer(&source->run, &layer);
+    ag_sort_entry *entry = AG_PUSH(l->memory, l->lister->entries);
+    if (entry)
+        *entry = (ag_sort_entry){element_key(l, index, layer.order, (ag_asset){0}), index, WHOLE_ELEMENT};
+    return entry != NULL;
+}
+
+/* Within a stretch of additive items the order does not show, so each element's are gathered into one run. */
+static bool gather_light(listing *l) {
+    ag_lister *lister = l->lister;
+    uint64_t stretch = 0, last_layer = 0;
+    bool was_light = false;
+    for (ag_sort_entry *entry = lister->entries.data; entry < lister->entries.data + lister->entries.count; entry++) {
+        uint64_t layer = entry->key >> 30;
+        bool is_light = (layer & 3) == BY_DEPTH && lister->sources.data[entry->source].run.blend == AG_BLEND_ADDITIVE;
+        stretch += is_light != was_light || (is_light && layer != last_layer);
+        entry->key = stretch << 32 | (is_light ? (uint32_t)entry->source : 0);
+        was_light = is_light;
+        last_layer = layer;
+    }
+    return ag_sort(l->memory, &lister->entries, &lister->spare);
+}
+
+/* Extends the last run if it is the same but for its range. */
+static bool add_run(listing *l, const ag_run *run, int first, int count) {
+    ag_lister *lister = l->lister;
+    ag_run *last = lister->runs.count ? &lister->runs.data[lister->runs.count - 1] : NULL;
+    if (count == 0)
+        return true;
+    if (!last || last->element != run->element || last->order != run->order || last->texture.id != run->texture.id ||
+        last->mesh.id != run->mesh.id) {
+        last = AG_PUSH(l->memory, lister->runs);
+        if (!last)
+            return false;
+        *last = *run;
+        last->first = first;
+    }
+    last->count += count;
+    return true;
+}
+
+static bool write_strip(listing *l, ag_source *source, const ag_strip *strip) {
+    static const uint32_t corners[6] = {0, 1, 2, 2, 1, 3};
+    ag_lister *lister = l->lister;
+    int first = lister->indices.count, count = 6 * (strip->pairs - 1);
+    if (!AG_RESERVE(l->memory, lister->indices, first + count))
+        return false;
+    for (int quad = 0; quad < strip->pairs - 1; quad++)
+        for (int i = 0; i < 6; i++)
+            lister->indices.data[first + 6 * quad + i] = (uint32_t)(strip->first + 2 * quad) + corners[i];
+    lister->indices.count += count;
+    source->run.order = strip->order + 0.0f;
+    return add_run(l, &source->run, first, count);
+}
+
+static bool write_entry(listing *l, const ag_sort_entry *entry) {
+    ag_lister *lister = l->lister;
+    ag_source *source = &lister->sources.data[entry->source];
+    if (source->run.kind == AG_RUN_STRIPS)
+        return write_strip(l, source, &lister->strips.all.data[entry->index]);
+    int first = lister->sprites.count, count = 1;
+    ag_detail *details = source->run.axes == AG_AXES_DETAIL ? lister->details.data + first : NULL;
+    if (entry->index == WHOLE_ELEMENT) {
+        const ag_sink sinks[AG_SINK_COUNT] = {AG_SINK(lister->sprites.data + first, AG_LOOK_RECORD),
+                                              AG_SINK(details, AG_LOOK_DETAIL)};
+        count = ag_write_records(&source->work, frustum_of(l), sinks);
+    } else {
+        lister->sprites.data[first] = lister->aside.data[entry->index];
+        if (details)
+            *details = lister->details_aside.data[entry->index];
+        set_layer(&source->run, &lister->layers.data[entry->index]);
+    }
+    lister->sprites.count += count;
+    return add_run(l, &source->run, first, count);
+}
+
+static bool fill(listing *l) {
+    ag_lister *lister = l->lister;
+    l->sorts_by_depth = l->view.has_camera && needs_depth_sort(lister);
+    for (int i = 0; i < lister->sources.count; i++)
+        if (!enter_source(l, i))
+            return false;
+    if (!ag_sort(l->memory, &lister->entries, &lister->spare) || (l->sorts_by_depth && !gather_light(l)) ||
+        !AG_RESERVE(l->memory, lister->sprites, l->sprite_total) ||
+        !AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0))
+        return false;
+    for (int i = 0; i < lister->entries.count; i++)
+        if (!write_entry(l, &lister->entries.data[i]))
+            return false;
+    return true;
+}
+
+bool ag_list_finish(ag_lister *lister, ag_sim *sim, const ag_camera *camera) {
+    listing l = {.lister = lister, .memory = sim->memory, .view = ag_view_of(camera, sim)};
+    bool filled = !lister->failed && fill(&l);
+    if (!filled)
+        ag_list_begin(lister);
+    lister->list = (ag_draw_list){.camera = camera ? *camera : ag_identity_camera(),
+                                  .runs = lister->runs.data,
+                                  .sprites = lister->sprites.data,
+                                  .details = l.has_details ? lister->details.data : NULL,
+                                  .vertices = lister->strips.vertices.data,
+                                  .indices = lister->indices.data,
+                                  .run_count = lister->runs.count,
+                                  .sprite_count = lister->sprites.count,
+                                  .vertex_count = lister->strips.vertices.count,
+                                  .index_count = lister->indices.count,
+                                  .serial = lister->list.serial + 1};
+    return filled;
+}
+
+void ag_lister_free(ag_lister *lister, ag_memory *memory) {
+    void *arrays[] = {lister->runs.data,          lister->sprites.data, lister->aside.data,   lister->details.data,
+                      lister->details_aside.data, lister->layers.data,  lister->indices.data, lister->sources.data,
+                      lister->entries.data,       lister->spare.data};
+    for (int i = 0; i < AG_COUNT_OF(arrays); i++)
+        ag_free(memory, arrays[i]);
+    ag_strips_free(&lister->strips, memory);
+}

@@ -1,0 +1,38 @@
+/* Orders all elements' items and batches them into runs.
+ *
+ * An element whose items share one layer is sorted as a whole, and then writes straight into the list. Others write
+ * their records aside, are sorted item by item, and are copied. */
+#ifndef AG_DRAW_LIST_H
+#define AG_DRAW_LIST_H
+
+#include "draw/records.h"
+#include "draw/strips.h"
+#include "elements/playback.h"
+
+typedef struct ag_source {
+    ag_work work;
+    ag_run run;
+} ag_source;
+
+/* Starts zeroed, and keeps its memory from one list to the next. */
+typedef struct ag_lister {
+    ag_draw_list list;
+    AG_ARRAY(ag_run) runs;
+    AG_ARRAY(ag_sprite) sprites, aside;
+    AG_ARRAY(ag_detail) details, details_aside;
+    AG_ARRAY(ag_layer) layers;
+    AG_ARRAY(uint32_t) indices;
+    AG_ARRAY(ag_source) sources;
+    ag_strips strips;
+    ag_sort_list entries, spare;
+    bool failed;
+} ag_lister;
+
+/* Begin, add each effect, and finish. False if memory ran out, which leaves the list empty. */
+void ag_list_begin(ag_lister *lister);
+void ag_list_add(ag_lister *lister, ag_sim *sim, ag_playback *playback);
+bool ag_list_finish(ag_lister *lister, ag_sim *sim, const ag_camera *camera);
+
+void ag_lister_free(ag_lister *lister, ag_memory *memory);
+
+#endif

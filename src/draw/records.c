@@ -1,0 +1,113 @@
+#include "draw/records.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct writing {
+    ag_work *work;
+    const ag_frustum *frustum;
+    const ag_sink *sinks;
+    ag_inputs inputs;
+    int starts[AG_MAX_WORKERS], counts[AG_MAX_WORKERS];
+} writing;
+
+static int count_rows(const uint32_t *set, int rows) {
+    int count = 0;
+    for (int group = 0; group < ag_groups(rows); group++)
+        count += ag_count_bits(set[group]);
+    return count;
+}
+
+static ag_word *record_at(const ag_sink *sink, int index) {
+    return (ag_word *)sink->records + (size_t)index * (size_t)sink->width;
+}
+
+static void write_rows(void *context, int worker, int from, int to) {
+    writing *all = context;
+    const ag_pool *pool = &all->work->element->pool;
+    const ag_stage *stage = &all->work->element->recipe.look.items;
+    ag_machine *machine = &all->work->sim->machines[worker];
+    int written = 0;
+    ag_run_begin(machine, stage, &all->inputs);
+    for (int first = pool->head + from; first < pool->head + to; first += AG_CHUNK) {
+        int rows = AG_MIN(AG_CHUNK, pool->head + to - first);
+        uint32_t shown[AG_CHUNK / AG_GROUP];
+        ag_operand outputs[AG_LOOK_COUNT];
+        ag_pool_living(pool, first, rows, shown);
+        ag_run_early(machine, stage, &all->inputs, first, rows);
+        for (int i = 0; i < AG_LOOK_EARLY; i++)
+            outputs[i] = ag_output(machine, stage, i);
+        machine->kernels->keep(outputs[AG_LOOK_VISIBLE], shown, rows);
+        if (all->frustum)
+            machine->kernels->cull(outputs + AG_LOOK_RADIUS, all->frustum, shown, rows);
+        int count = count_rows(shown, rows);
+        if (count == 0)
+            continue;
+        ag_run_late(machine, stage, &all->inputs, first, rows);
+        ag_get_outputs(machine, stage, outputs);
+        for (const ag_sink *sink = all->sinks; sink < all->sinks + AG_SINK_COUNT; sink++)
+            if (sink->records)
+                machine->kernels->pack(outputs + sink->first, sink->width, shown, rows,
+                                       record_at(sink, all->starts[worker] + written));
+        written += count;
+    }
+    all->counts[worker] = written;
+}
+
+/* A pose's mesh can be any, so ghosts of meshes are never culled. */
+static float mesh_radius(ag_work *work) {
+    ag_element *element = work->element;
+    ag_asset mesh = element->def->params[AG_MESH].asset;
+    if (!mesh.id)
+        return FLT_MAX;
+    const ag_asset_info *info = &ag_store_list(work->sim->store).assets[AG_ASSET_INDEX(mesh)];
+    if (element->mesh_version != info->version || element->mesh_radius == 0) {
+        float square = FLT_MIN;
+        for (int i = 0; i < info->mesh.vertex_count; i++) {
+            const float *at = info->mesh.vertices[i].position;
+            square = AG_MAX(square, at[0] * at[0] + at[1] * at[1] + at[2] * at[2]);
+        }
+        element->mesh_radius = sqrtf(square);
+        element->mesh_version = info->version;
+    }
+    return element->mesh_radius;
+}
+
+int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sinks[AG_SINK_COUNT]) {
+    const ag_pool *pool = &work->element->pool;
+    int rows = pool->tail - pool->head, workers = ag_sim_workers(work->sim, rows);
+    work->sim->globals[AG_GLOBAL_MESH_RADIUS].real = mesh_radius(work);
+    writing all = {work, frustum, sinks, ag_element_prepare(work, &work->element->recipe.look), {0}, {0}};
+    /* Each worker starts where it would if nothing before it were hidden. */
+    for (int worker = 1; worker < workers; worker++) {
+        int first = ag_share_start(rows, workers, worker - 1), end = ag_share_start(rows, workers, worker);
+        all.starts[worker] =
+            all.starts[worker - 1] + count_rows(pool->living + (pool->head + first) / AG_GROUP, end - first);
+    }
+    ag_sim_parallel(work->sim, rows, write_rows, &all);
+
+    int total = 0;
+    for (int worker = 0; worker < workers; total += all.counts[worker++])
+        for (const ag_sink *sink = sinks; sink < sinks + AG_SINK_COUNT; sink++)
+            if (sink->records && all.starts[worker] != total)
+                memmove(record_at(sink, total), record_at(sink, all.starts[worker]),
+                        (size_t)all.counts[worker] * (size_t)sink->width * sizeof(ag_word));
+    return total;
+}
+
+bool ag_find_layer(ag_work *work, ag_layer *layer, bool *textures_differ) {
+    const ag_program *program = &work->element->recipe.layer;
+    const ag_pool *pool = &work->element->pool;
+    ag_inputs inputs = ag_element_prepare(work, program);
+    ag_operand found[AG_LAYER_COUNT];
+    /* A result is one value only if all that it comes from is, in the whole pool. So any two rows will tell. */
+    ag_run_begin(work->sim->machines, &program->items, &inputs);
+    ag_run_chunk(work->sim->machines, &program->items, &inputs, pool->head, AG_MIN(pool->tail - pool->head, 2));
+    ag_get_outputs(work->sim->machines, &program->items, found);
+    *layer = (ag_layer){.order = found[AG_LAYER_ORDER].data->real,
+                        .texture.id = found[AG_LAYER_TEXTURE].data->bits,
+                        .mesh.id = found[AG_LAYER_MESH].data->bits};
+    *textures_differ = found[AG_LAYER_TEXTURE].mask != 0;
+    return !(found[AG_LAYER_ORDER].mask | found[AG_LAYER_TEXTURE].mask | found[AG_LAYER_MESH].mask);
+}

@@ -1,0 +1,292 @@
+#include "draw/strips.h"
+
+#include "draw/records.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MOST_PIECES 12
+#define SHARP 0.0f   /* the cosine of a turn past which a joint is bevelled, since a mitre would spike */
+#define CORNER -0.6f /* and past which a path has a true corner, and is not rounded */
+
+typedef struct vec {
+    float x, y, z;
+} vec;
+
+static vec load(const float at[3]) {
+    return (vec){at[0], at[1], at[2]};
+}
+
+static void store(float to[3], vec v) {
+    to[0] = v.x;
+    to[1] = v.y;
+    to[2] = v.z;
+}
+
+static vec along(vec from, vec direction, float distance) {
+    return (vec){from.x + direction.x * distance, from.y + direction.y * distance, from.z + direction.z * distance};
+}
+
+static float dot(vec a, vec b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static vec between(const float from[3], const float to[3]) {
+    return along(load(to), load(from), -1);
+}
+
+static vec unit(vec v) {
+    float square = dot(v, v);
+    return along((vec){0}, v, square > 1e-30f ? 1 / sqrtf(square) : 0);
+}
+
+typedef struct joining {
+    ag_strips *strips;
+    ag_memory *memory;
+    const ag_view *view;
+    const ag_kernels *kernels;
+    int form;
+    bool is_3d;
+    float handedness;
+} joining;
+
+static float mix(float from, float to, float share) {
+    return from + (to - from) * share;
+}
+
+static ag_ribbon_point mix_points(const ag_ribbon_point *from, const ag_ribbon_point *to, float share) {
+    ag_ribbon_point point = *from;
+    store(point.position, along(load(from->position), between(from->position, to->position), share));
+    store(point.tip, along(load(from->tip), between(from->tip, to->tip), share));
+    point.half_width = mix(from->half_width, to->half_width, share);
+    for (int i = 0; i < 4; i++)
+        point.params[i] = mix(from->params[i], to->params[i], share);
+    for (size_t i = 0; i < sizeof(ag_paint); i++)
+        ((uint8_t *)&point.paint)[i] =
+            (uint8_t)(mix(((const uint8_t *)&from->paint)[i], ((const uint8_t *)&to->paint)[i], share) + 0.5f);
+    return point;
+}
+
+/* Head first, without repeated points, and cut where its life runs out. Returns how many points are left. */
+static int trim_chain(const joining *j, const ag_sort_entry *entries, int count) {
+    ag_ribbon_point *chain = j->strips->chain.data;
+    const ag_ribbon_point *points = j->strips->points.data, *newer = NULL;
+    int kept = 0;
+    for (int i = count - 1; i >= 0; i--) {
+        const ag_ribbon_point *point = &points[entries[i].index];
+        bool is_end = !(point->life < 1);
+        if (is_end && !newer)
+            break;
+        chain[kept] =
+            point->life > 1 ? mix_points(newer, point, (1 - newer->life) / (point->life - newer->life)) : *point;
+        vec moved = between(chain[AG_MAX(kept - 1, 0)].position, chain[kept].position);
+        vec swung = between(chain[AG_MAX(kept - 1, 0)].tip, chain[kept].tip);
+        kept += kept == 0 || dot(moved, moved) + dot(swung, swung) > 1e-12f;
+        newer = point;
+        if (is_end)
+            break;
+    }
+    return kept;
+}
+
+/* One edge of a segment as a cubic, with ends that run on into its neighbours. */
+typedef struct arc {
+    vec from, chord, start, end; /* the last two are unit tangents */
+    float length, straightness;
+} arc;
+
+static arc find_arc(const float *before, const float *from, const float *to, const float *after) {
+    arc a = {.from = load(from), .chord = between(from, to)};
+    a.length = sqrtf(dot(a.chord, a.chord));
+    vec direction = unit(a.chord), in = unit(between(before, from)), out = unit(between(to, after));
+    bool has_start = dot(in, in) > 0 && dot(in, direction) > CORNER,
+         has_end = dot(out, out) > 0 && dot(out, direction) > CORNER;
+    a.start = has_start ? unit(along(direction, in, 1)) : direction;
+    a.end = has_end ? unit(along(direction, out, 1)) : direction;
+    /* A free end mirrors the other, as on a circle. */
+    if (has_end && !has_start)
+        a.start = along(along((vec){0}, direction, 2 * dot(direction, a.end)), a.end, -1);
+    if (has_start && !has_end)
+        a.end = along(along((vec){0}, direction, 2 * dot(direction, a.start)), a.start, -1);
+    a.straightness = a.length > 0 ? AG_MIN(dot(a.start, direction), dot(a.end, direction)) : 1;
+    return a;
+}
+
+static vec on_arc(const arc *a, float t) {
+    float s = 1 - t, reach = a->length * 2 / (1 + a->straightness);
+    return along(along(along(a->from, a->chord, t * t * (3 - 2 * t)), a->start, t * s * s * reach), a->end,
+                 -t * t * s * reach);
+}
+
+/* Rounds the corners that a low frame rate leaves. False if memory runs out. */
+static bool smooth_chain(const joining *j, int count) {
+    ag_strips *strips = j->strips;
+    const ag_ribbon_point *chain = strips->chain.data;
+    strips->smooth.count = 0;
+    for (int i = 0; i < count; i++) {
+        if (!AG_RESERVE(j->memory, strips->smooth, strips->smooth.count + MOST_PIECES))
+            return false;
+        strips->smooth.data[strips->smooth.count++] = chain[i];
+        if (i == count - 1 || j->form == AG_FORM_BEAM)
+            continue;
+        const ag_ribbon_point *before = &chain[AG_MAX(i - 1, 0)], *after = &chain[AG_MIN(i + 2, count - 1)];
+        arc base = find_arc(before->position, chain[i].position, chain[i + 1].position, after->position), tip = base;
+        if (j->form == AG_FORM_SWORD)
+            tip = find_arc(before->tip, chain[i].tip, chain[i + 1].tip, after->tip);
+        /* The arc turns by about 2 * sqrt(2 - 2 cos) radians, and a piece may take an eighth of one. */
+        float turn = 2 * sqrtf(AG_MAX(2 - 2 * AG_MIN(base.straightness, tip.straightness), 0));
+        int pieces = turn * 8 < MOST_PIECES - 1 ? (int)(turn * 8) + 1 : MOST_PIECES;
+        for (int piece = 1; piece < pieces; piece++) {
+            float t = (float)piece / (float)pieces;
+            ag_ribbon_point *added = &strips->smooth.data[strips->smooth.count++];
+            *added = mix_points(&chain[i], &chain[i + 1], t);
+            store(added->position, on_arc(&base, t));
+            store(added->tip, on_arc(&tip, t));
+        }
+    }
+    return true;
+}
+
+static ag_vertex *add_pair(ag_vertex *pair, const ag_ribbon_point *point, vec top, vec bottom, float distance) {
+    for (int side = 0; side < 2; side++) {
+        pair[side] = (ag_vertex){.uv = {distance, (float)side}, .paint = point->paint};
+        store(pair[side].position, side ? bottom : top);
+        memcpy(pair[side].params, point->params, sizeof point->params);
+    }
+    return pair + 2;
+}
+
+static ag_vertex *add_across(ag_vertex *pair, const ag_ribbon_point *point, vec side, float distance) {
+    vec centre = load(point->position);
+    return add_pair(pair, point, along(centre, side, point->half_width), along(centre, side, -point->half_width),
+                    distance);
+}
+
+/* Across a direction, as the camera sees it from a point. */
+static vec side_of(const joining *j, vec direction, const float at[3]) {
+    vec eye = j->is_3d ? along(load(j->view->eye), load(at), -j->view->eye[3]) : (vec){0, 0, 1};
+    vec side = {eye.y * direction.z - eye.z * direction.y, eye.z * direction.x - eye.x * direction.z,
+                eye.x * direction.y - eye.y * direction.x};
+    return along((vec){0}, unit(side), j->handedness);
+}
+
+static ag_vertex *add_joint(const joining *j, ag_vertex *pair, const ag_ribbon_point *point, vec in, vec out,
+                            float distance) {
+    vec before = side_of(j, in, point->position), after = side_of(j, out, point->position);
+    float cosine = dot(before, after);
+    if (dot(before, before) == 0 || dot(after, after) == 0)
+        return add_across(pair, point, along(before, after, 1), distance);
+    if (cosine < SHARP)
+        return add_across(add_across(pair, point, before, distance), point, after, distance);
+    return add_across(pair, point, along((vec){0}, along(before, after, 1), 1 / (1 + cosine)), distance);
+}
+
+static int add_vertices(const joining *j, ag_vertex *first) {
+    const ag_ribbon_point *points = j->strips->smooth.data;
+    int count = j->strips->smooth.count;
+    ag_vertex *end = first;
+    vec in = {0};
+    float distance = 0;
+    for (int i = 0; i < count; i++) {
+        const ag_ribbon_point *point = &points[i], *next = &points[AG_MIN(i + 1, count - 1)];
+        vec out = j->form == AG_FORM_SWORD ? between(point->tip, next->tip) : between(point->position, next->position);
+        end = j->form == AG_FORM_SWORD ? add_pair(end, point, load(point->tip), load(point->position), distance)
+                                       : add_joint(j, end, point, in, out, distance);
+        distance += sqrtf(dot(out, out));
+        in = out;
+    }
+    float repeat = points->tile > 0 ? points->tile : distance;
+    for (ag_vertex *vertex = first; vertex < end; vertex++)
+        vertex->uv[0] = (repeat > 0 ? vertex->uv[0] / repeat : 0) - points->scroll;
+    return (int)(end - first) / 2;
+}
+
+/* Also finds the chain's centre. */
+static bool is_in_view(const joining *j, int count, float centre[3]) {
+    const ag_ribbon_point *chain = j->strips->chain.data;
+    float low[3], high[3], widest = 0, square = 0;
+    memcpy(low, chain->position, sizeof low);
+    memcpy(high, chain->position, sizeof high);
+    for (const ag_ribbon_point *point = chain; point < chain + count; point++) {
+        const float *other = j->form == AG_FORM_SWORD ? point->tip : point->position;
+        widest = AG_MAX(widest, point->half_width);
+        for (int i = 0; i < 3; i++) {
+            low[i] = AG_MIN(low[i], AG_MIN(point->position[i], other[i]));
+            high[i] = AG_MAX(high[i], AG_MAX(point->position[i], other[i]));
+        }
+    }
+    ag_word words[4][AG_WIDEST];
+    ag_operand ball[4];
+    for (int i = 0; i < 3; i++) {
+        centre[i] = (low[i] + high[i]) / 2;
+        square += (high[i] - centre[i]) * (high[i] - centre[i]);
+        ball[i + 1] = ag_spread(words[i + 1], (ag_word){.real = centre[i]});
+    }
+    /* With room for rounded corners and mitres. */
+    ball[0] = ag_spread(words[0], (ag_word){.real = 1.5f * (sqrtf(square) + widest)});
+    uint32_t seen = 1;
+    if (j->view->has_camera)
+        j->kernels->cull(ball, &j->view->frustum, &seen, 1);
+    return seen;
+}
+
+static bool add_strip(const joining *j, const ag_sort_entry *entries, int count) {
+    ag_strips *strips = j->strips;
+    if (!AG_RESERVE(j->memory, strips->chain, count))
+        return false;
+    ag_strip strip = {.first = strips->vertices.count};
+    count = trim_chain(j, entries, count);
+    if (count < 2 || !is_in_view(j, count, strip.centre))
+        return true;
+    if (!smooth_chain(j, count) || !AG_RESERVE(j->memory, strips->vertices, strip.first + 4 * strips->smooth.count) ||
+        !AG_RESERVE(j->memory, strips->all, strips->all.count + 1))
+        return false;
+    strip.order = strips->chain.data->order;
+    strip.pairs = add_vertices(j, strips->vertices.data + strip.first);
+    strips->vertices.count += 2 * strip.pairs;
+    strips->all.data[strips->all.count++] = strip;
+    return true;
+}
+
+bool ag_add_strips(ag_strips *strips, ag_work *work, const ag_view *view) {
+    ag_sim *sim = work->sim;
+    joining j = {strips,
+                 sim->memory,
+                 view,
+                 sim->machines->kernels,
+                 ag_choice(work->element, AG_FORM),
+                 work->effect->dimensions == 3,
+                 copysignf(1, sim->to_game[1])};
+    int count = work->element->pool.count;
+    if (!AG_RESERVE(j.memory, strips->points, count) || !AG_RESERVE(j.memory, strips->sorted, count))
+        return false;
+    count = ag_write_records(work, NULL, (ag_sink[AG_SINK_COUNT]){AG_SINK(strips->points.data, AG_LOOK_RECORD)});
+    for (int i = 0; i < count; i++) {
+        const ag_ribbon_point *point = &strips->points.data[i];
+        /* An instance's own chains follow one another in time, so only those behind particles need sorting apart. */
+        strips->sorted.data[i] = (ag_sort_entry){
+            (uint64_t)point->owner << 32 | (work->element->parent ? point->chain : 0), (int)point->chain, i};
+    }
+    strips->sorted.count = count;
+    if (!ag_sort(j.memory, &strips->sorted, &strips->spare))
+        return false;
+    const ag_sort_entry *entries = strips->sorted.data;
+    for (int first = 0, end = 1; first < count; end++) {
+        if (end < count && entries[end].key == entries[first].key && entries[end].source == entries[first].source)
+            continue;
+        if (!add_strip(&j, entries + first, end - first))
+            return false;
+        first = end;
+    }
+    return true;
+}
+
+void ag_strips_free(ag_strips *strips, ag_memory *memory) {
+    ag_free(memory, strips->vertices.data);
+    ag_free(memory, strips->all.data);
+    ag_free(memory, strips->points.data);
+    ag_free(memory, strips->chain.data);
+    ag_free(memory, strips->smooth.data);
+    ag_free(memory, strips->sorted.data);
+    ag_free(memory, strips->spare.data);
+}

@@ -1,0 +1,42 @@
+#include "world/world.h"
+
+#include <math.h>
+
+static bool is_finite(const ag_camera *camera) {
+    for (int i = 0; i < 16; i++)
+        if (!isfinite(camera->view[i]) || !isfinite(camera->projection[i]))
+            return false;
+    return true;
+}
+
+const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera) {
+    static const ag_draw_list empty = {0};
+    if (!world)
+        return &empty;
+    ag_list_begin(&world->lister);
+    if (camera && !is_finite(camera)) {
+        ag_refuse(world, AG_COMPLAINT_CAMERA, __func__, "the camera has a number that is not finite");
+        camera = NULL;
+    } else {
+        AG_EACH_EFFECT(loaded, world) {
+            ag_list_add(&world->lister, &world->sim, &loaded->playback);
+        }
+    }
+    if (!ag_list_finish(&world->lister, &world->sim, camera))
+        ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
+    return &world->lister.list;
+}
+
+const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float height, int *batch_count) {
+    if (batch_count)
+        *batch_count = 0;
+    if (!world || !batch_count || !isfinite(width) || !isfinite(height)) {
+        ag_refuse(world, AG_COMPLAINT_VALUE, __func__, "needs a finite size and a place for the count");
+        return NULL;
+    }
+    if (!ag_triangles_build(&world->triangles, &world->memory, &world->lister.list, ag_store_list(world->store), width,
+                            height))
+        ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
+    *batch_count = world->triangles.batches.count;
+    return world->triangles.batches.data;
+}

@@ -1,0 +1,184 @@
+/* One update: instances' clocks first, then each element for all instances at once, then the finished. */
+#include "elements/ghost.h"
+#include "world/record.h"
+#include "world/world.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Two hundred years. A clock stops here, far short of overflowing. */
+#define LAST_TICK (INT64_MAX / 4)
+
+/* What an effect's instances need of this update. */
+typedef struct survey {
+    ag_ticks longest_dt;
+    bool any_playing, disturbed;
+} survey;
+
+static void keep_pose(ag_sim *sim, ag_instance_state *instance) {
+    instance->previous = instance->pose;
+    for (int part = 1; part < instance->part_count; part++)
+        *ag_part(sim, instance, false, part) = *ag_part(sim, instance, true, part);
+    instance->previous_part_count = instance->part_count;
+}
+
+static void measure_velocity(ag_instance_state *instance) {
+    if (instance->dt == 0 || (!(instance->calls & AG_CALL_POSE) && instance->speed == 0))
+        return;
+    double per_second = (double)AG_SECOND / (double)instance->dt, square = 0;
+    for (int i = 0; i < 3; i++) {
+        double velocity = ((double)instance->pose.position[i] - instance->previous.position[i]) * per_second;
+        instance->velocity[i] = (float)velocity;
+        square += velocity * velocity;
+    }
+    instance->speed = (float)sqrt(square);
+}
+
+static void answer_calls(ag_sim *sim, ag_instance_state *instance) {
+    if (!instance->begun || instance->calls & AG_CALL_TELEPORT)
+        keep_pose(sim, instance);
+    if (instance->calls & AG_CALL_RESTART) {
+        instance->clock = 0;
+        instance->restarts += instance->begun;
+        instance->stopped = instance->announced = false;
+        instance->stage = AG_PLAYING;
+    }
+    instance->stopped |= (instance->calls & (AG_CALL_STOP | AG_CALL_DESTROY)) != 0;
+}
+
+static survey begin_instances(ag_world *world, ag_playback *playback, double seconds, ag_ticks world_dt) {
+    const ag_timeline *timeline = &world->timeline;
+    survey found = {0};
+    float last_scale = -1;
+    ag_ticks dt = 0;
+    for (int row = 0; row < playback->instances.count; row++) {
+        ag_instance_state *instance = &playback->instances.data[row];
+        float scale = instance->time_scale * timeline->group_time_scales[instance->group];
+        if (scale != last_scale) {
+            dt = ag_ticks_from_seconds(seconds * scale, playback->def->frame);
+            last_scale = scale;
+        }
+        instance->dt = instance->age < LAST_TICK ? dt : 0;
+        instance->step = (float)instance->dt;
+        if (instance->stage == AG_GONE)
+            continue;
+        if (instance->begun) {
+            instance->clock += instance->dt;
+            instance->age += instance->dt;
+        }
+        if (instance->calls & ~AG_CALL_POSE || !instance->begun)
+            answer_calls(&world->sim, instance);
+        measure_velocity(instance);
+        found.longest_dt = AG_MAX(found.longest_dt, instance->dt);
+        found.any_playing |= instance->stage == AG_PLAYING;
+        found.disturbed |= instance->dt != world_dt || instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY);
+        if (instance->calls & AG_CALL_DESTROY)
+            ag_playback_retire(playback, &world->sim, row);
+    }
+    return found;
+}
+
+static void update_elements(ag_sim *sim, ag_playback *playback, survey found, ag_ticks world_dt) {
+    /* Parents come first, since their particles' fates are their children's births. */
+    for (int depth = 0; depth <= playback->depth; depth++) {
+        AG_EACH_ELEMENT(element, playback) {
+            if (element->def->depth != depth)
+                continue;
+            ag_work work = ag_work_on(playback, sim, element);
+            work.longest_dt = found.longest_dt;
+            if (found.disturbed)
+                ag_element_disturb(&work, world_dt);
+            ag_element_update(&work);
+            for (int row = 0; playback->joining && row < work.instance_count; row++)
+                element->emitters[row].joining = false;
+        }
+    }
+    playback->joining = false;
+}
+
+static bool has_finished(const ag_playback *playback, int row) {
+    AG_EACH_ELEMENT(element, playback) {
+        if (element->emitters[row].alive > 0 || !element->emitters[row].spent)
+            return false;
+    }
+    return true;
+}
+
+static void finish(ag_world *world, ag_playback *playback, int row) {
+    ag_instance_state *instance = &playback->instances.data[row];
+    ag_event event = {.type = AG_EVENT_FINISHED, .instance = instance->handle, .name = ""};
+    memcpy(event.position, instance->pose.position, sizeof event.position);
+    if (!instance->announced)
+        ag_sim_announce(&world->sim, event, instance->seed);
+    instance->announced = true;
+    instance->stage = AG_RESTING;
+    if (!instance->keep) {
+        ag_free_slot(world, instance);
+        ag_playback_retire(playback, &world->sim, row);
+    }
+}
+
+static void end_instances(ag_world *world, ag_playback *playback) {
+    for (int row = 0; row < playback->instances.count; row++) {
+        ag_instance_state *instance = &playback->instances.data[row];
+        if (instance->calls & AG_CALL_POSE)
+            keep_pose(&world->sim, instance);
+        instance->calls = 0;
+        instance->begun = true;
+        if (instance->stage != AG_PLAYING)
+            continue;
+        if (has_finished(playback, row))
+            finish(world, playback, row);
+        else
+            instance->announced = false;
+    }
+}
+
+static void update_effect(ag_world *world, ag_loaded *loaded, double seconds, ag_ticks world_dt) {
+    ag_sim *sim = &world->sim;
+    ag_playback *playback = &loaded->playback;
+    uint64_t dropped_items = sim->dropped_items;
+    survey found = begin_instances(world, playback, seconds, world_dt);
+    if (world->recorder)
+        ag_record_update(world, playback);
+    if (found.any_playing || found.disturbed)
+        update_elements(sim, playback, found, world_dt);
+    end_instances(world, playback);
+    if (ag_playback_tidy(playback))
+        ag_take_slots(world, loaded, 0);
+    if (sim->dropped_items != dropped_items)
+        ag_complain(world, AG_COMPLAINT_ITEMS,
+                    "%s: items were dropped, at an element's limit or the world's max_items, or for lack of memory",
+                    loaded->path);
+}
+
+void ag_update(ag_world *world, double dt) {
+    if (!world)
+        return;
+    if (!(dt >= 0 && dt <= AG_FOREVER)) {
+        ag_refuse(world, AG_COMPLAINT_TIME, __func__, "dt is from 0 to 1e7 seconds, and was held to that");
+        dt = dt > 0 && isfinite(dt) ? AG_FOREVER : 0;
+    }
+    if (world->watching)
+        ag_watch_some(world);
+
+    ag_sim *sim = &world->sim;
+    double seconds = dt * world->timeline.time_scale;
+    ag_ticks world_dt = ag_ticks_from_seconds(seconds, AG_SECOND / 60);
+    uint64_t dropped_events = sim->dropped_events;
+    ag_sim_set_now(sim, sim->now + (uint64_t)world_dt);
+    sim->events.count = 0;
+    AG_EACH_EFFECT(loaded, world) {
+        if (loaded->playback.instances.count > 0)
+            update_effect(world, loaded, seconds, world_dt);
+    }
+    ag_events_publish(&world->events, sim, ++world->timeline.updates);
+    if (sim->dropped_events != dropped_events)
+        ag_complain(world, AG_COMPLAINT_EVENTS, "events were dropped: an update holds at most %d", AG_MAX_EVENTS);
+}
+
+const ag_event *ag_get_events(const ag_world *world, int *count) {
+    if (count)
+        *count = world ? world->events.told.count : 0;
+    return world ? world->events.told.data : NULL;
+}

@@ -1,0 +1,114 @@
+#include "world/world.h"
+
+#include "world/record.h"
+
+#include <math.h>
+
+#define DEFAULT_INSTANCES 1000000
+#define DEFAULT_ITEMS 4000000
+#define MOST_ITEMS 100000000
+
+static ag_world_desc with_defaults(const ag_world_desc *given) {
+    ag_world_desc desc = given ? *given : (ag_world_desc){0};
+    desc.unit = desc.unit >= 1e-9f && desc.unit <= 1e9f ? desc.unit : 1;
+    desc.max_instances = AG_MIN(desc.max_instances > 0 ? desc.max_instances : DEFAULT_INSTANCES, 1 << AG_SLOT_BITS);
+    desc.max_items = AG_MIN(desc.max_items > 0 ? desc.max_items : DEFAULT_ITEMS, MOST_ITEMS);
+    return desc;
+}
+
+ag_world *ag_world_create(const ag_world_desc *given) {
+    ag_world_desc desc = with_defaults(given);
+    ag_memory memory = ag_memory_make(desc.allocator);
+    ag_world *world = ag_alloc(&memory, sizeof *world);
+    if (!world)
+        return NULL;
+    world->memory = memory;
+    world->desc = desc;
+    world->store = ag_store_create(&world->memory, &world->desc);
+    if (!world->store) {
+        ag_free(&memory, world);
+        return NULL;
+    }
+    ag_sim_init(&world->sim, &world->memory, world->store, &world->desc);
+    world->timeline.time_scale = 1;
+    for (int group = 0; group < AG_GROUP_COUNT; group++)
+        world->timeline.group_time_scales[group] = 1;
+    if (given && given->unit != 0 && given->unit != desc.unit)
+        ag_refuse(world, AG_COMPLAINT_VALUE, __func__, "`unit` must be from 1e-9 to 1e9, so 1 is used");
+    return world;
+}
+
+void ag_world_destroy(ag_world *world) {
+    if (!world)
+        return;
+    ag_memory *memory = &world->memory;
+    ag_record_free(world);
+    AG_EACH_EFFECT(loaded, world) {
+        ag_effect_unload(world, loaded->playback.handle);
+    }
+    for (int i = 0; i < world->names.count; i++)
+        ag_free(memory, world->names.data[i]);
+    ag_free(memory, world->names.data);
+    ag_free(memory, world->effects.data);
+    ag_free(memory, world->slots.data);
+    ag_free(memory, world->taken.data);
+    ag_events_free(&world->events, memory);
+    ag_lister_free(&world->lister, memory);
+    ag_triangles_free(&world->triangles, memory);
+    ag_sim_free(&world->sim);
+    ag_store_destroy(world->store);
+    ag_memory last = *memory;
+    ag_free(&last, world);
+}
+
+static ag_status status_of(ag_complaint kind) {
+    return kind == AG_COMPLAINT_HANDLE   ? AG_ERROR_HANDLE
+           : kind == AG_COMPLAINT_MEMORY ? AG_ERROR_MEMORY
+           : kind > AG_COMPLAINT_MEMORY  ? AG_ERROR_LIMIT
+                                         : AG_ERROR_ARGUMENT;
+}
+
+void ag_complain(ag_world *world, ag_complaint kind, const char *format, ...) {
+    if (!world->desc.log || world->complaints >> kind & 1)
+        return;
+    world->complaints |= 1u << kind;
+    ag_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    ag_fail_with(&error, status_of(kind), NULL, 0, 0, format, arguments);
+    va_end(arguments);
+    world->desc.log(world->desc.user, &error);
+}
+
+bool ag_refuse(ag_world *world, ag_complaint kind, const char *call, const char *why) {
+    if (world) {
+        world->refused++;
+        ag_complain(world, kind, "%s: %s", call, why);
+    }
+    return false;
+}
+
+void ag_set_reduced_flashing(ag_world *world, bool reduced) {
+    if (world)
+        world->sim.globals[AG_GLOBAL_CALM].real = reduced;
+}
+
+ag_stats ag_get_stats(const ag_world *world) {
+    if (!world)
+        return (ag_stats){.lanes = ""};
+    return (ag_stats){.instances = world->instance_count,
+                      .items = world->sim.items,
+                      .sprites = world->lister.list.sprite_count,
+                      .runs = world->lister.list.run_count,
+                      .memory = world->memory.bytes,
+                      .allocations = world->memory.allocations,
+                      .dropped_items = world->sim.dropped_items,
+                      .dropped_instances = world->dropped_instances,
+                      .dropped_events = world->sim.dropped_events,
+                      .refused = world->refused,
+                      .lanes = world->sim.machines->kernels->name};
+}
+
+ag_allocator ag_get_allocator(const ag_world *world) {
+    return world ? world->memory.allocator : ag_memory_make((ag_allocator){0}).allocator;
+}

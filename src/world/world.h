@@ -1,0 +1,142 @@
+/* The world, behind the public API. */
+#ifndef AG_WORLD_WORLD_H
+#define AG_WORLD_WORLD_H
+
+#include "base/error.h"
+#include "draw/list.h"
+#include "draw/triangles.h"
+#include "world/events.h"
+
+/* Which components of the registers a constant covers. A `count` of 0 is none. */
+typedef struct ag_span {
+    uint8_t first, count;
+} ag_span;
+
+/* A place for an effect. It is free while `def` is NULL. */
+typedef struct ag_loaded {
+    ag_effect_def *def;
+    ag_playback playback;
+    ag_span *spans; /* by the world's number for a constant's name */
+    int span_count;
+    uint32_t generation, reloads;
+
+    char *path;
+    bool is_file;
+    uint64_t stamp;
+    char *culprit; /* another file that the last reload failed on */
+    uint64_t culprit_stamp;
+} ag_loaded;
+
+/* An instance's handle is a number that no other spawn has, over the index of its slot. */
+#define AG_SLOT_BITS 24
+
+typedef struct ag_slot {
+    uint64_t id; /* 0 while free */
+    int effect, row;
+} ag_slot;
+
+/* Each is told to the game's log once. */
+typedef enum ag_complaint {
+    AG_COMPLAINT_HANDLE,
+    AG_COMPLAINT_CONSTANT,
+    AG_COMPLAINT_VALUE,
+    AG_COMPLAINT_POSE,
+    AG_COMPLAINT_TIME,
+    AG_COMPLAINT_CAMERA,
+    AG_COMPLAINT_MEMORY,
+    AG_COMPLAINT_ITEMS,
+    AG_COMPLAINT_INSTANCES,
+    AG_COMPLAINT_EVENTS
+} ag_complaint;
+
+/* The world's own part of a snapshot. */
+typedef struct ag_timeline {
+    uint64_t updates, spawns;
+    float time_scale, group_time_scales[AG_GROUP_COUNT];
+} ag_timeline;
+
+struct ag_world {
+    ag_memory memory;
+    ag_world_desc desc; /* with its defaults filled in */
+    ag_store *store;
+    ag_sim sim;
+    ag_timeline timeline;
+
+    AG_ARRAY(ag_loaded) effects;
+    AG_ARRAY(char *) names; /* of constants */
+    AG_ARRAY(ag_slot) slots;
+    AG_ARRAY(uint32_t) taken; /* the set of slots in use */
+    int instance_count;
+    int first_free; /* no slot before this one is free */
+
+    ag_events events;
+    ag_lister lister;
+    ag_triangles triangles;
+    struct ag_recorder *recorder;
+
+    bool watching;
+    int next_watched;
+    ag_report_fn *report;
+    void *report_user;
+
+    uint32_t complaints;
+    uint64_t refused, dropped_instances;
+};
+
+#define AG_EACH_EFFECT(loaded, world)                                                                                  \
+    for (int loaded##_index = 0; loaded##_index < (world)->effects.count; loaded##_index++)                            \
+        for (ag_loaded *loaded = &(world)->effects.data[loaded##_index]; (loaded) && (loaded)->def; (loaded) = NULL)
+
+void ag_complain(ag_world *world, ag_complaint kind, const char *format, ...) AG_PRINTF(3, 4);
+
+/* Counts a refused call, complains, and returns false. Takes a NULL world. */
+bool ag_refuse(ag_world *world, ag_complaint kind, const char *call, const char *why);
+
+/* These give NULL for a NULL world, and for a zero or stale handle. */
+ag_loaded *ag_find_effect(const ag_world *world, ag_effect effect);
+
+static inline const ag_slot *ag_find_slot(const ag_world *world, ag_instance instance) {
+    uint64_t index = instance.id & ((1u << AG_SLOT_BITS) - 1);
+    bool is_there = world && instance.id && index < (uint64_t)world->slots.count;
+    return is_there && world->slots.data[index].id == instance.id ? &world->slots.data[index] : NULL;
+}
+
+static inline ag_instance_state *ag_slot_state(const ag_world *world, const ag_slot *slot) {
+    return &world->effects.data[slot->effect].playback.instances.data[slot->row];
+}
+
+static inline ag_instance_state *ag_find_instance(const ag_world *world, ag_instance instance) {
+    const ag_slot *slot = ag_find_slot(world, instance);
+    return slot ? ag_slot_state(world, slot) : NULL;
+}
+
+/* The same for a public call, which is refused if the handle is bad. */
+static inline ag_instance_state *ag_need_instance(ag_world *world, ag_instance instance, const char *call) {
+    ag_instance_state *state = ag_find_instance(world, instance);
+    if (!state)
+        ag_refuse(world, AG_COMPLAINT_HANDLE, call, "the instance has finished, or never was");
+    return state;
+}
+
+bool ag_reserve_slots(ag_world *world, int count);
+
+/* The slot for the next spawn, or -1 if memory runs out. */
+int ag_free_slot_index(ag_world *world);
+
+/* Points the slots at an effect's instances, from a row on. */
+void ag_take_slots(ag_world *world, const ag_loaded *loaded, int first_row);
+
+/* These make handles stale. */
+void ag_free_slots(ag_world *world, const ag_loaded *loaded);
+void ag_free_slot(ag_world *world, ag_instance_state *state);
+
+/* Where each of the world's names lies in this effect's registers, for ag_free; NULL if memory runs out. */
+ag_span *ag_map_constants(ag_world *world, const ag_effect_def *def, int *count);
+
+/* Reads the effect's file again. */
+bool ag_reload_file(ag_world *world, ag_loaded *loaded, ag_error *error);
+
+/* Looks at the next few watched files. */
+void ag_watch_some(ag_world *world);
+
+#endif
