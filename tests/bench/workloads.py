@@ -66,7 +66,7 @@ def particles(spec: Json) -> Json:
 def emitters(instances: int, items: int, varied: bool = False, sizes: Sequence[float] = (8, 2)) -> Scene:
     """`power` drives the rate. Varied: lifetimes are random, curves have six keys, and it drives speed, size and
     opacity."""
-    reach = 10 if instances == 1 else 1
+    reach = 1 if instances > 1 else 3.5 if varied else 10  # a fountain fills the screen, and stays on it
     spec: Json = {
         "instances": instances, "stagger": 12, "warm": 200 if varied else 140, "texture": "disc.png",
         "rate": items / instances / 2, "lifetime": (1, 3) if varied else (2, 2), "binds_look": int(varied),
