@@ -11,6 +11,7 @@ cmake_dependent_option(AFTERGLOW_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_
 option(AFTERGLOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(AFTERGLOW_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(AFTERGLOW_FETCH "Fetch the pinned cJSON, cglm, stb and glad even where they are installed" OFF)
+option(AFTERGLOW_FUZZ "Link tests/fuzz with libFuzzer; needs clang" OFF)
 option(AFTERGLOW_WERROR "Treat warnings as errors" OFF)
 set(AFTERGLOW_SANITIZE "" CACHE STRING "Sanitizers for everything built here, such as address,undefined")
 

@@ -24,7 +24,9 @@ void ag_builder_begin(ag_builder *builder, ag_sim *sim, const ag_effect_def *eff
     builder->latches.first_column = AG_COLUMN_LATCH;
 
     ag_scope scope = {.graph = graph, .effect = effect};
-    memcpy(scope.to_game, sim->to_game, sizeof scope.to_game);
+    float unit = effect->point_unit < 0 ? -effect->point_unit : effect->point_unit;
+    const float of_take[3] = {unit, effect->point_unit, unit};
+    memcpy(scope.to_game, unit > 0 ? of_take : sim->to_game, sizeof scope.to_game);
     ag_vec velocity = ag_vec_leaves(graph, AG_OP_INSTANCE, AG_WORD_OF(ag_instance_state, velocity), 3);
     memcpy(scope.variables.velocity, velocity.at, sizeof scope.variables.velocity);
     scope.variables.speed = AG_INSTANCE_LEAF(builder, speed);

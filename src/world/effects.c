@@ -36,6 +36,7 @@ static bool install(ag_world *world, ag_loaded *loaded, const char *text, size_t
     next.def = ag_effect_read(world->store, text, size, loaded->path, error);
     if (!next.def)
         return false;
+    next.def->point_unit = loaded->def ? loaded->def->point_unit : 0;
     bool built = ag_playback_build(&next.playback, &world->sim, next.def);
     next.spans = built ? ag_map_constants(world, next.def, &next.span_count) : NULL;
     if (!next.spans || (loaded->def && !ag_playback_migrate(&next.playback, &loaded->playback, &world->sim))) {

@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#define LARGEST_POSE 1e12f
 #define FASTEST_TIME 1e6f
 
 ag_pose ag_default_pose(void) {
@@ -14,7 +13,7 @@ ag_pose ag_default_pose(void) {
 }
 
 static bool is_sound(const ag_pose *pose) {
-    ag_word words[offsetof(ag_pose, texture) / sizeof(float)], largest = {.real = LARGEST_POSE};
+    ag_word words[offsetof(ag_pose, texture) / sizeof(float)], largest = {.real = AG_LARGEST_POSE};
     memcpy(words, pose, sizeof words);
     uint32_t past = 0;
     for (int i = 0; i < AG_COUNT_OF(words); i++)

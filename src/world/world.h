@@ -7,6 +7,8 @@
 #include "draw/triangles.h"
 #include "world/events.h"
 
+#define AG_LARGEST_POSE 1e12f /* of any number in one */
+
 /* Which components of the registers a constant covers. A `count` of 0 is none. */
 typedef struct ag_span {
     uint8_t first, count;

@@ -1,0 +1,13 @@
+/* Reads the poses of a take. */
+#ifndef AG_WORLD_TAKE_POSE_H
+#define AG_WORLD_TAKE_POSE_H
+
+#include "load/json.h"
+
+/* Changes part `index` of the take by the keys of `object`. A part past `part_count` starts from the default. */
+bool ag_take_read_pose(ag_world *world, ag_take *take, int index, const ag_json *object, ag_error *error);
+
+/* Sets the part's picture from its frame, if it has one, as the sheet now is. */
+void ag_take_show_frame(const ag_world *world, ag_take *take, int index);
+
+#endif

@@ -1,0 +1,215 @@
+/* Takes: reading their lines, and recording ones that replay exactly. */
+#include "support.h"
+
+#include <afterglow/tools.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BUSY_EFFECT "tests/support/every_kind.json"
+
+enum {
+    FRAMES = 40
+};
+
+typedef struct stage {
+    ag_world *world;
+    ag_effect effect;
+    ag_instance instance;
+    ag_take take;
+    ag_error error;
+} stage;
+
+static stage open_stage(ag_world_desc desc) {
+    stage made = {.world = ag_world_create(&desc), .take.name = "run.jsonl"};
+    made.effect = ag_effect_load(made.world, BUSY_EFFECT, NULL);
+    made.instance = ag_spawn(made.world, made.effect, &(ag_spawn_desc){.keep = true});
+    assert_true(made.instance.id != 0);
+    return made;
+}
+
+static bool apply(stage *on, const char *line) {
+    char *json = test_json(line);
+    bool good = ag_take_apply(on->world, on->instance, &on->take, json, strlen(json), &on->error);
+    free(json);
+    return good;
+}
+
+static float component(const stage *on, int number) {
+    ag_instance_info info;
+    assert_true(ag_inspect_instance(on->world, on->instance, &info));
+    return info.registers[number / 4][number % 4];
+}
+
+static void values_carry_over(void **state) {
+    (void)state;
+    stage on = open_stage((ag_world_desc){0});
+    assert_true(apply(&on, "{'dt': 0.02, 'set': {'power': 3, 'tint': '#00ff00', 'c3': [1, 2], 'c4.y': 7}, "
+                           "'pose': {'position': [1, 2, 3], 'size': 5, 'scale': [-1, 1]}}"));
+    assert_near(on.take.dt, 0.02, 0);
+    assert_true(apply(&on, "{'pose': {'position': [4, 5]}, 'comment': 1}\r"));
+    assert_near(on.take.dt, 1.0 / 60, 0);
+    assert_true(component(&on, 0) == 3 && component(&on, 5) == 1 && component(&on, 13) == 2 && component(&on, 17) == 7);
+    const ag_pose *pose = on.take.parts;
+    assert_true(pose->position[0] == 4 && pose->position[2] == 0 && pose->size[1] == 5 && pose->scale[0] == -1);
+    assert_true(apply(&on, "{'parts': [{}, {'order': 2}]}"));
+    assert_true(on.take.part_count == 2 && pose[0].size[0] == 5 && pose[1].size[0] == 32 && pose[1].order == 2);
+    ag_world_destroy(on.world);
+}
+
+static void a_mistake_names_its_line_and_changes_nothing(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{'set': {'c0.x': 9, 'powr': 1}}", "run.jsonl:1:21: error: set.powr: "},
+        {"{'set': {'powr': 1}}", "did you mean \"power\""},
+        {"{'set': {'c0.x': 9}, 'calls': ['teleprot']}", "did you mean \"teleport\""},
+        {"{'pose': {'order': 1, 'postion': [0, 0]}}", "did you mean \"position\""},
+        {"{'pose': {'position': [1e13, 0]}}", "must be at most"},
+        {"{'pose': {'frame': 'a'}}", "needs a sprite sheet"},
+        {"{'pose': {}, 'parts': [{}]}", "not both"},
+        {"{'parts': []}", "1 to 16"},
+        {"{'dt': -1}", "at least 0"},
+        {"{'seed': 0.5}", "whole number"},
+        {"{'set': {'c0': [1, 2, 3, 4, 5]}}", "1 to 4"},
+        {"{'call': []}", "did you mean \"calls\""},
+        {"{'dt': 1,}", "trailing comma"},
+    };
+    stage on = open_stage((ag_world_desc){0});
+    for (int i = 0; i < (int)(sizeof cases / sizeof *cases); i++) {
+        assert_false(apply(&on, cases[i][0]));
+        assert_contains(on.error.text, cases[i][1]);
+        assert_int_equal(on.error.line, i + 1);
+        assert_true(component(&on, 0) == 1.5f && on.take.part_count == 0);
+    }
+    ag_world_destroy(on.world);
+}
+
+static void frames_come_from_the_sheet(void **state) {
+    (void)state;
+    static const uint8_t tga[18 + 8 * 8 * 4] = {[2] = 2, [12] = 8, [14] = 8, [16] = 32};
+    test_write("hero.tga", tga, sizeof tga);
+    test_path path = test_write_json("hero.json", "{'meta': {'image': 'hero.tga'}, 'frames': {'jump': {"
+                                                  "'frame': {'x': 4, 'y': 0, 'w': 4, 'h': 2}, 'sourceSize': {'w': 8, "
+                                                  "'h': 8}, 'spriteSourceSize': {'x': 2, 'y': 2, 'w': 4, 'h': 2}}}}");
+    stage on = open_stage((ag_world_desc){0});
+    on.take.sheet = ag_sheet_load(on.world, path.text, NULL);
+    const ag_pose *pose = on.take.parts;
+    assert_true(apply(&on, "{'pose': {'frame': 'jump'}}"));
+    assert_true(pose->size[0] == 4 && pose->uv[0] == 0.5f && pose->pivot[1] == 1 && pose->texture.id != 0);
+    uint32_t image = pose->texture.id;
+    assert_true(apply(&on, "{'pose': {'pivot': [0, 0]}}"));
+    assert_near(pose->pivot[0], -0.5, 0);
+    assert_true(apply(&on, "{'pose': {'uv': [0, 0, 1, 1], 'texture': 'only/in/the/game.png'}}"));
+    assert_true(pose->pivot[0] == 0 && pose->uv[0] == 0 && pose->texture.id == image);
+    assert_false(apply(&on, "{'pose': {'frame': 'jmup'}}"));
+    assert_contains(on.error.text, "did you mean \"jump\"");
+    ag_world_destroy(on.world);
+}
+
+static void feed(stage *game, int frame) {
+    ag_world *world = game->world;
+    float t = (float)frame / 7;
+    ag_pose parts[] = {ag_default_pose(), {.position = {t, 3}, .size = {5, 7}, .rotated = true}};
+    memcpy(parts[0].position, (float[]){30 * t, t * t, 0}, sizeof parts[0].position);
+    parts[0].rotation = 11 * t;
+    if (frame % 5 != 4)
+        ag_set_pose_parts(world, game->instance, parts, 1 + frame / 8 % 2);
+    if (frame % 3 == 1)
+        ag_set_float(world, game->instance, ag_constant_find(world, game->effect, "power"), t / 3);
+    ag_set_vector(world, game->instance, ag_constant_find(world, game->effect, "target"), (float[]){t, 50 - t}, 2);
+    if (frame == 6)
+        ag_set_color(world, game->instance, ag_register(1), 0x80ff40c0);
+    bool (*const calls[])(ag_world *, ag_instance) = {ag_teleport, ag_clear, ag_stop, ag_restart};
+    if (frame % 9 == 8)
+        calls[frame / 9](world, game->instance);
+    ag_set_time_scale(world, game->instance, frame / 4 == 3 ? 0.37f : 1);
+    ag_update(world, frame % 2 ? 1.0 / 60 : 0.0213);
+}
+
+/* `y_unit` is negative for a game whose y points down. A unit that is a power of two converts exactly. */
+static void check_replay(float y_unit) {
+    float unit = y_unit < 0 ? -y_unit : y_unit;
+    ag_world_desc desc = {.y_down = y_unit < 0, .unit = unit, .seed = 99};
+    stage recorded = open_stage(desc), game = open_stage(desc), replay = open_stage((ag_world_desc){0});
+    test_path path = test_scratch("t\xc3\xa4ke 1.jsonl");
+    assert_true(ag_record_start(recorded.world, recorded.instance, path.text, NULL));
+    for (int frame = 0; frame < FRAMES; frame++)
+        feed(&recorded, frame);
+    assert_true(ag_record_stop(recorded.world, NULL));
+
+    char *text = test_read(path.text, NULL), *line = text;
+    for (int frame = 0; frame < FRAMES; frame++, line = strchr(line, '\n') + 1) {
+        feed(&game, frame);
+        if (!ag_take_apply(replay.world, replay.instance, &replay.take, line, strcspn(line, "\n"), &replay.error))
+            fail_msg("%s", replay.error.text);
+        ag_update(replay.world, replay.take.dt);
+        const ag_draw_list *seen = ag_build_draw_list(game.world, NULL),
+                           *again = ag_build_draw_list(replay.world, NULL);
+        assert_true(seen->sprite_count > 0 && seen->sprite_count == again->sprite_count);
+        assert_int_equal(seen->vertex_count, again->vertex_count);
+        if (y_unit == 1) {
+            assert_memory_equal(seen->sprites, again->sprites, (size_t)seen->sprite_count * sizeof(ag_sprite));
+            assert_memory_equal(seen->vertices, again->vertices, (size_t)seen->vertex_count * sizeof(ag_vertex));
+        }
+        for (int i = 0; i < seen->sprite_count; i++) {
+            assert_near(seen->sprites[i].position[0], again->sprites[i].position[0] * unit, 0);
+            assert_near(seen->sprites[i].position[1], again->sprites[i].position[1] * y_unit, 0);
+        }
+    }
+    assert_string_equal(line, "");
+    free(text);
+    ag_world_destroy(recorded.world);
+    ag_world_destroy(game.world);
+    ag_world_destroy(replay.world);
+}
+
+static void a_recording_replays_exactly(void **state) {
+    (void)state;
+    check_replay(1);
+    check_replay(-4);
+}
+
+static void names_and_numbers_stay_apart(void **state) {
+    (void)state;
+    ag_world *world = ag_world_create(NULL);
+    ag_effect effect = test_load(world, "{'version': 1, 'constants': {'a\\'%%s': {'register': 'c0.xyz'}, "
+                                        "'idle': {'register': 'c1.x', 'default': 4}}, "
+                                        "'elements': [{'name': 'a', 'type': 'billboard'}]}");
+    ag_instance instance = ag_spawn(world, effect, &(ag_spawn_desc){.seed = 4000000000u});
+    assert_true(ag_record_start(world, instance, test_scratch("names.jsonl").text, NULL));
+    assert_false(ag_record_start(world, instance, test_scratch("other.jsonl").text, NULL));
+    ag_set_vector(world, instance, ag_constant_find(world, effect, "a\"%s"), (float[]){0.1f, 2, 3}, 3);
+    ag_set_float(world, instance, ag_constant_find(world, effect, "c0.y"), 5);
+    ag_update(world, 1.0 / 60);
+    ag_update(world, 0.5);
+    ag_world_destroy(world);
+    char *text = test_read(test_scratch("names.jsonl").text, NULL);
+    assert_string_equal(text, "{\"seed\":4000000000,\"set\":{\"a\\u0022%s\":[0.1,5,3],\"c0.y\":5}}\n{\"dt\":0.5}\n");
+    free(text);
+}
+
+static void failed_writes_are_reported(void **state) {
+    (void)state;
+    stage on = open_stage((ag_world_desc){0});
+    assert_false(ag_record_stop(on.world, NULL));
+    assert_false(ag_record_start(on.world, on.instance, test_scratch("no/such/folder").text, &on.error));
+    assert_int_equal(on.error.status, AG_ERROR_FILE);
+#ifdef __linux__
+    assert_true(ag_record_start(on.world, on.instance, "/dev/full", NULL));
+    ag_update(on.world, 0.1);
+    assert_false(ag_record_stop(on.world, &on.error));
+    assert_contains(on.error.text, "could not be written");
+#endif
+    ag_world_destroy(on.world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(values_carry_over),
+        cmocka_unit_test(a_mistake_names_its_line_and_changes_nothing),
+        cmocka_unit_test(frames_come_from_the_sheet),
+        cmocka_unit_test(a_recording_replays_exactly),
+        cmocka_unit_test(names_and_numbers_stay_apart),
+        cmocka_unit_test(failed_writes_are_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
