@@ -11,3 +11,7 @@ foreach(source IN LISTS sources)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(${name} PRIVATE -ffp-contract=off)
 endforeach()
+
+if(TARGET afterglow::meshes)
+  afterglow_test(mesh_reader_test SOURCES meshes/reader_test.c LIBRARIES afterglow::meshes LABELS unit)
+endif()
