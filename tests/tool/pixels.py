@@ -2,6 +2,7 @@
 import struct
 import subprocess
 import zlib
+from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +22,7 @@ class Picture:
         return Picture(int(width), int(height), b"".join(self.rgba[s:s + 4 * int(width)] for s in starts))
 
     def count(self, *rgb: int) -> int:
-        return self.rgba.count(bytes([*rgb, 255]))
+        return array("I", self.rgba).count(struct.unpack("I", bytes([*rgb, 255]))[0])
 
     def save(self, path: Path) -> None:
         def chunk(body: bytes) -> bytes:

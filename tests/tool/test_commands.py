@@ -129,11 +129,11 @@ class CommandTest(unittest.TestCase):
         self.assertEqual([struct.unpack("<H", frame[16:18])[0] for frame in frames], [17, 16, 17, 17, 16])
 
     def test_a_baked_sheet_plays_back_the_same(self) -> None:
-        self.effect(FLYING)
-        view = "--size 24x8 --zoom 1 --frames 4"
+        self.effect(FLYING, frame_rate=50)
+        view = "--size 24x8 --zoom 1 --frames 4 --fps 50"
         direct = self.render(f"{view} --strip 4")
         self.run_tool(f"render e.json --out baked.json {view}")
-        self.effect({"type": "billboard", "sheet": "baked.json", "size": [24, 8], "duration": "4f", "filter": "pixel"})
+        self.effect({"type": "billboard", "sheet": "baked.json", "size": [24, 8], "play": "once", "filter": "pixel"})
         self.assertEqual(self.render(f"{view} --strip 4"), direct)
         for out in ("e.json", "baked.png", "baked.json"):
             self.assertIn("overwrite", self.run_tool(f"render e.json --out {out}", 1).stderr)
