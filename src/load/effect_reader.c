@@ -58,9 +58,10 @@ static bool read_settings(ag_reader *reader, const ag_json *root) {
 }
 
 static bool read_effect(ag_reader *reader, const ag_json *root) {
-    const ag_json *constants = ag_json_member(root, "constants");
+    /* Even without constants the list is not NULL, so that loops may take its end. */
+    const ag_json none = {.type = AG_JSON_OBJECT}, *constants = ag_json_member(root, "constants");
     if (!check_outline(root, reader->error) || !read_settings(reader, root) ||
-        (constants && !ag_read_constants(reader, constants)))
+        !ag_read_constants(reader, constants ? constants : &none))
         return false;
     const ag_json *elements = ag_json_require(root, "elements", AG_JSON_ARRAY, reader->error);
     return elements && ag_read_elements(reader, elements) && ag_link_elements(reader, elements);

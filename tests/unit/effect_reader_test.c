@@ -83,6 +83,7 @@ static void every_kind_gets_its_rows_and_defaults(void **state) {
         assert_int_equal(effect->elements[0].parent, -1);
     }
     assert_true(read_text("{'version': 1, 'elements': [], 'comment': ['any', 'value']}"));
+    assert_true(effect->constants && effect->elements);
     assert_int_equal(effect->dimensions, 2);
     assert_int_equal(effect->frame, AG_SECOND / 60);
 }
