@@ -9,7 +9,7 @@ vec4 effect(vec4 color) {
     vec2 inside = dot(a, a) < dot(b, b) ? a : b, cell = (at - inside) / around;
     float wall = smoothstep(0.42, 0.49, max(abs(inside.x), dot(abs(inside), period / 2.0)));
     float twinkle = smoothstep(0.62, 0.85, second(cell * 3.0 + vec2(0.0, params.x * 0.12)).r);
-    float ripple = params.z * smoothstep(0.16, 0.0, abs(cell.y - mix(-0.45, 0.45, params.y)));
+    float ripple = params.z * (1.0 - smoothstep(0.0, 0.16, abs(cell.y - mix(-0.45, 0.45, params.y))));
     float light = wall * (0.3 + ripple) + 0.22 * twinkle + 0.5 * ripple;
-    return vec4(color.rgb + 0.5 * ripple, color.a * light * smoothstep(0.5, 0.38, abs(coord.y - 0.5)));
+    return vec4(color.rgb + 0.5 * ripple, color.a * light * (1.0 - smoothstep(0.38, 0.5, abs(coord.y - 0.5))));
 }

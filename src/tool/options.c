@@ -19,6 +19,7 @@ enum {
     NO_ACTOR,
     SIZE,
     ZOOM,
+    CENTRE,
     BACKGROUND,
     BACKDROP,
     FRAMES,
@@ -49,6 +50,7 @@ static const struct {
     [NO_ACTOR] = {PLAY | RENDER, "no-actor", NULL, "do not draw the character"},
     [SIZE] = {PLAY | RENDER, "size", "WxH", "in pixels, of the window or of one frame"},
     [ZOOM] = {PLAY | RENDER, "zoom", "Z", "Z pixels to a unit, around the origin; otherwise the camera fits"},
+    [CENTRE] = {RENDER, "centre", "X,Y", "with --zoom: the point in the middle of the picture"},
     [BACKGROUND] = {PLAY | RENDER, "background", "COLOR", "#rrggbb, #rrggbbaa or transparent"},
     [BACKDROP] = {PLAY, "backdrop", "IMAGE", "a picture behind the effect, a pixel to a unit"},
     [FRAMES] = {RENDER, "frames", "N", "how many frames to play"},
@@ -175,6 +177,8 @@ static bool read_option(int id, argument given, options *out) {
         return read_motion(given, out);
     case SIZE:
         return read_size(given, out);
+    case CENTRE:
+        return parse_numbers(given.text, ",", out->centre, 2) == 2 || refuse(given, "a point such as 0,24");
     case ZOOM:
         return number(given, 1e-6, 1e6, false, &out->zoom);
     case BACKGROUND:

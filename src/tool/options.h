@@ -33,7 +33,7 @@ typedef struct options {
     int setting_count;
     motion motion;
     int width, height, frames, fps, strip, quality, instances;
-    double seconds, skip, zoom, ui_scale;
+    double seconds, skip, zoom, centre[2], ui_scale;
     float background[4];
     uint32_t seed;
     bool has_seed, has_background, watch, no_actor, json, describe;

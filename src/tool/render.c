@@ -92,6 +92,9 @@ static bool plan(scene *play, const film *reel, shots *wanted, view *eye, ag_err
         return false;
     }
     *eye = given->zoom > 0 ? view_of(play, (float)given->zoom) : view_fitting(play, &found, reel->width, reel->height);
+    for (int i = 0; i < 2 && given->zoom > 0; i++) {
+        eye->centre[i] = (float)given->centre[i];
+    }
     wanted->end = found.end;
     wanted->count = found.end - wanted->skip;
     if (reel->kind == FILM_PICTURES) {
