@@ -49,11 +49,11 @@ static bool load_pixels(ag_gl *gl, const ag_asset_info *info, ag_gl_texture *tex
         char message[128];
         snprintf(message, sizeof message, "the image is %d by %d, and this GPU takes at most %d a side", desc->width,
                  desc->height, gl->max_texture_size);
-        return ag_gl_fail(error, AG_ERROR_LIMIT, info->path, 0, 0, message);
+        return ag_gl_fail(error, AG_ERROR_LIMIT, info->path, 0, message);
     }
     uint8_t *copy = desc->premultiplied ? NULL : premultiply(gl, desc);
     if (!desc->premultiplied && !copy)
-        return ag_gl_fail(error, AG_ERROR_MEMORY, info->path, 0, 0, "out of memory");
+        return ag_gl_fail(error, AG_ERROR_MEMORY, info->path, 0, "out of memory");
     delete_texture(gl, texture);
     *texture = upload_pixels(gl, copy ? copy : desc->pixels, desc->width, desc->height);
     texture->bottom_up = desc->bottom_up;
@@ -76,7 +76,7 @@ static bool load_texture(ag_gl *gl, const ag_asset_info *info, ag_gl_texture *te
                                    .width = desc->width,
                                    .height = desc->height};
     else if (native)
-        return ag_gl_fail(error, AG_ERROR_GL, info->path, 0, 0, "`native` is not a texture of this GL context");
+        return ag_gl_fail(error, AG_ERROR_GL, info->path, 0, "`native` is not a texture of this GL context");
     return true;
 }
 
@@ -155,7 +155,7 @@ void ag_gl_sync_assets(ag_gl *gl) {
 
     if (!current && !gl->short_of_memory) {
         ag_error error;
-        ag_gl_fail(&error, AG_ERROR_MEMORY, NULL, 0, 0, "out of memory; what the renderer could not load is not drawn");
+        ag_gl_fail(&error, AG_ERROR_MEMORY, NULL, 0, "out of memory; what the renderer could not load is not drawn");
         ag_report(gl->world, &error);
     }
     gl->short_of_memory = !current;

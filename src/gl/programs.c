@@ -30,18 +30,18 @@ static const char *past(const char *text, const char *prefix) {
 /* Mesa writes "0:5(12): error: ...", NVIDIA "0(5) : error C1008: ...", and the others "ERROR: 0:5: ...". */
 static bool fail_with_log(const recipe *from, const char *log, ag_error *error) {
     const char *text = past(first_error(log), "ERROR: ");
-    long line = 0, column = 0;
+    long line = 0;
     size_t digits = strspn(text, "0123456789");
     if (digits > 0 && (text[digits] == ':' || text[digits] == '(')) {
         char *end;
         line = strtol(text + digits + 1, &end, 10);
-        column = *end == '(' ? strtol(end + 1, &end, 10) : 1;
-        text = end + strspn(end, "): ");
+        text = end + strspn(end, "(0123456789)");
+        text += strspn(text, ": ");
     }
     text = past(past(past(text, "preprocessor "), "error: "), "error ");
     const char *file = from->snippet ? from->snippet->path : "Afterglow's own shaders";
     return ag_gl_fail(error, from->snippet ? AG_ERROR_CONTENT : AG_ERROR_GL, file, (int)line,
-                      (int)(column > 0 || line == 0 ? column : 1), *text ? text : "does not compile");
+                      *text ? text : "does not compile");
 }
 
 /* The snippet comes last, so that its macros and unclosed brackets cannot reach the rest. */

@@ -3,13 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
-bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, int column, const char *message) {
+/* The column is always 1, as compilers count it after preprocessing, if at all. */
+bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, const char *message) {
     if (!error)
         return false;
-    *error = (ag_error){.status = status, .line = line, .column = column};
+    *error = (ag_error){.status = status, .line = line, .column = line > 0};
     int length = (int)strcspn(message, "\r\n");
     if (file && line > 0)
-        snprintf(error->text, sizeof error->text, "%.600s:%d:%d: error: %.*s", file, line, column, length, message);
+        snprintf(error->text, sizeof error->text, "%.600s:%d:1: error: %.*s", file, line, length, message);
     else
         snprintf(error->text, sizeof error->text, "%.600s%serror: %.*s", file ? file : "", file ? ": " : "", length,
                  message);
@@ -65,18 +66,18 @@ static bool create_objects(ag_gl *gl, ag_error *error) {
 
 ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error) {
     if (!world || !loader) {
-        ag_gl_fail(error, AG_ERROR_ARGUMENT, NULL, 0, 0, "ag_gl_create needs a world and a loader");
+        ag_gl_fail(error, AG_ERROR_ARGUMENT, NULL, 0, "ag_gl_create needs a world and a loader");
         return NULL;
     }
     ag_allocator allocator = ag_get_allocator(world);
     ag_gl *gl = allocator.allocate(allocator.user, sizeof *gl);
     if (!gl) {
-        ag_gl_fail(error, AG_ERROR_MEMORY, NULL, 0, 0, "out of memory");
+        ag_gl_fail(error, AG_ERROR_MEMORY, NULL, 0, "out of memory");
         return NULL;
     }
     *gl = (ag_gl){.world = world, .allocator = allocator};
     if (!load_api(gl, loader)) {
-        ag_gl_fail(error, AG_ERROR_GL, NULL, 0, 0, "no OpenGL 3.3 or OpenGL ES 3.0 context is current");
+        ag_gl_fail(error, AG_ERROR_GL, NULL, 0, "no OpenGL 3.3 or OpenGL ES 3.0 context is current");
         ag_gl_abandon(gl);
         return NULL;
     }
@@ -113,10 +114,10 @@ void ag_gl_abandon(ag_gl *gl) {
 
 bool ag_gl_prepare(ag_gl *gl, ag_error *error) {
     if (!gl)
-        return ag_gl_fail(error, AG_ERROR_ARGUMENT, NULL, 0, 0, "ag_gl_prepare needs a renderer");
+        return ag_gl_fail(error, AG_ERROR_ARGUMENT, NULL, 0, "ag_gl_prepare needs a renderer");
     ag_gl_sync_assets(gl);
     if (gl->short_of_memory)
-        return ag_gl_fail(error, AG_ERROR_MEMORY, NULL, 0, 0, "out of memory");
+        return ag_gl_fail(error, AG_ERROR_MEMORY, NULL, 0, "out of memory");
     for (int i = 0; i < gl->asset_capacity; i++) {
         if (gl->assets[i].failure) {
             if (error)

@@ -95,7 +95,7 @@ struct ag_gl {
 };
 
 /* renderer.c. Fills in `error`, if there is one, and returns false. `file` may be NULL and `line` 0. */
-bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, int column, const char *message);
+bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, const char *message);
 
 /* programs.c. `snippet` is NULL for the built-in programs. On failure `programs` is untouched. */
 bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_programs *programs, ag_error *error);

@@ -1,0 +1,10 @@
+# The renderer inside someone else's GL context.
+foreach(name batching guest target)
+  afterglow_gl_test(host_${name}_test host ${name}_test.c scene.c)
+endforeach()
+afterglow_test_command(host_guest_test_compatibility COMMAND host_guest_test LABELS host
+  ENVIRONMENT TEST_GL=compatibility)
+afterglow_test(host_memory_test SOURCES memory_test.c scene.c LIBRARIES afterglow_test_picture LABELS host)
+
+# With no arguments it is short. `./dev soak` runs it in full.
+afterglow_test(host_soak_test SOURCES soak_test.c scene.c LIBRARIES afterglow_test_picture LABELS host)

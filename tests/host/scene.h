@@ -1,0 +1,18 @@
+/* A scene that takes every path through the renderer, from files in the scratch folder that can be saved anew. */
+#ifndef TEST_SCENE_H
+#define TEST_SCENE_H
+
+#include "picture.h"
+
+/* Each `version` gives another picture. */
+void scene_write_effect(int version);
+void scene_write_image(int version);
+void scene_write_snippet(int version);
+
+/* A stage of 64 by 64 that has played version 0 of each for half a second, and not yet drawn. */
+test_stage *scene_create(ag_allocator allocator);
+
+/* Draws the stage, and fails the test unless that gives `wanted` exactly. */
+void assert_draws(test_stage *stage, test_picture wanted);
+
+#endif
