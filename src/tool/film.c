@@ -21,11 +21,14 @@ static int milliseconds(double seconds) {
 static bool encode_frame(film *reel, const uint8_t *pixels, ag_error *error) {
     WebPConfig config;
     WebPPicture picture;
-    if (!WebPConfigInit(&config) || !WebPPictureInit(&picture)) {
+    WebPAnimEncoderOptions options;
+    if (!WebPAnimEncoderOptionsInit(&options) || !WebPConfigInit(&config) || !WebPPictureInit(&picture)) {
         return fail(error, reel->path, "libwebp is not the version that the tool was built with");
     }
     if (!reel->encoder) {
-        reel->encoder = WebPAnimEncoderNew(reel->width, reel->height, NULL);
+        /* Between lossy frames libwebp skips small changes, so a fading glow would leave blocks behind. */
+        options.kmax = reel->quality ? 1 : options.kmax;
+        reel->encoder = WebPAnimEncoderNew(reel->width, reel->height, &options);
     }
     config.lossless = reel->quality == 0;
     config.quality = reel->quality ? (float)reel->quality : 30; /* without loss, this is the effort */
