@@ -14,8 +14,11 @@
 #define HEIGHT 720
 #define DT (1.0 / 60)
 #define PIXELS_TO_A_3D_UNIT 30
+#define STEP_PIXELS 4.0f /* a trail goes round a circle, this far and by this many radians a frame */
+#define TURN 0.15f
 #define SETTLE_FRAMES 60 /* the count of items is steady once it has not grown for this long */
 #define MOST_WARM_FRAMES 3600
+#define OVERDRAW_SAMPLES 8 /* through a one-shot, where too few play to show every stage at once */
 #define LEAST_FRAMES 9
 #define MOST_FRAMES 241
 
@@ -28,6 +31,7 @@ typedef struct crowd {
     int count, spawned, frame;
     int shot_frames; /* how long the effect takes to run out; 0 if it does not */
     float zoom;
+    float low[2], high[2]; /* where instances stand */
     ag_camera camera;
     ag_constant constant;
     float value;
@@ -41,16 +45,22 @@ typedef struct cost {
 /* Evenly and in no pattern, with the first at the centre. */
 static ag_pose place(const crowd *many, int index) {
     ag_pose pose = many->play->pose;
-    pose.position[0] = (float)(fmod(0.5 + index * 0.7548776662, 1) - 0.5) * (WIDTH - 64) / many->zoom;
-    pose.position[1] = (float)(fmod(0.5 + index * 0.5698402910, 1) - 0.5) * (HEIGHT - 64) / many->zoom;
+    for (int i = 0; i < 2; i++) {
+        float share = (float)fmod(0.5 + index * (i == 0 ? 0.7548776662 : 0.5698402910), 1);
+        pose.position[i] = many->low[i] + (many->high[i] - many->low[i]) * share;
+    }
     pose.position[2] = 0;
     return pose;
 }
 
 /* One-shots start in turn, so that all of their stages are on screen together. */
+static int first_frame(const crowd *many, int index) {
+    return 1 + (int)((int64_t)index * many->shot_frames / many->count);
+}
+
 static void spawn_due(crowd *many) {
     ag_world *world = many->play->world;
-    while (many->spawned < many->count && (int64_t)many->spawned * many->shot_frames / many->count <= many->frame) {
+    while (many->spawned < many->count && first_frame(many, many->spawned) <= many->frame) {
         ag_pose *pose = &many->poses[many->spawned];
         *pose = place(many, many->spawned);
         ag_instance instance = ag_spawn(world, many->play->effect, &(ag_spawn_desc){.pose = pose, .keep = true});
@@ -61,8 +71,8 @@ static void spawn_due(crowd *many) {
 
 static void advance(crowd *many) {
     ag_world *world = many->play->world;
-    float turn = (float)many->frame++ * 0.15f;
-    float move[2] = {4 * cosf(turn) / many->zoom, 4 * sinf(turn) / many->zoom};
+    float turn = (float)many->frame++ * TURN;
+    float move[2] = {STEP_PIXELS * cosf(turn) / many->zoom, STEP_PIXELS * sinf(turn) / many->zoom};
     spawn_due(many);
     for (int i = 0; i < many->spawned; i++) {
         ag_instance instance = many->instances[i];
@@ -75,7 +85,8 @@ static void advance(crowd *many) {
             many->poses[i].position[1] += move[1];
             ag_set_pose(world, instance, &many->poses[i]);
         }
-        if (many->shot_frames && !ag_is_alive(world, instance)) {
+        /* By the whole effect's length, so that an element that plays alone keeps its share of the time. */
+        if (many->shot_frames && (many->frame - first_frame(many, i)) % many->shot_frames == 0) {
             ag_restart(world, instance);
         }
     }
@@ -107,7 +118,7 @@ static double median(double *values, int count) {
 }
 
 /* Fragments drawn for each pixel of the screen. This frame also pays for the first uploads. */
-static double measure_overdraw(const crowd *many) {
+static double overdraw_now(const crowd *many) {
     GLuint query = 0;
     GLuint fragments = 0;
     clear_target((float[4]){0, 0, 0, 1});
@@ -118,6 +129,18 @@ static double measure_overdraw(const crowd *many) {
     glGetQueryObjectuiv(query, GL_QUERY_RESULT, &fragments);
     glDeleteQueries(1, &query);
     return (double)fragments / (WIDTH * HEIGHT);
+}
+
+static double measure_overdraw(crowd *many) {
+    int samples = many->shot_frames && many->count < many->shot_frames ? OVERDRAW_SAMPLES : 1;
+    double sum = 0;
+    for (int sample = 0; sample < samples; sample++) {
+        sum += overdraw_now(many);
+        for (int frame = 0; frame < many->shot_frames / OVERDRAW_SAMPLES; frame++) {
+            advance(many);
+        }
+    }
+    return sum / samples;
 }
 
 /* Frames in which nothing is alive do not count. */
@@ -187,6 +210,13 @@ static crowd gather(scene *play, const offscreen *target) {
     view eye = view_of(play, info.dimensions == 3 ? PIXELS_TO_A_3D_UNIT : 1);
     eye.yaw = eye.pitch = 0;
     many.zoom = eye.zoom;
+    /* Far enough from the edges for the effect to stay in view, unless it needs more than half of the screen. */
+    for (int i = 0; i < 2; i++) {
+        float half = (i == 0 ? WIDTH : HEIGHT) / eye.zoom / 2;
+        float swing = play->trails ? 2 * STEP_PIXELS / TURN / eye.zoom : 0;
+        many.low[i] = -half + fminf(fmaxf(-found.low[i], 0) + swing, half / 2);
+        many.high[i] = half - fminf(fmaxf(found.high[i], 0) + swing, half / 2);
+    }
     many.camera = view_camera(&eye, WIDTH, HEIGHT);
     return many;
 }
@@ -227,10 +257,11 @@ static bool report(scene *play, const offscreen *target, const char *path, ag_er
     cost total = measure(many, 1.5);
     ag_stats stats = ag_get_stats(play->world);
     if (play->given.json) {
-        printf("{\"instances\": %d, \"items\": %.0f, \"draw_calls\": %d, \"ns_per_item\": %.3f, \"cpu_ms\": %.4f, "
+        printf("{\"instances\": %d, \"items\": %.0f, \"sprites\": %d, \"draw_calls\": %d, \"ns_per_item\": %.3f, "
+               "\"cpu_ms\": %.4f, "
                "\"frame_ms\": %.4f, \"overdraw\": %.4f, \"bytes_uploaded\": %zu, \"memory\": %zu, \"lanes\": \"%s\"}\n",
-               many.count, total.items, total.gl.draw_calls, total.ns_per_item, total.cpu_ms, total.frame_ms,
-               total.overdraw, total.gl.bytes_uploaded, stats.memory, stats.lanes);
+               many.count, total.items, stats.sprites, total.gl.draw_calls, total.ns_per_item, total.cpu_ms,
+               total.frame_ms, total.overdraw, total.gl.bytes_uploaded, stats.memory, stats.lanes);
         return true;
     }
     printf("%s: %d instances at %dx%d, on %s and %s\n\n", path, many.count, WIDTH, HEIGHT, stats.lanes,

@@ -1,6 +1,7 @@
 """Runs each command that needs no window."""
 import json
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
@@ -67,6 +68,14 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(self.run_tool("check e.json").stderr, "")
         errors = self.run_tool("check typo.json e.json shaded.json none.json", 1).stderr
         self.assertRegex(errors, r'(?s)typo\.json:1:\d+: error: .*"size".*bad\.glsl:2.*none\.json')
+
+    def test_a_gallery_effect_is_found_by_name_from_an_installed_copy(self) -> None:
+        self.effect(CARD)
+        for folder in ("bin", "share/afterglow/effects"):
+            (self.folder / folder).mkdir(parents=True)
+        (self.folder / "e.json").rename(self.folder / "share/afterglow/effects/card.json")
+        copy = shutil.copy(TOOL, self.folder / "bin")
+        self.assertIn(b'"element": "e0"', subprocess.check_output([copy, "trace", "card"], input=b"{}"))
 
     def test_play_without_a_display_points_to_render(self) -> None:
         self.effect(CARD)
@@ -144,6 +153,10 @@ class CommandTest(unittest.TestCase):
         self.assertIn("take:2:", self.run_tool("render e.json --input take --out out.png", 1).stderr)
         self.assertIn("cannot write", self.run_tool("render e.json --frames 1 --out no/out.png", 1).stderr)
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["e.json", "take"])
+
+    def test_profile_keeps_one_shots_going(self) -> None:
+        self.effect({**CARD, "duration": "9f"})
+        self.assertEqual(json.loads(self.run_tool("profile e.json --instances 20 --json").stdout)["items"], 18)
 
     def test_profile_counts_items_and_overdraw(self) -> None:
         self.effect({"type": "particles", "rate": 20, "lifetime": 0.5, "size": 1}, {**GROWING, "name": "big", "size": 96},

@@ -62,6 +62,7 @@ static void start_afresh(tuner *t) {
     if (play->effect.id) {
         ag_effect_unload(play->world, play->effect);
         play->given.setting_count = 0;
+        play->given.motion = play->given.motion == MOTION_KEYS ? MOTION_AUTO : play->given.motion;
     }
     play->effect = (ag_effect){0};
     play->instance = (ag_instance){0};
@@ -71,6 +72,7 @@ static void start_afresh(tuner *t) {
     t->selected = SELECTED_ELEMENT;
     t->selected_index = 0;
     t->use_count = 0;
+    t->clock.paused = false;
     t->asset_mistake = (ag_error){0};
 }
 
