@@ -82,7 +82,7 @@ static void straighten(const uint8_t *from, bool opaque, uint8_t *to) {
         alpha = from[i] > alpha ? from[i] : alpha;
     }
     for (int i = 0; i < 3; i++) {
-        to[i] = alpha == 255 || alpha == 0 ? from[i] : (uint8_t)((from[i] * 255u + alpha / 2) / alpha);
+        to[i] = (uint8_t)(alpha == 255 || alpha == 0 ? from[i] : (from[i] * 255u + alpha / 2) / alpha);
     }
     to[3] = (uint8_t)alpha;
 }

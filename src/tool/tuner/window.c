@@ -96,8 +96,11 @@ bool window_open(window *frame, const options *given, ag_error *error) {
     return true;
 }
 
+/* GLFW stays initialised until the process ends: unloading Mesa strands its memory, which reads as a leak. */
 void window_close(window *frame) {
-    glfwTerminate();
+    if (frame->glfw) {
+        glfwDestroyWindow(frame->glfw);
+    }
     buffer_free(&frame->events);
 }
 
