@@ -137,6 +137,16 @@ class CommandTest(unittest.TestCase):
         frames = (self.folder / "out.webp").read_bytes().split(b"ANMF")[1:]
         self.assertEqual([struct.unpack("<H", frame[16:18])[0] for frame in frames], [17, 16, 17, 17, 16])
 
+    def test_render_centres_on_a_point(self) -> None:
+        self.effect({**CARD, "offset": [30, 20]})
+        self.assertEqual(self.render("--size 4x4 --zoom 1 --centre 30,20 --frames 1").count(255, 0, 0), 16)
+
+    def test_lossy_frames_are_whole(self) -> None:
+        self.effect(FLYING)
+        self.run_tool("render e.json --out out.webp --size 64x16 --zoom 1 --quality 70")
+        frames = (self.folder / "out.webp").read_bytes().split(b"ANMF")[1:]
+        self.assertEqual({struct.unpack("<H", frame[10:12])[0] + 1 for frame in frames}, {64})
+
     def test_a_baked_sheet_plays_back_the_same(self) -> None:
         self.effect(FLYING, frame_rate=50)
         view = "--size 24x8 --zoom 1 --frames 4 --fps 50"
