@@ -18,7 +18,7 @@ static bool read_frames(const char *text, double *frames) {
 bool ag_read_time(ag_reader *reader, const ag_json *node, float min, float max, float *seconds) {
     ag_ticks frame = reader->effect->frame;
     double frames = 0;
-    bool in_frames = node->type == AG_JSON_STRING && read_frames(node->string, &frames);
+    bool in_frames = node->string && read_frames(node->string, &frames);
     if (!in_frames && node->type != AG_JSON_NUMBER)
         return ag_json_fail(reader->error, node, "a time is a number of seconds, or frames as in \"5f\"");
     double value = in_frames ? frames * (double)frame / (double)AG_SECOND : node->number;

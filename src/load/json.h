@@ -10,6 +10,7 @@
 #define AG_MAX_JSON_DEPTH 64
 #define AG_MAX_JSON_VALUES 2000000
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is declared here.
 #define AG_EACH_CHILD(item, node) for (const ag_json *item = (node)->child; item; (item) = (item)->next)
 
 /* The tree keeps its own copy of `text` and of `name`, which may be NULL. Numbers are finite and keys unique. */

@@ -21,7 +21,7 @@ typedef struct player {
 
 /* Returns how many values there are, or 0 on failure. */
 static int read_values(const ag_json *node, float values[4], ag_error *error) {
-    if (node->type == AG_JSON_STRING)
+    if (node->string && node->string[0] == '#')
         return ag_json_color(node, values, error) ? 4 : 0;
     if (node->type == AG_JSON_ARRAY)
         return ag_json_numbers(node, 1, 4, -FLT_MAX, FLT_MAX, values, error) ? node->count : 0;
@@ -149,8 +149,11 @@ bool ag_take_apply(ag_world *world, ag_instance instance, ag_take *take, const c
     take->line += take->line < INT32_MAX / 2;
     if (!slot)
         return ag_fail(error, AG_ERROR_HANDLE, take->name, "the take's instance has finished, or never was");
-    const ag_json *root =
-        ag_json_read_line(&world->memory, line, size, take->name ? take->name : "take", take->line, error);
+    const char *name = take->name ? take->name : "take";
+    if (size > 0 && (line[0] == '[' || (size == 1 && line[0] == '{')))
+        return ag_fail_at(error, AG_ERROR_CONTENT, name, take->line, 1,
+                          "a take has one whole JSON object on each line");
+    const ag_json *root = ag_json_read_line(&world->memory, line, size, name, take->line, error);
     bool good = root && play_line(&(player){world, instance, &world->effects.data[slot->effect], root, error}, take);
     ag_json_release(&world->memory, root);
     return good;

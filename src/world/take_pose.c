@@ -35,8 +35,8 @@ static bool read_asset(ag_world *world, const ag_take *take, const ag_json *node
     *asset = stand_in;
     if (node->type == AG_JSON_NULL)
         return true;
-    if (!ag_json_expect(node, AG_JSON_STRING, error))
-        return false;
+    if (!node->string)
+        return ag_json_fail(error, node, "expected a path or null");
     if (stand_in.id && strncmp(node->string, "game:", strlen("game:")) == 0)
         return true;
     ag_error cause = {.status = AG_ERROR_FILE};

@@ -71,6 +71,8 @@ static void a_mistake_names_its_line_and_changes_nothing(void **state) {
         {"{'seed': 0.5}", "whole number"},
         {"{'set': {'c0': [1, 2, 3, 4, 5]}}", "1 to 4"},
         {"{'call': []}", "did you mean \"calls\""},
+        {"{'set': {'power': '0.5'}}", "expected a number, found text"},
+        {"[", "on each line"},
         {"{'dt': 1,}", "trailing comma"},
     };
     stage on = open_stage((ag_world_desc){0});
