@@ -110,7 +110,7 @@ static void draw_sky(canvas *c, int tick) {
     }
     for (int i = 0; i < 90; i++) {
         float glimmer = 0.45f + 0.3f * sinf((float)tick / 40 + (float)i);
-        canvas_box(c, scatter(i, WIDTH), 140 + scatter(i + 500, 130), 1, 1, blend(0xdde4ff00, 0xdde4ffff, glimmer));
+        canvas_box(c, scatter(i, WIDTH), 140 + scatter(i + 500, 105), 1, 1, blend(0xdde4ff00, 0xdde4ffff, glimmer));
     }
     for (int ring = 0; ring < 3; ring++)
         draw_disc(c, 410, 212, 18 + 6 * ring, 0xb8b0ff0b);

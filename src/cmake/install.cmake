@@ -59,6 +59,10 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 install(DIRECTORY include/afterglow TYPE INCLUDE)
 install(DIRECTORY effects DESTINATION ${CMAKE_INSTALL_DATADIR}/afterglow)
 
+if(BUILD_SHARED_LIBS AND AFTERGLOW_GL)
+  install(FILES examples/love/afterglow.lua DESTINATION ${CMAKE_INSTALL_DATADIR}/lua/5.1)
+endif()
+
 if(TARGET afterglow_tool)
   if(BUILD_SHARED_LIBS)
     file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -1,0 +1,201 @@
+-- Afterglow for LOVE 11, through LuaJIT's FFI. It needs the shared libraries; docs/engines.md describes it.
+local ffi = require("ffi")
+
+-- Copied from the headers. A test compares them.
+ffi.cdef([[
+typedef struct ag_draw_list ag_draw_list;
+typedef struct ag_mesh_request ag_mesh_request;
+typedef struct ag_sweep ag_sweep;
+typedef struct ag_world ag_world;
+typedef struct ag_effect { uint32_t id; } ag_effect;
+typedef struct ag_instance { uint64_t id; } ag_instance;
+typedef struct ag_constant { uint32_t id; } ag_constant;
+typedef struct ag_asset { uint32_t id; } ag_asset;
+typedef enum ag_status { AG_OK, AG_ERROR_FILE, AG_ERROR_CONTENT, AG_ERROR_LIMIT, AG_ERROR_MEMORY, AG_ERROR_ARGUMENT,
+    AG_ERROR_HANDLE, AG_ERROR_SNAPSHOT, AG_ERROR_GL } ag_status;
+typedef struct ag_error { ag_status status; int line, column; char text[1024]; } ag_error;
+typedef void ag_report_fn(void *user, const ag_error *report);
+typedef struct ag_allocator { void *(*allocate)(void *user, size_t size); void (*release)(void *user, void *memory);
+    void *user; } ag_allocator;
+typedef struct ag_pose { float position[3]; float rotation; float scale[3]; float size[2]; float pivot[2]; float uv[4];
+    float order; float orientation[4]; ag_asset texture; ag_asset mesh; bool rotated; } ag_pose;
+ag_asset ag_texture_load(ag_world *world, const char *path, ag_error *error);
+ag_asset ag_sheet_load(ag_world *world, const char *path, ag_error *error);
+int ag_sheet_find(const ag_world *world, ag_asset sheet, const char *name);
+int ag_sheet_animate(const ag_world *world, ag_asset sheet, const char *animation, double seconds);
+bool ag_sheet_pose(const ag_world *world, ag_asset sheet, int frame, const float *pivot, ag_pose *pose);
+typedef bool ag_mesh_reader(const ag_mesh_request *request, ag_error *error);
+typedef struct ag_camera { float view[16], projection[16]; bool reversed_depth; uint32_t hidden_groups; } ag_camera;
+ag_camera ag_camera_2d(float left, float right, float bottom, float top);
+const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera);
+typedef struct ag_files { int64_t (*read)(void *user, const char *path, void *buffer, size_t capacity); uint64_t
+    (*stamp)(void *user, const char *path); void *user; } ag_files;
+typedef struct ag_jobs { void (*parallel_for)(void *user, void (*task)(void *context, int index), void *context, int
+    count); int workers; void *user; } ag_jobs;
+typedef void ag_collide_fn(void *user, ag_sweep *sweeps, int count);
+typedef enum ag_lanes_choice { AG_LANES_BEST, AG_LANES_PLAIN, AG_LANES_FOUR } ag_lanes_choice;
+typedef struct ag_world_desc { bool y_down; float unit; uint32_t seed; int max_instances; int max_items; const char
+    *root; ag_allocator allocator; ag_files files; ag_jobs jobs; ag_mesh_reader *read_mesh; ag_collide_fn *collide;
+    ag_report_fn *log; void *user; ag_lanes_choice lanes; } ag_world_desc;
+ag_world *ag_world_create(const ag_world_desc *desc);
+void ag_world_destroy(ag_world *world);
+void ag_update(ag_world *world, double dt);
+bool ag_set_world_time_scale(ag_world *world, float scale);
+bool ag_set_time_scale(ag_world *world, ag_instance instance, float scale);
+void ag_set_reduced_flashing(ag_world *world, bool reduced);
+ag_effect ag_effect_load(ag_world *world, const char *path, ag_error *error);
+void ag_effect_unload(ag_world *world, ag_effect effect);
+void ag_watch(ag_world *world, ag_report_fn *report, void *user);
+ag_constant ag_constant_find(ag_world *world, ag_effect effect, const char *name);
+bool ag_set_vector(ag_world *world, ag_instance instance, ag_constant constant, const float *values, int count);
+typedef struct ag_constant_value { ag_constant constant; float value[4]; } ag_constant_value;
+typedef struct ag_spawn_desc { const ag_pose *pose; const ag_constant_value *constants; int constant_count; uint32_t
+    seed; int group; bool keep; bool important; } ag_spawn_desc;
+ag_instance ag_spawn(ag_world *world, ag_effect effect, const ag_spawn_desc *desc);
+void ag_destroy(ag_world *world, ag_instance instance);
+bool ag_is_alive(const ag_world *world, ag_instance instance);
+ag_pose ag_default_pose(void);
+bool ag_set_pose(ag_world *world, ag_instance instance, const ag_pose *pose);
+bool ag_stop(ag_world *world, ag_instance instance);
+bool ag_clear(ag_world *world, ag_instance instance);
+bool ag_restart(ag_world *world, ag_instance instance);
+bool ag_teleport(ag_world *world, ag_instance instance);
+typedef enum ag_event_type { AG_EVENT_CUE, AG_EVENT_COLLISION, AG_EVENT_FINISHED } ag_event_type;
+typedef struct ag_event { ag_event_type type; bool replayed; ag_instance instance; const char *name; float position[3];
+    float normal[3]; float value; float ago; } ag_event;
+const ag_event *ag_get_events(const ag_world *world, int *count);
+typedef struct ag_gl ag_gl;
+typedef void (*ag_gl_function)(void);
+typedef ag_gl_function (*ag_gl_loader)(const char *name);
+ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error);
+void ag_gl_destroy(ag_gl *gl);
+bool ag_gl_prepare(ag_gl *gl, ag_error *error);
+void ag_gl_draw_orders(ag_gl *gl, const ag_draw_list *list, float from, float to);
+]])
+ffi.cdef("ag_gl_function SDL_GL_GetProcAddress(const char *name);")
+
+local core, renderer = ffi.load("afterglow_core"), ffi.load("afterglow_gl")
+local sdl = ffi.os == "Windows" and ffi.load("SDL2") or ffi.C
+local failure, values, count = ffi.new("ag_error"), ffi.new("float[4]"), ffi.new("int[1]")
+
+local function check(succeeded)
+    if not succeeded then error(ffi.string(failure.text), 3) end
+end
+
+-- Files come through love.filesystem, so that they can lie in a .love archive.
+local read = ffi.cast("int64_t (*)(void *, const char *, void *, size_t)", function(_, path, buffer, capacity)
+    local bytes = love.filesystem.read(ffi.string(path))
+    if bytes and #bytes <= capacity then ffi.copy(buffer, bytes, #bytes) end
+    return bytes and #bytes or -1
+end)
+
+-- LOVE gives a file's time in whole seconds, so a file that is that new is told by its content.
+local known = {}
+local stamp = ffi.cast("uint64_t (*)(void *, const char *)", function(_, path)
+    path = ffi.string(path)
+    local info, seen = love.filesystem.getInfo(path, "file"), known[path]
+    if not info then return 0 end
+    if not seen or seen.modtime ~= info.modtime or seen.at <= (info.modtime or 0) + 1 then
+        seen = { modtime = info.modtime, at = os.time() }
+        seen.hash = love.data.unpack("I6", love.data.hash("md5", love.filesystem.read(path) or ""))
+        known[path] = seen
+    end
+    return seen.hash
+end)
+
+local World = {}
+World.__index = World
+
+local function new_world()
+    local desc = ffi.new("ag_world_desc", { y_down = true, files = { read = read, stamp = stamp } })
+    local world = core.ag_world_create(desc)
+    local gl = renderer.ag_gl_create(world, sdl.SDL_GL_GetProcAddress, failure)
+    if gl == nil then core.ag_world_destroy(world) end
+    check(gl ~= nil)
+    return setmetatable({ world = world, gl = gl }, World)
+end
+
+function World:release()
+    renderer.ag_gl_destroy(self.gl)
+    core.ag_world_destroy(self.world)
+    if self.report then self.report:free() end
+    self.gl, self.world, self.report = nil, nil, nil
+end
+
+for method, loader in pairs({ load = "ag_effect_load", texture = "ag_texture_load", sheet = "ag_sheet_load" }) do
+    World[method] = function(self, path)
+        local handle = core[loader](self.world, path, failure)
+        check(handle.id ~= 0)
+        return handle
+    end
+    jit.off(World[method])
+end
+
+-- These take the arguments of the C functions.
+for name in ("effect_unload constant_find destroy is_alive set_pose stop clear restart teleport set_time_scale " ..
+    "set_world_time_scale set_reduced_flashing sheet_find sheet_animate sheet_pose"):gmatch("%S+") do
+    local call = core["ag_" .. name]
+    World[name] = function(self, ...) return call(self.world, ...) end
+end
+
+function World:prepare()
+    check(renderer.ag_gl_prepare(self.gl, failure))
+end
+
+function World:watch(listener)
+    if self.report then self.report:free() end
+    self.report = ffi.cast("ag_report_fn *", function(_, report)
+        listener(ffi.string(report.text), report.status == core.AG_OK)
+    end)
+    core.ag_watch(self.world, self.report, nil)
+end
+
+function World:spawn(effect, pose, keep)
+    return core.ag_spawn(self.world, effect, ffi.new("ag_spawn_desc", { pose = pose, keep = keep }))
+end
+
+function World:set(instance, constant, x, y, z, w)
+    values[0], values[1], values[2], values[3] = x, y or 0, z or 0, w or 0
+    return core.ag_set_vector(self.world, instance, constant, values, w and 4 or z and 3 or y and 2 or 1)
+end
+
+function World:update(dt)
+    core.ag_update(self.world, dt)
+end
+
+function World:events()
+    local events, i = core.ag_get_events(self.world, count), -1
+    local total = count[0]
+    return function()
+        i = i + 1
+        if i < total then return ffi.string(events[i].name), events[i] end
+    end
+end
+
+-- Follows LOVE's transform. LOVE keeps a canvas the other way up from the screen.
+local function present_camera()
+    local canvas = love.graphics.getCanvas()
+    if type(canvas) == "table" then canvas = canvas[1][1] end
+    local width, height = (canvas or love.graphics).getDimensions(canvas)
+    local camera = core.ag_camera_2d(0, width, canvas and 0 or height, canvas and height or 0)
+    local x, y = love.graphics.transformPoint(0, 0)
+    local xx, xy = love.graphics.transformPoint(4096, 0)
+    local yx, yy = love.graphics.transformPoint(0, 4096)
+    local view = camera.view
+    view[0], view[1], view[4], view[5] = (xx - x) / 4096, (xy - y) / 4096, (yx - x) / 4096, (yy - y) / 4096
+    view[12], view[13] = x, y
+    return camera
+end
+
+function World:draw(from, to)
+    love.graphics.flushBatch()
+    local list = core.ag_build_draw_list(self.world, present_camera())
+    renderer.ag_gl_draw_orders(self.gl, list, from or -math.huge, to or math.huge)
+end
+
+-- Compiled code may not call back into Lua, and these can.
+jit.off(World.prepare)
+jit.off(World.update)
+jit.off(World.draw)
+
+return { new_world = new_world, new_pose = core.ag_default_pose }
