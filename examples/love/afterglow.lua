@@ -89,18 +89,20 @@ local read = ffi.cast("int64_t (*)(void *, const char *, void *, size_t)", funct
     return bytes and #bytes or -1
 end)
 
--- LOVE gives a file's time in whole seconds, so a file that is that new is told by its content.
+-- LOVE gives a file's time in whole seconds, so while a file is that new, its content is compared too.
 local known = {}
 local stamp = ffi.cast("uint64_t (*)(void *, const char *)", function(_, path)
     path = ffi.string(path)
-    local info, seen = love.filesystem.getInfo(path, "file"), known[path]
+    local info, seen = love.filesystem.getInfo(path, "file"), known[path] or { version = 0 }
     if not info then return 0 end
-    if not seen or seen.modtime ~= info.modtime or seen.at <= (info.modtime or 0) + 1 then
-        seen = { modtime = info.modtime, at = os.time() }
-        seen.hash = love.data.unpack("I6", love.data.hash("md5", love.filesystem.read(path) or ""))
-        known[path] = seen
+    local new = math.abs(os.time() - (info.modtime or 0)) <= 1
+    local bytes = (new or seen.bytes) and love.filesystem.read(path)
+    if seen.modtime ~= info.modtime or seen.size ~= info.size or (seen.bytes and seen.bytes ~= bytes) then
+        seen.version = seen.version + 1
     end
-    return seen.hash
+    seen.modtime, seen.size, seen.bytes = info.modtime, info.size, new and bytes
+    known[path] = seen
+    return seen.version
 end)
 
 local World = {}

@@ -30,7 +30,9 @@ function love.draw()
         draw_scene(160, 160)
     end)
     draw_scene(320, 240)
+    love.graphics.setBlendMode("alpha", "premultiplied")
     love.graphics.draw(canvas, 0, 0, 0, 0.5)
+    love.graphics.setBlendMode("alpha")
     love.graphics.print("Edit effect.json and save", 8, 456)
 end
 
