@@ -134,8 +134,9 @@ static inline lanes lanes_noise(lanes x, lanes y, lanes z) {
     }
     AG_UNROLL
     for (size_t axis = 0; axis < 3; axis++) {
+        size_t pairs = 4u >> axis;
         AG_UNROLL
-        for (size_t i = 0; i < (4u >> axis); i++)
+        for (size_t i = 0; i < pairs; i++)
             corners[i] = lanes_mul_add(lanes_sub(corners[2 * i + 1], corners[2 * i]), weights[axis], corners[2 * i]);
     }
     return lanes_mul(corners[0], lanes_real(0x1p-31f));
