@@ -60,7 +60,7 @@ void ag_sim_announce(ag_sim *sim, ag_event event, uint32_t identity) {
         event.position[i] *= sim->to_game[i];
         event.normal[i] *= copysignf(1, sim->to_game[i]);
     }
-    *added = (ag_happening){event, identity};
+    *added = (ag_happening){.event = event, .identity = identity};
 }
 
 int ag_sim_workers(const ag_sim *sim, int rows) {

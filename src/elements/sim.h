@@ -16,7 +16,8 @@ typedef struct ag_nursery {
 
 typedef struct ag_happening {
     ag_event event;
-    uint32_t identity; /* tells it from the instance's other events of this update */
+    uint32_t identity; /* from the instance's seed; tells it from the effect's other events of this update */
+    ag_effect effect;
 } ag_happening;
 
 struct ag_sim {

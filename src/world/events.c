@@ -34,23 +34,27 @@ static bool make_room(ag_events *events, ag_memory *memory, uint64_t update) {
     return true;
 }
 
+/* The handle plays no part, since one more spawn in the replay changes all the later ones. */
 static bool hear(ag_events *events, ag_memory *memory, const ag_happening *happening, uint64_t update) {
     if (!make_room(events, memory, update))
         return false;
-    uint64_t instance = happening->event.instance.id;
-    uint32_t who = ag_hash_pair(ag_hash_pair((uint32_t)instance, (uint32_t)(instance >> 32)), happening->event.type);
-    uint32_t when = ag_hash_pair(happening->identity, (uint32_t)update);
-    uint64_t id = (uint64_t)(who | 1u << 31) << 32 | ag_hash_pair(when, who);
+    uint32_t what = ag_hash_pair(ag_hash_pair(happening->effect.id, happening->event.type), (uint32_t)update);
+    uint64_t id = (uint64_t)(what | 1u << 31) << 32 | ag_hash_pair(what, happening->identity);
     ag_heard *entry = find_place(events, id);
-    bool known = entry->id && entry->update == update;
     events->heard_count += !entry->id;
-    *entry = (ag_heard){id, update};
+    if (!entry->id || entry->update != update)
+        *entry = (ag_heard){.id = id, .update = update};
+    entry->times = entry->pass == events->pass ? entry->times + 1 : 1;
+    entry->pass = events->pass;
+    bool known = entry->times <= entry->most;
+    entry->most = AG_MAX(entry->most, entry->times);
     return known;
 }
 
 void ag_events_publish(ag_events *events, ag_sim *sim, uint64_t update) {
     int count = sim->events.count;
     events->told.count = 0;
+    events->pass++;
     bool ready = AG_RESERVE(sim->memory, events->told, count) && AG_RESERVE(sim->memory, events->order, count);
     events->order.count = ready ? count : 0;
     for (int i = 0; i < events->order.count; i++)

@@ -8,6 +8,8 @@
 typedef struct ag_heard {
     uint64_t id; /* 0 for an empty place */
     uint64_t update;
+    uint64_t pass;   /* the latest in which it came */
+    int times, most; /* it came in that pass, and in any one; more than once where instances share a seed */
 } ag_heard;
 
 /* None of this is in a snapshot: it is what the game knows, which a rollback does not undo. */
@@ -18,6 +20,7 @@ typedef struct ag_events {
     bool remembers;                /* once a snapshot has been saved */
     AG_ARRAY(ag_heard) heard, old; /* a hash table, and room to rebuild it in */
     int heard_count;
+    uint64_t pass; /* counts updates, undone ones too */
 } ag_events;
 
 void ag_events_publish(ag_events *events, ag_sim *sim, uint64_t update);

@@ -138,12 +138,15 @@ static void update_effect(ag_world *world, ag_loaded *loaded, double seconds, ag
     ag_sim *sim = &world->sim;
     ag_playback *playback = &loaded->playback;
     uint64_t dropped_items = sim->dropped_items;
+    int first_event = sim->events.count;
     survey found = begin_instances(world, playback, seconds, world_dt);
     if (world->recorder)
         ag_record_update(world, playback);
     if (found.any_playing || found.disturbed)
         update_elements(sim, playback, found, world_dt);
     end_instances(world, playback);
+    for (int i = first_event; i < sim->events.count; i++)
+        sim->events.data[i].effect = playback->handle;
     if (ag_playback_tidy(playback))
         ag_take_slots(world, loaded, 0);
     if (sim->dropped_items != dropped_items)

@@ -1,10 +1,6 @@
 #include "scene.h"
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3u;
-    return hash;
-}
+#include "match.h"
 
 uint64_t play_scene(ag_world *world, ag_instance instance, int frames) {
     uint64_t hash = 1;
@@ -14,9 +10,7 @@ uint64_t play_scene(ag_world *world, ag_instance instance, int frames) {
         ag_set_pose(world, instance, &pose);
         ag_set_float(world, instance, ag_register(0), 1 + (float)frame / 7);
         ag_update(world, 0.04);
-        const ag_draw_list *list = ag_build_draw_list(world, NULL);
-        hash = hash_bytes(hash, list->sprites, (size_t)list->sprite_count * sizeof *list->sprites);
-        hash = hash_bytes(hash, list->vertices, (size_t)list->vertex_count * sizeof *list->vertices);
+        hash = test_hash_list(hash, ag_build_draw_list(world, NULL));
     }
     return hash;
 }

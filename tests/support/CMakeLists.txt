@@ -4,7 +4,7 @@ afterglow_warnings(afterglow_test_jobs)
 target_include_directories(afterglow_test_jobs PUBLIC ..)
 target_link_libraries(afterglow_test_jobs PUBLIC afterglow::core Threads::Threads)
 
-add_library(afterglow_test_support STATIC allocator.c checks.c effects.c play.c scratch.c)
+add_library(afterglow_test_support STATIC allocator.c checks.c effects.c match.c play.c scratch.c)
 afterglow_warnings(afterglow_test_support)
 target_include_directories(afterglow_test_support PUBLIC .)
 target_include_directories(afterglow_test_support SYSTEM PUBLIC ${AFTERGLOW_CMOCKA_INCLUDE})
