@@ -1,0 +1,162 @@
+/* The same inputs give the same bytes. `./dev hashes` and `./dev cross` run this on other compilers and machines. */
+#include "match.h"
+#include "support.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A change that is meant to alter the output pins these anew, from the failure's message. */
+#define MATCH_HASH UINT64_C(0xc6e519fd1ac8491e)
+#define FLIPPED_MATCH_HASH UINT64_C(0x70434cfe086b7407)
+#define CROWD_HASH UINT64_C(0x8fe988bfe2ed4e70)
+
+static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_FOUR, AG_LANES_PLAIN};
+
+static void assert_pinned(ag_world *world, uint64_t hash, uint64_t pinned, const char *name) {
+    const char *lanes = ag_get_stats(world).lanes;
+    ag_world_destroy(world);
+    if (hash != pinned)
+        fail_msg("on %s lanes, %s is now 0x%016" PRIx64, lanes, name, hash);
+}
+
+static void check_match(ag_world_desc desc, int frames, uint64_t pinned, const char *name) {
+    for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++) {
+        desc.lanes = all_lanes[i];
+        ag_world *world = test_match_world(desc);
+        test_match match = test_match_start(world, desc.seed);
+        uint64_t hash = 0;
+        int sprites = 0;
+        while (match.frame < frames) {
+            uint64_t step = test_match_step(world, &match);
+            hash = test_hash_bytes(hash, &step, sizeof step);
+            sprites += ag_get_stats(world).sprites;
+        }
+        assert_true(sprites > 50 * frames);
+        assert_pinned(world, hash, pinned, name);
+    }
+}
+
+static void a_long_match_is_pinned(void **state) {
+    (void)state;
+    check_match((ag_world_desc){.seed = 1}, 900, MATCH_HASH, "MATCH_HASH");
+}
+
+static void a_match_in_other_coordinates_is_pinned(void **state) {
+    (void)state;
+    ag_world_desc desc = {.seed = 2, .y_down = true, .unit = 0.7f};
+    check_match(desc, 300, FLIPPED_MATCH_HASH, "FLIPPED_MATCH_HASH");
+}
+
+typedef struct counted_jobs {
+    ag_jobs jobs;
+    int splits;
+} counted_jobs;
+
+static void count_split(void *user, void (*task)(void *context, int index), void *context, int count) {
+    counted_jobs *counted = user;
+    counted->splits += count > 1;
+    counted->jobs.parallel_for(counted->jobs.user, task, context, count);
+}
+
+/* Some 60,000 particles in each of two elements, of which the camera culls a part. */
+static void check_crowd(ag_lanes_choice lanes, ag_jobs jobs) {
+    ag_world *world = ag_world_create(&(ag_world_desc){.lanes = lanes, .jobs = jobs});
+    ag_effect effect =
+        test_load(world, "{'version': 1, 'elements': [{'name': 'spray', 'type': 'particles', 'rate': 4000, 'drag': 1,"
+                         " 'bursts': [{'count': 600}], 'lifetime': {'min': '1f', 'max': '12f'}, 'speed': 900,"
+                         " 'spread': 360, 'radial': 40, 'spin': 90, 'scale': {'bind': 'c0.x + life', 'mode': 'add'}},"
+                         "{'name': 'mist', 'type': 'particles', 'bursts': [{'count': 600}], 'shape': 'circle',"
+                         " 'facing': 'fixed', 'order': {'bind': 'c0.x > 50', 'mode': 'add'}}]}");
+    ag_instance crowd[100];
+    for (int i = 0; i < 100; i++) {
+        crowd[i] = ag_spawn(world, effect, &(ag_spawn_desc){.group = i % 3});
+        ag_set_float(world, crowd[i], ag_register(0), (float)i);
+    }
+    ag_set_group_time_scale(world, 1, 2);
+    ag_camera camera = ag_camera_2d(-64, 64, -64, 64);
+    camera.hidden_groups = 1u << 2;
+    uint64_t hash = 0;
+    for (int frame = 0; frame < 4; frame++) {
+        for (int i = 0; i < 100; i++)
+            test_move(world, crowd[i], i % TEST_FIGHTERS, frame + i);
+        ag_update(world, 1 / 60.0);
+        hash = test_hash_list(hash, ag_build_draw_list(world, frame % 2 ? &camera : NULL));
+    }
+    assert_pinned(world, hash, CROWD_HASH, "CROWD_HASH");
+}
+
+static void a_crowd_is_pinned_on_one_thread_and_two(void **state) {
+    (void)state;
+    for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++)
+        check_crowd(all_lanes[i], (ag_jobs){0});
+    for (int workers = 2; workers <= 3; workers++) {
+        counted_jobs counted = {test_jobs_start(), 0};
+        check_crowd(AG_LANES_BEST, (ag_jobs){count_split, workers, &counted});
+        test_jobs_stop(counted.jobs);
+        assert_true(counted.splits >= 16);
+    }
+}
+
+/* The watched instance is alone in its group, and the camera hides the others. */
+static uint64_t watch(ag_world *world, ag_instance watched, int frame) {
+    const double lengths[] = {1 / 60.0, 0.021, 1 / 60.0, 0.05, 0.004};
+    test_move(world, watched, 3, frame);
+    ag_update(world, lengths[frame % 5]);
+    ag_camera camera = ag_camera_2d(-512, 512, -512, 512);
+    camera.hidden_groups = ~(1u << 5);
+    uint64_t hash = test_hash_list(0, ag_build_draw_list(world, &camera));
+    int count;
+    const ag_event *events = ag_get_events(world, &count);
+    for (int i = 0; i < count; i++) {
+        ag_event event = events[i];
+        event.instance.id = 0;
+        if (events[i].instance.id == watched.id)
+            hash = test_hash_event(hash, &event);
+    }
+    return hash;
+}
+
+static void stir(ag_world *world, test_match *others, int effect) {
+    int fighter = test_random(&others->random, TEST_FIGHTERS);
+    ag_destroy(world, others->fighters[fighter]);
+    others->fighters[fighter] = ag_spawn(world, others->effects[others->frame % 4 ? effect : !effect], NULL);
+    ag_set_time_scale(world, others->fighters[fighter], (float)fighter / 2);
+    ag_set_float(world, others->fighters[fighter], ag_constant_find(world, others->effects[0], "power"),
+                 (float)fighter);
+    for (int i = 0; i < TEST_FIGHTERS; i++)
+        test_move(world, others->fighters[i], i, others->frame);
+    others->frame++;
+}
+
+static void an_instance_does_not_depend_on_the_others(void **state) {
+    (void)state;
+    for (int effect = 0; effect < 2; effect++) {
+        ag_world *quiet = test_match_world((ag_world_desc){0}), *busy = test_match_world((ag_world_desc){0});
+        test_match nobody = test_match_start(quiet, 0), others = test_match_start(busy, 7);
+        for (int frame = 0; frame < 13; frame++) {
+            stir(busy, &others, effect);
+            ag_update(busy, 0.0137);
+        }
+        ag_spawn_desc desc = {.seed = 42, .group = 5, .keep = true};
+        ag_instance alone = ag_spawn(quiet, nobody.effects[effect], &desc);
+        ag_instance among = ag_spawn(busy, others.effects[effect], &desc);
+        for (int frame = 0; frame < 100; frame++) {
+            stir(busy, &others, effect);
+            if (watch(busy, among, frame) != watch(quiet, alone, frame))
+                fail_msg("effect %d differs in frame %d", effect, frame);
+            assert_true(frame > 30 || ag_get_stats(quiet).sprites > 0);
+        }
+        ag_world_destroy(quiet);
+        ag_world_destroy(busy);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_match_is_pinned),
+        cmocka_unit_test(a_match_in_other_coordinates_is_pinned),
+        cmocka_unit_test(a_crowd_is_pinned_on_one_thread_and_two),
+        cmocka_unit_test(an_instance_does_not_depend_on_the_others),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
