@@ -83,6 +83,7 @@ class Tuner:
                   "mouseup", 1)
 
     def keys(self, *keys: str, last: bool = False) -> None:
+        """GLFW takes the same key twice running, this fast, for one that is held."""
         self.send("key", "--delay", 0, *keys, last=last)
 
     def enter(self, widget: str, text: str, finish: str = "\r") -> None:

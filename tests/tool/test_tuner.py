@@ -119,7 +119,9 @@ class TunerTest(unittest.TestCase):
             tuner.click("time/track", 0.9)
             self.assertNotEqual(tuner.picture(), middle)
             tuner.click("time/track", 0.5)
-            tuner.keys("comma", "comma", "period", "period")
+            tuner.keys("comma")
+            self.assertEqual(tuner.state["frame"], 20)
+            tuner.keys("period")
             self.assertTrue(tuner.picture() == middle)
 
 

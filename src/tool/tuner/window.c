@@ -48,8 +48,11 @@ static void on_key(GLFWwindow *glfw, int key, int scancode, int action, int modi
     const char *name = glfwGetKeyName(key, scancode);
     key = name && name[0] >= 'a' && name[0] <= 'z' ? GLFW_KEY_A + name[0] - 'a' : key;
     key = key == GLFW_KEY_KP_ENTER ? GLFW_KEY_ENTER : key;
-    if (key > 0 && key < UI_KEY_COUNT && action != GLFW_REPEAT) {
-        queue(glfw, (event){.type = KEY, .code = key, .down = action == GLFW_PRESS});
+    /* Holding a step key steps on, unless the frames are behind. */
+    const window *frame = glfwGetWindowUserPointer(glfw);
+    bool repeats = (key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD) && frame->events.size == 0;
+    if (key > 0 && key < UI_KEY_COUNT && (action != GLFW_REPEAT || repeats)) {
+        queue(glfw, (event){.type = KEY, .code = key, .down = action != GLFW_RELEASE});
     }
 }
 
