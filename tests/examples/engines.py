@@ -77,7 +77,8 @@ def install(folder: Path) -> Path:
     subprocess.run(["cmake", "--install", folder / "libraries", "--prefix", prefix], check=True)
     for example in ROOT.glob("examples/*/CMakeLists.txt"):
         name = example.parent.name
-        build(Path(shutil.copytree(example.parent, prefix / "sources" / name)), folder / name, f"-DCMAKE_PREFIX_PATH={prefix}")
+        source = Path(shutil.copytree(example.parent, prefix / "sources" / name))
+        build(source, folder / name, f"-DCMAKE_PREFIX_PATH={prefix}")
     return prefix
 
 

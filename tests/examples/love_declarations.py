@@ -21,7 +21,7 @@ def main() -> None:
     command = [sys.argv[1], "-E", "-P", "-include", "include/afterglow/afterglow.h", "include/afterglow/gl.h"]
     headers = declarations(subprocess.run(command, check=True, capture_output=True, text=True).stdout)
     # The module leaves some structs opaque.
-    headers += [re.sub(r"\{.*\} ", "", declaration) for declaration in headers if declaration.startswith("typedef struct")]
+    headers += [re.sub(r"\{.*\} ", "", text) for text in headers if text.startswith("typedef struct")]
     module = declarations(Path("examples/love/afterglow.lua").read_text().split("[[")[1].split("]]")[0])
     strays = [declaration for declaration in module if declaration not in headers]
     if strays or not module:

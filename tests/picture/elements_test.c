@@ -135,6 +135,15 @@ static void models(void **state) {
              "'texture': 'game:figure', 'filter': 'pixel', 'uv_scroll': [0.5, 0]}");
 }
 
+static void a_model_and_a_sword_in_2d(void **state) {
+    (void)state;
+    check_2d("model_2d", true,
+             "{'name': 'a', 'type': 'model', 'mesh': 'builtin:cone', 'position': [0, -20], 'size': 40, "
+             "'angles': [-30, 0, 20], 'shade': 1, 'color': '#ffb060'},"
+             "{'name': 'b', 'type': 'ribbon', 'form': 'sword', 'tip': [0, 20], 'lifetime': 0.4, 'color': '#80c0ff', "
+             "'opacity': {'keys': [[0, 1], [1, 0]]}}");
+}
+
 static void solid_mesh_particles(void **state) {
     (void)state;
     check_3d("mesh_particles", false,
@@ -177,6 +186,7 @@ int main(void) {
         cmocka_unit_test(billboards),
         cmocka_unit_test(ribbons),
         cmocka_unit_test(models),
+        cmocka_unit_test(a_model_and_a_sword_in_2d),
         cmocka_unit_test(solid_mesh_particles),
         cmocka_unit_test(facings),
         cmocka_unit_test(blends),
