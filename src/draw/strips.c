@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MOST_PIECES 12
+#define MOST_REPEATS 1e6f
 #define SHARP 0.0f   /* the cosine of a turn past which a joint is bevelled, since a mitre would spike */
 #define CORNER -0.6f /* and past which a path has a true corner, and is not rounded */
 
@@ -195,7 +196,7 @@ static int add_vertices(const joining *j, ag_vertex *first) {
         distance += sqrtf(dot(out, out));
         in = out;
     }
-    float repeat = points->tile > 0 ? points->tile : distance;
+    float repeat = points->tile > 0 ? AG_MAX(points->tile, distance / MOST_REPEATS) : distance;
     for (ag_vertex *vertex = first; vertex < end; vertex++)
         vertex->uv[0] = (repeat > 0 ? vertex->uv[0] / repeat : 0) - points->scroll;
     return (int)(end - first) / 2;
