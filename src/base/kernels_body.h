@@ -3,8 +3,6 @@
 #include "base/kernels.h"
 #include "base/lanes_math.h"
 
-#define ALL_LANES ((1u << LANES) - 1)
-
 /* Walks down an operand, or stays on its one value. */
 typedef struct cursor {
     const ag_word *at;
@@ -21,8 +19,12 @@ static inline lanes next(cursor *from) {
     return value;
 }
 
-static inline lanes to_byte(lanes share, int place) {
-    return lanes_left(lanes_to_whole(lanes_mul_add(lanes_saturate(share), lanes_real(255), lanes_real(0.5f))), place);
+/* Adding 2^23 rounds a number into the low bits of the float. The shifts push the other bits out. */
+static inline lanes to_bytes(lanes a, lanes b, lanes c, lanes d) {
+    lanes full = lanes_real(255), shift = lanes_real(0x1p23f);
+    return lanes_or(
+        lanes_or(lanes_xor(lanes_mul_add(a, full, shift), shift), lanes_left(lanes_mul_add(b, full, shift), 8)),
+        lanes_or(lanes_left(lanes_mul_add(c, full, shift), 16), lanes_left(lanes_mul_add(d, full, shift), 24)));
 }
 
 static inline lanes age_between(lanes from_high, lanes from_low, lanes to_high, lanes to_low) {
@@ -57,26 +59,44 @@ static void to_ticks(const ag_operand in[4], ag_word *out, int rows) {
 }
 
 static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int size, ag_word *out, int rows) {
-    cursor first = cursor_on(in[0]), second = cursor_on(in[1]), third = cursor_on(in[2]), fourth = cursor_on(in[3]);
     const ag_word *end = out + rows, *beside = table + ag_table_stride(size);
+    const ag_word *at[4] = {in[0].data, in[1].data, in[2].data, in[3].data};
+    int columns = in[2].mask | in[3].mask ? 4 : in[1].mask ? 2 : 1;
     // clang-format off
-#define EACH(name, result)                                                                                             \
-    case AG_OP_##name:                                                                                                 \
-        for (; out < end; out += LANES) {                                                                              \
-            lanes a = next(&first), b = next(&second), c = next(&third), d = next(&fourth);                            \
-            (void)b, (void)c, (void)d;                                                                                 \
-            lanes_store(out, result);                                                                                  \
+/* Operands past the first `loaded` are single values, and stay in registers. */
+#define LOOP(stride, loaded, result)                                                                                   \
+    do {                                                                                                               \
+        lanes x[4] = {lanes_load(at[0]), lanes_load(at[1]), lanes_load(at[2]), lanes_load(at[3])};                     \
+        const int steps[4] = {in[0].mask & (stride), in[1].mask & (stride), in[2].mask & (stride), in[3].mask & (stride)}; \
+        for (; out < end; out += (stride), at[0] += steps[0], at[1] += steps[1], at[2] += steps[2], at[3] += steps[3]) { \
+            AG_UNROLL for (int i = 0; i < (stride); i += LANES) {                                                      \
+                lanes a = lanes_load(at[0] + i), b = (loaded) > 1 ? lanes_load(at[1] + i) : x[1];                      \
+                lanes c = (loaded) > 2 ? lanes_load(at[2] + i) : x[2], d = (loaded) > 2 ? lanes_load(at[3] + i) : x[3]; \
+                (void)b, (void)c, (void)d;                                                                             \
+                lanes_store(out + i, result);                                                                          \
+            }                                                                                                          \
         }                                                                                                              \
+    } while (0)
+/* Short operations take four vectors a turn, or the loop would cost more than they do. The commonest are bound by
+ * their loads, and get a loop for each number of columns. */
+#define STRIDE (LANES == 1 ? 1 : 4 * LANES)
+#define LONG(name, result) case AG_OP_##name: LOOP(LANES, 4, result); break
+#define EACH(name, result) case AG_OP_##name: LOOP(STRIDE, 4, result); break
+#define COMMON(name, result)                                                                                           \
+    case AG_OP_##name:                                                                                                 \
+        if (columns == 1) LOOP(STRIDE, 1, result);                                                                     \
+        else if (columns == 2) LOOP(STRIDE, 2, result);                                                                \
+        else LOOP(STRIDE, 4, result);                                                                                  \
         break
     switch (op) {
     EACH(ADD, lanes_add(a, b));
     EACH(SUB, lanes_sub(a, b));
-    EACH(MUL, lanes_mul(a, b));
+    COMMON(MUL, lanes_mul(a, b));
     EACH(DIV, lanes_div(a, b));
-    EACH(MUL_ADD, lanes_mul_add(a, b, c));
+    COMMON(MUL_ADD, lanes_mul_add(a, b, c));
     EACH(MIN, lanes_min(a, b));
     EACH(MAX, lanes_max(a, b));
-    EACH(CLAMP, lanes_clamp(a, b, c));
+    COMMON(CLAMP, lanes_clamp(a, b, c));
     EACH(ABS, lanes_abs(a));
     EACH(FLOOR, lanes_floor(a));
     EACH(SQRT, lanes_sqrt(a));
@@ -84,20 +104,20 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int si
     EACH(EQUAL, lanes_truth(lanes_equal(a, b)));
     EACH(SELECT, lanes_select(lanes_equal(a, lanes_real(0)), c, b));
     EACH(FINITE, lanes_finite(a));
-    EACH(SIN, lanes_sine(a, 0));
-    EACH(COS, lanes_sine(a, 1));
-    EACH(ATAN2, lanes_atan2(a, b));
-    EACH(EXP2, lanes_exp2(a));
-    EACH(LOG2, lanes_log2(a));
-    EACH(NOISE, lanes_noise(a, b, c));
+    LONG(SIN, lanes_sine(a, 0));
+    LONG(COS, lanes_sine(a, 1));
+    LONG(ATAN2, lanes_atan2(a, b));
+    LONG(EXP2, lanes_exp2(a));
+    LONG(LOG2, lanes_log2(a));
+    LONG(NOISE, lanes_noise(a, b, c));
     EACH(RANDOM, lanes_random(a, b));
     EACH(AND, lanes_and(a, b));
     EACH(OR, lanes_or(a, b));
     EACH(TO_REAL, lanes_to_real(a));
-    EACH(BYTES, lanes_or(lanes_or(to_byte(a, 0), to_byte(b, 8)), lanes_or(to_byte(c, 16), to_byte(d, 24))));
-    EACH(AGE, age_between(a, b, c, d));
+    EACH(BYTES, to_bytes(a, b, c, d));
+    COMMON(AGE, age_between(a, b, c, d));
     EACH(INDEX, lanes_to_whole(lanes_clamp(a, lanes_real(0), lanes_real((float)(size - 1)))));
-    EACH(SEARCH, search(table, size, a));
+    LONG(SEARCH, search(table, size, a));
     EACH(LOOKUP, lanes_lookup(table, size, a));
     EACH(BETWEEN, lanes_saturate(lanes_mul(lanes_sub(b, lanes_lookup(table, size, a)), lanes_lookup(beside, size, a))));
     EACH(RAMP, lanes_mul_add(b, lanes_lookup(beside, size, a), lanes_lookup(table, size, a)));
@@ -142,8 +162,9 @@ static inline lanes inside_planes(const ag_frustum *frustum, lanes x, lanes y, l
     return nearest;
 }
 
-static void cull(const ag_operand ball[4], const ag_frustum *view, uint32_t *set, int rows) {
-    cursor radii = cursor_on(ball[0]), xs = cursor_on(ball[1]), ys = cursor_on(ball[2]), zs = cursor_on(ball[3]);
+static void cull(const ag_operand quad[5], const ag_frustum *view, uint32_t *set, int rows) {
+    cursor widths = cursor_on(quad[0]), heights = cursor_on(quad[1]);
+    cursor xs = cursor_on(quad[2]), ys = cursor_on(quad[3]), zs = cursor_on(quad[4]);
     const ag_frustum frustum = *view; /* a copy, which writes to `set` cannot change */
     for (int group = 0; group < ag_groups(rows); group++) {
         uint32_t seen = 0;
@@ -151,38 +172,46 @@ static void cull(const ag_operand ball[4], const ag_frustum *view, uint32_t *set
         for (int lane = 0; lane < AG_GROUP; lane += LANES) {
             lanes x = next(&xs), y = next(&ys), z = next(&zs);
             lanes inside = frustum.is_box ? inside_box(&frustum, x, y) : inside_planes(&frustum, x, y, z);
-            seen |= lanes_signs(lanes_less(lanes_real(0), lanes_add(inside, next(&radii)))) << lane;
+            lanes longest = lanes_max(lanes_abs(next(&widths)), lanes_abs(next(&heights)));
+            seen |= lanes_signs(lanes_less(lanes_mul(longest, lanes_real(-AG_HALF_DIAGONAL)), inside)) << lane;
         }
         set[group] &= seen;
     }
 }
 
-static inline void pack_lanes(const ag_operand *columns, int width, int row, ag_word *const to[LANES]) {
+static inline void pack_lanes(const ag_word *const *sources, int width, int row, ag_word *const to[LANES]) {
     AG_UNROLL
     for (int i = 0; i < width; i += 4)
-        lanes_scatter4(
-            to, i, lanes_load(ag_from_row(columns[i], row).data), lanes_load(ag_from_row(columns[i + 1], row).data),
-            lanes_load(ag_from_row(columns[i + 2], row).data), lanes_load(ag_from_row(columns[i + 3], row).data));
+        lanes_scatter4(to, i, lanes_load(sources[i] + row), lanes_load(sources[i + 1] + row),
+                       lanes_load(sources[i + 2] + row), lanes_load(sources[i + 3] + row));
 }
 
 static inline void pack_width(const ag_operand *columns, int width, const uint32_t *set, int rows, ag_word *out) {
     ag_word discard[AG_WIDEST_RECORD];
-    for (int row = 0; row < rows; row += LANES) {
-        uint32_t present = set[row / AG_GROUP] >> row % AG_GROUP & ALL_LANES;
+    const ag_word *sources[AG_WIDEST_RECORD];
+    for (int group = 0; group < ag_groups(rows); group++) {
+        uint32_t present = set[group];
         ag_word *to[LANES];
-        if (present == ALL_LANES) {
+        for (int i = 0; i < width; i++)
+            sources[i] = ag_from_row(columns[i], group * AG_GROUP).data;
+        if (present == UINT32_MAX) {
             AG_UNROLL
-            for (int lane = 0; lane < LANES; lane++, out += width)
-                to[lane] = out;
-            pack_lanes(columns, width, row, to);
-        } else if (present) {
+            for (int row = 0; row < AG_GROUP; row += LANES) {
+                AG_UNROLL
+                for (int lane = 0; lane < LANES; lane++, out += width)
+                    to[lane] = out;
+                pack_lanes(sources, width, row, to);
+            }
+            continue;
+        }
+        for (int row = 0; present; row += LANES) {
             AG_UNROLL
             for (int lane = 0; lane < LANES; lane++, present >>= 1) {
                 ag_word *choices[2] = {discard, out};
                 to[lane] = choices[present & 1];
                 out += (size_t)(present & 1) * (size_t)width;
             }
-            pack_lanes(columns, width, row, to);
+            pack_lanes(sources, width, row, to);
         }
     }
 }

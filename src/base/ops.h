@@ -74,11 +74,12 @@ typedef enum ag_op {
     AG_OP_RAMP     /* table[a] + b * second[a] */
 } ag_op;
 
-/* Columns and tables can be read this far past their end, and columns written. */
-#define AG_WIDEST 8
+/* Kernels take up to this many rows at a time, so columns can be read and written this far past their end. */
+#define AG_WIDEST 32
 
+/* Tables are read eight words at a time. */
 static inline int ag_table_stride(int size) {
-    return (size + AG_WIDEST - 1) / AG_WIDEST * AG_WIDEST;
+    return (size + 7) / 8 * 8;
 }
 
 #endif

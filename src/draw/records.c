@@ -40,7 +40,7 @@ static void write_rows(void *context, int worker, int from, int to) {
             outputs[i] = ag_output(machine, stage, i);
         machine->kernels->keep(outputs[AG_LOOK_VISIBLE], shown, rows);
         if (all->frustum)
-            machine->kernels->cull(outputs + AG_LOOK_RADIUS, all->frustum, shown, rows);
+            machine->kernels->cull(outputs + AG_LOOK_BOUNDS, all->frustum, shown, rows);
         int count = count_rows(shown, rows);
         if (count == 0)
             continue;

@@ -217,17 +217,17 @@ static bool is_in_view(const joining *j, int count, float centre[3]) {
         }
     }
     ag_word words[4][AG_WIDEST];
-    ag_operand ball[4];
+    ag_operand quad[5];
     for (int i = 0; i < 3; i++) {
         centre[i] = (low[i] + high[i]) / 2;
         square += (high[i] - centre[i]) * (high[i] - centre[i]);
-        ball[i + 1] = ag_spread(words[i + 1], (ag_word){.real = centre[i]});
+        quad[i + 2] = ag_spread(words[i + 1], (ag_word){.real = centre[i]});
     }
     /* With room for rounded corners and mitres. */
-    ball[0] = ag_spread(words[0], (ag_word){.real = 1.5f * (sqrtf(square) + widest)});
+    quad[0] = quad[1] = ag_spread(words[0], (ag_word){.real = 1.5f * (sqrtf(square) + widest) / AG_HALF_DIAGONAL});
     uint32_t seen = 1;
     if (j->view->has_camera)
-        j->kernels->cull(ball, &j->view->frustum, &seen, 1);
+        j->kernels->cull(quad, &j->view->frustum, &seen, 1);
     return seen;
 }
 

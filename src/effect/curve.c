@@ -96,6 +96,7 @@ static ag_node find_key(ag_graph *graph, const ag_param *param, ag_node at, ag_n
     /* A key counts as reached within rounding, so that a step at 0.3 falls on frame 3 of 10. */
     for (int i = 0; words && i < count; i++)
         words[i].real = keys[i].at - fabsf(keys[i].at) * 2 * FLT_EPSILON;
+    starts = words ? ag_table_share(graph, starts, count) : 0;
     words = ag_table_add(graph, count, &spans);
     if (!words)
         return *share = AG_ZERO;
@@ -104,7 +105,7 @@ static ag_node find_key(ag_graph *graph, const ag_param *param, ag_node at, ag_n
         words[ag_table_stride(count) + i].real = i + 1 < count ? reciprocal(keys[i + 1].at - keys[i].at) : 0;
     }
     ag_node key = ag_table_op(graph, AG_OP_SEARCH, starts, count, at, AG_ZERO);
-    *share = ag_table_op(graph, AG_OP_BETWEEN, spans, count, key, at);
+    *share = ag_table_op(graph, AG_OP_BETWEEN, ag_table_share(graph, spans, count), count, key, at);
     return key;
 }
 
@@ -118,16 +119,11 @@ static ag_node blend_keys(ag_graph *graph, const ag_param *param, int component,
         words[i].real = keys[i].value[component] + 0.0f;
         words[ag_table_stride(count) + i].real = keys[AG_MIN(i + 1, count - 1)].value[component] - words[i].real;
     }
-    if (share == AG_ZERO || all_alike(words, count))
+    bool is_flat = share == AG_ZERO || all_alike(words, count);
+    table = ag_table_share(graph, table, count);
+    if (is_flat)
         return ag_lookup(graph, table, count, key);
     return ag_table_op(graph, AG_OP_RAMP, table, count, key, share);
-}
-
-static bool components_match(const ag_param *param, int a, int b) {
-    for (int i = 0; i < param->key_count; i++)
-        if (param->keys[i].value[a] != param->keys[i].value[b])
-            return false;
-    return true;
 }
 
 ag_vec ag_curve(ag_graph *graph, const ag_param *param, ag_node at) {
@@ -144,9 +140,7 @@ ag_vec ag_curve(ag_graph *graph, const ag_param *param, ag_node at) {
 
     ag_vec result = {{AG_ZERO}};
     for (int i = 0; i < ag_type_width(param->info->type); i++) {
-        if (i > 0 && components_match(param, i - 1, i))
-            result.at[i] = result.at[i - 1];
-        else if (one_slope)
+        if (one_slope)
             result.at[i] =
                 ag_plus(graph, ag_times(graph, share, keys[1].value[i] - keys[0].value[i]), keys[0].value[i]);
         else

@@ -154,6 +154,18 @@ ag_word *ag_table_add(ag_graph *graph, int size, int *table) {
     return memset(graph->tables.data + *table, 0, (size_t)words * sizeof(ag_word));
 }
 
+int ag_table_share(ag_graph *graph, int table, int size) {
+    size_t bytes = 2 * (size_t)ag_table_stride(size) * sizeof(ag_word);
+    for (const ag_graph_node *node = graph->nodes.data; node < graph->nodes.data + graph->nodes.count; node++) {
+        bool has_table = node->op > AG_OP_INDEX && node->table_size == size;
+        if (has_table && !memcmp(graph->tables.data + node->value.whole, graph->tables.data + table, bytes)) {
+            graph->tables.count = table;
+            return node->value.whole;
+        }
+    }
+    return table;
+}
+
 ag_node ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_node a, ag_node b) {
     return fold_or_intern(graph, (ag_graph_node){.op = op, .inputs = {a, b}, .value.whole = table, .table_size = size});
 }

@@ -51,6 +51,9 @@ ag_node ag_op4(ag_graph *graph, ag_op op, ag_node a, ag_node b, ag_node c, ag_no
 
 /* Room for two columns of `size` words, the second at `ag_table_stride(size)`. NULL if memory runs out. */
 ag_word *ag_table_add(ag_graph *graph, int size, int *table);
+
+/* Takes the table that was added last, once it is filled. Returns an equal one in its place if there is one. */
+int ag_table_share(ag_graph *graph, int table, int size);
 ag_node ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_node a, ag_node b);
 
 /* Whether the node is known at load. `value` may be NULL. */

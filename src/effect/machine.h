@@ -7,7 +7,7 @@
 #include "effect/program.h"
 
 /* The most rows in one run. Columns are a little longer, so that they do not share cache sets. */
-#define AG_CHUNK 512
+#define AG_CHUNK 1024
 #define AG_CHUNK_STRIDE (AG_CHUNK + 48)
 
 /* An array of structs, read by the word. */

@@ -81,12 +81,19 @@ static void assign_columns(note *notes, ag_stage *stage) {
             notes[stage->steps[step].inputs[i]].last_use = step;
     for (int i = 0; i < stage->output_count; i++)
         notes[stage->outputs[i]].last_use = INT_MAX;
+    /* A product keeps its first input's column for as long as itself, and can then stand for it. */
+    for (int step = stage->step_count - 1; step >= stage->setup_end; step--) {
+        note *input = &notes[stage->steps[step].inputs[0]];
+        if (stage->steps[step].op == AG_OP_MUL)
+            input->last_use = AG_MAX(input->last_use, notes[step].last_use);
+    }
     int spare_count = 0;
     for (int step = stage->setup_end; step < stage->step_count; step++) {
         for (int i = 0; i < 4; i++) {
-            int input = stage->steps[step].inputs[i];
-            if (needs_column(stage, input) && notes[input].last_use == step) {
-                notes[spare_count++].spare = stage->steps[input].column;
+            for (int input = stage->steps[step].inputs[i]; notes[input].last_use == step;
+                 input = stage->steps[input].inputs[0]) {
+                if (needs_column(stage, input))
+                    notes[spare_count++].spare = stage->steps[input].column;
                 notes[input].last_use = 0;
             }
         }

@@ -11,6 +11,7 @@ typedef struct ag_step {
     ag_word value;
     int table_size;
     int column; /* of the machine, for its result */
+
 } ag_step;
 
 /* Steps before `setup_end` are the same for every row. Those before `early_end` give the early outputs. */

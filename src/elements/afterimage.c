@@ -63,10 +63,10 @@ static void copy_pose(emission *e, const ag_window *window, ag_ticks time) {
         return;
     /* The lowest bit says whose turn it is to flicker. */
     uint32_t key = (ag_hash_pair(e->emitter->key, number) & ~1u) | (number & 1);
-    for (int part = 0; part < parts; part++) {
-        ag_pose pose = ag_part_at(e->work->sim, e->instance, part, ago);
-        ag_copy_part(e->work, ag_add_birth(e->work, e->row, key, ago, time), &pose, part > 0);
-    }
+    for (int part = 0; part < parts; part++)
+        ag_copy_part(e->work, ag_add_birth(e->work, e->row, key, ago, time),
+                     ag_part(e->work->sim, e->instance, ago <= 0, part),
+                     ag_next_part(e->work->sim, e->instance, part, ago), ag_progress(e->instance, ago), part > 0);
 }
 
 /* Images come each time that progress, which grows by `pace` a tick, has covered a gap. */
@@ -104,7 +104,8 @@ static void follow_rhythm(emission *e, const ag_window *window, const rhythm *be
         return;
     }
     double wait = left / beat->pace;
-    wait += skip_unseen(e, window, beat, wait);
+    if (length * beat->pace > beat->longest)
+        wait += skip_unseen(e, window, beat, wait);
     while (at + wait <= length + (wait > beat->tolerance || at == 0 ? beat->tolerance : 0)) {
         at += wait;
         copy_pose(e, window, start + (ag_ticks)(AG_MIN(at, length) + 0.5));

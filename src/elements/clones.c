@@ -48,8 +48,12 @@ static void record(following *f, ag_ticks ago, ag_link link) {
     ag_sim *sim = f->work->sim;
     ag_pose parts[AG_MAX_PARTS];
     int count = ag_part_count_at(f->instance, ago);
-    for (int part = 0; part < count; part++)
-        parts[part] = ag_part_at(sim, f->instance, part, ago);
+    for (int part = 0; part < count; part++) {
+        const ag_pose *next = ag_next_part(sim, f->instance, part, ago);
+        parts[part] = *ag_part(sim, f->instance, ago <= 0, part);
+        if (next)
+            ag_mix_positions(parts[part].position, next->position, ag_progress(f->instance, ago), parts[part].position);
+    }
     ag_ticks needed = f->instance->age - f->history - 2 * (ag_ticks)f->period - 2;
     if (!ag_history_add(&sim->blocks, &f->emitter->history, f->instance->age - ago, link, parts, count, needed))
         sim->dropped_items++;
@@ -98,15 +102,13 @@ static void show_clone(following *f, int clone, int count) {
     if (!sample || !ag_claim_room(f->work, f->row, sample->part_count))
         return;
     for (int part = 0; part < sample->part_count; part++) {
-        ag_pose pose = sample->parts[part];
-        if (next && time > sample->time && next->link == AG_LINK_SMOOTH && part < next->part_count)
-            ag_mix_positions(pose.position, next->parts[part].position,
-                             (float)(time - sample->time) / (float)(next->time - sample->time), pose.position);
+        bool moves = next && time > sample->time && next->link == AG_LINK_SMOOTH && part < next->part_count;
+        float share = moves ? (float)(time - sample->time) / (float)(next->time - sample->time) : 0;
         ag_birth birth =
             ag_add_birth(f->work, f->row, ag_hash_pair(f->emitter->key, (uint32_t)clone), 0, f->emitter->time);
         ag_field(birth, AG_COLUMN_AGE)->real = ag_seconds(AG_MIN(f->delay * clone, f->history));
         ag_field(birth, AG_COLUMN_LIFE)->real = (float)clone / (float)count;
-        ag_copy_part(f->work, birth, &pose, part > 0);
+        ag_copy_part(f->work, birth, &sample->parts[part], moves ? &next->parts[part] : NULL, share, part > 0);
     }
 }
 

@@ -47,8 +47,8 @@ enum {
 /* Outputs of the `look` program. Up to the record's position they are early, for culling. */
 enum {
     AG_LOOK_VISIBLE,
-    AG_LOOK_RADIUS,
-    AG_LOOK_RECORD, /* an ag_sprite, or an ag_ribbon_point */
+    AG_LOOK_BOUNDS,                      /* the width and height of a quad that would reach as far */
+    AG_LOOK_RECORD = AG_LOOK_BOUNDS + 2, /* an ag_sprite, or an ag_ribbon_point */
     AG_LOOK_EARLY = AG_LOOK_RECORD + 3,
     AG_LOOK_DETAIL = AG_LOOK_RECORD + sizeof(ag_sprite) / sizeof(ag_word),
     AG_LOOK_LAYER = AG_LOOK_DETAIL + sizeof(ag_detail) / sizeof(ag_word),
@@ -114,6 +114,10 @@ typedef struct ag_recipe {
     bool remade;  /* its items are made anew in each update */
     bool stepped; /* long updates are cut into frames */
     bool collides;
+    /* Particles under nothing but a fixed gravity keep the position and velocity of their birth, and are never moved:
+     * where they are follows from their age. */
+    bool ballistic;
+    float gravity[3];
     ag_run run; /* but for its range, order, and a sprite's texture and mesh */
 } ag_recipe;
 

@@ -8,8 +8,8 @@
 /* Keeps the copied pose, and returns it as a look. */
 ag_look ag_ghost_look(ag_builder *builder);
 
-/* Gives a birth one part's picture and place. */
-void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, bool extra);
+/* Gives a birth one part's picture and place. If `next` is not NULL, the position is that share of the way to it. */
+void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, const ag_pose *next, float share, bool extra);
 
 /* The latest pose's part, or the previous one's. */
 static inline ag_pose *ag_part(const ag_sim *sim, ag_instance_state *instance, bool latest, int part) {
@@ -18,13 +18,9 @@ static inline ag_pose *ag_part(const ag_sim *sim, ag_instance_state *instance, b
     return (ag_pose *)ag_block_data(&sim->blocks, instance->parts) + (latest ? 0 : AG_MAX_PARTS - 1) + part - 1;
 }
 
-/* A part at a moment of this update: the earlier picture, between the two positions. */
-static inline ag_pose ag_part_at(const ag_sim *sim, ag_instance_state *instance, int part, ag_ticks ago) {
-    ag_pose pose = *ag_part(sim, instance, ago <= 0, part);
-    if (ago > 0 && part < instance->part_count)
-        ag_mix_positions(pose.position, ag_part(sim, instance, true, part)->position, ag_progress(instance, ago),
-                         pose.position);
-    return pose;
+/* At a moment of this update a part has its earlier picture, and is on its way to this one, or to none. */
+static inline const ag_pose *ag_next_part(const ag_sim *sim, ag_instance_state *instance, int part, ag_ticks ago) {
+    return ago > 0 && part < instance->part_count ? ag_part(sim, instance, true, part) : NULL;
 }
 
 static inline int ag_part_count_at(const ag_instance_state *instance, ag_ticks ago) {

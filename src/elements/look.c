@@ -190,17 +190,13 @@ static void build_detail(ag_builder *builder, const placement *placed) {
         words[DETAIL_WORD(scroll) + i] = ag_fract(graph, ag_mul(graph, scroll.at[i], builder->live.variables.age));
 }
 
-/* Of a ball that holds the item, in game units. */
-static ag_node bounding_radius(ag_builder *builder, const placement *placed, ag_node is_mesh) {
+/* The side of a square whose corners are as far out as the mesh's, in game units. */
+static ag_node mesh_bounds(ag_builder *builder, const placement *placed) {
     ag_graph *graph = builder->graph;
-    ag_node sides[3];
+    ag_node longest = AG_ZERO, radius = ag_global_leaf(builder, AG_GLOBAL_MESH_RADIUS);
     for (int i = 0; i < 3; i++)
-        sides[i] = ag_op1(graph, AG_OP_ABS, placed->size.at[i]);
-    ag_node longest = ag_op2(graph, AG_OP_MAX, sides[0], sides[1]);
-    ag_node unit = ag_number(graph, builder->sim->to_game[0]);
-    ag_node of_mesh = ag_mul(graph, ag_op2(graph, AG_OP_MAX, longest, sides[2]),
-                             ag_mul(graph, ag_global_leaf(builder, AG_GLOBAL_MESH_RADIUS), unit));
-    return ag_select(graph, is_mesh, of_mesh, ag_mul(graph, longest, ag_times(graph, unit, 0.70711f)));
+        longest = ag_op2(graph, AG_OP_MAX, longest, ag_op1(graph, AG_OP_ABS, placed->size.at[i]));
+    return ag_times(graph, ag_mul(graph, longest, radius), builder->sim->to_game[0] / AG_HALF_DIAGONAL);
 }
 
 void ag_build_sprites(ag_builder *builder, const ag_look *look) {
@@ -222,11 +218,12 @@ void ag_build_sprites(ag_builder *builder, const ag_look *look) {
                    : run->axes == AG_AXES_CAMERA ? ag_global_leaf(builder, AG_GLOBAL_UP_SIGN)
                                                  : AG_ONE;
     ag_node *words = builder->look;
-    words[AG_LOOK_RADIUS] = bounding_radius(builder, &placed, is_mesh);
     ag_put_in_game(builder, placed.centre, words + SPRITE_WORD(position));
     words[SPRITE_WORD(rotation)] = ag_mul(graph, placed.rotation, flip);
     words[SPRITE_WORD(size)] = ag_times(graph, placed.size.at[0], builder->sim->to_game[0]);
     words[SPRITE_WORD(size) + 1] = ag_mul(graph, placed.size.at[1], ag_times(graph, flip, builder->sim->to_game[0]));
+    words[AG_LOOK_BOUNDS] = ag_select(graph, is_mesh, mesh_bounds(builder, &placed), words[SPRITE_WORD(size)]);
+    words[AG_LOOK_BOUNDS + 1] = words[SPRITE_WORD(size) + 1];
     words[SPRITE_WORD(uv)] = look->uv[0];
     words[SPRITE_WORD(uv) + 1] = look->uv[1];
     words[SPRITE_WORD(border)] = look->border;

@@ -48,6 +48,26 @@ static void copy_items(ag_element *element, const ag_element *old) {
     }
 }
 
+/* Moves ballistic particles' columns from their births to the present, or with a `direction` of -1 back. */
+static void fly(ag_work *work, const ag_recipe *recipe, float direction) {
+    ag_pool *pool = &work->element->pool;
+    for (int axis = 0; recipe->ballistic && axis < 3; axis++) {
+        ag_word *positions = ag_pool_write(pool, ag_pool_find(pool, AG_COLUMN_POSITION + axis));
+        ag_word *velocities = ag_pool_write(pool, ag_pool_find(pool, AG_COLUMN_VELOCITY + axis));
+        ag_inputs inputs = ag_element_inputs(work);
+        for (int row = 0; row < pool->tail; row++) {
+            float time = direction * ag_seconds(AG_MAX(ag_age(&inputs, row), 0));
+            positions[row].real += (velocities[row].real + recipe->gravity[axis] / 2 * time) * time;
+            velocities[row].real += recipe->gravity[axis] * time;
+        }
+    }
+}
+
+static bool fly_alike(const ag_recipe *a, const ag_recipe *b) {
+    return a->ballistic == b->ballistic && a->gravity[0] == b->gravity[0] && a->gravity[1] == b->gravity[1] &&
+           a->gravity[2] == b->gravity[2];
+}
+
 /* Items that are older than a latch take the present value. */
 static void fill_new_latches(ag_work *work, const ag_element *old) {
     ag_element *element = work->element;
@@ -160,6 +180,10 @@ bool ag_playback_migrate(ag_playback *to, ag_playback *from, ag_sim *sim) {
         sim->items += element->pool.count;
         ag_work work = ag_work_on(to, sim, element);
         fill_new_latches(&work, old);
+        if (!fly_alike(&old->recipe, &element->recipe)) {
+            fly(&work, &old->recipe, 1);
+            fly(&work, &element->recipe, -1);
+        }
     }
     return true;
 }

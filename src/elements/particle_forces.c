@@ -168,7 +168,15 @@ static ag_node step_length(flight *f) {
     return ticks;
 }
 
-void ag_build_forces(ag_builder *builder) {
+static bool is_ballistic(const flight *f, ag_vec push, ag_node drag) {
+    ag_recipe *recipe = f->builder->recipe;
+    recipe->ballistic = !recipe->stepped && drag == AG_ZERO && !f->builder->element->wanted_triggers;
+    for (int i = 0; i < 3; i++)
+        recipe->ballistic &= ag_is_constant(f->graph, push.at[i], &recipe->gravity[i]);
+    return recipe->ballistic;
+}
+
+void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     ag_graph *graph = builder->graph;
     ag_recipe *recipe = builder->recipe;
     flight f = {builder, graph, builder->live, ag_column_leaves(builder, AG_COLUMN_POSITION, 3),
@@ -178,6 +186,16 @@ void ag_build_forces(ag_builder *builder) {
 
     ag_node seconds = ag_in_seconds(graph, step_length(&f)), drag = number(&f, AG_DRAG), carried, pushed;
     ag_vec push = ag_flatten(builder, ag_vec_add(graph, ag_get(builder, &f.scope, AG_GRAVITY), field(&f)));
+    *now_at = f.position;
+    *now_moving = f.velocity;
+    if (is_ballistic(&f, push, drag)) {
+        ag_node age = builder->live.variables.age;
+        ag_vec average = ag_vec_along(graph, f.velocity, ag_vec_scale(graph, push, ag_number(graph, 0.5f)), age);
+        *now_at = ag_vec_along(graph, f.position, average, age);
+        *now_moving = ag_vec_along(graph, f.velocity, push, age);
+        ag_build_spin(builder, &f.scope, seconds);
+        return;
+    }
     drag_times(graph, drag, seconds, &carried, &pushed);
     ag_vec position = ag_vec_along(graph, ag_vec_along(graph, f.position, f.velocity, carried), push, pushed);
     ag_vec velocity =

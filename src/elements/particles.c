@@ -27,10 +27,9 @@ static void build(ag_builder *builder) {
     ag_plan_emission(builder);
     ag_build_mortal(builder);
     build_birth(builder);
-    ag_build_forces(builder);
+    ag_vec position, velocity;
+    ag_build_forces(builder, &position, &velocity);
 
-    ag_vec position = ag_column_leaves(builder, AG_COLUMN_POSITION, 3);
-    ag_vec velocity = ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_VELOCITY, 3));
     ag_basis basis = {.scale = ag_column_leaves(builder, AG_COLUMN_SCALE, 3), .orientation.at[3] = AG_ONE};
     if (ag_is_local(builder)) {
         basis = ag_instance_basis(builder);

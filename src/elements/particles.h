@@ -7,8 +7,8 @@
 /* Where a particle starts, from the emitter, and how fast, before the pose turns them. */
 void ag_build_launch(ag_builder *builder, ag_vec *offset, ag_vec *velocity);
 
-/* The motion program: forces, spin and planes. */
-void ag_build_forces(ag_builder *builder);
+/* The motion program: forces, spin and planes. Gives the position and velocity after it, in the particles' space. */
+void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving);
 
 void ag_plan_emission(ag_builder *builder);
 void ag_emit_particles(ag_work *work);
