@@ -12,6 +12,8 @@
 
 const float night_color[4] = {20 / 255.0f, 22 / 255.0f, 31 / 255.0f, 1};
 
+static const survey nothing = {.low = {FLT_MAX, FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
 static void include(survey *found, const float point[3], const float reach[3]) {
     for (int i = 0; i < 3; i++) {
         found->low[i] = fminf(found->low[i], point[i] - reach[i]);
@@ -44,8 +46,9 @@ static double include_triangle(survey *found, const ag_draw_list *list, const ui
     return 0.5 * fabsf((b[0] - p[0]) * (c[1] - p[1]) - (b[1] - p[1]) * (c[0] - p[0])) * a->paint.color[3];
 }
 
-/* Returns how much of the effect shows. */
-static double include_frame(survey *found, const scene *play) {
+/* Returns how much of the effect shows. Its width counts too, since copies that lie on one another show little. */
+static double include_frame(survey *all, const scene *play) {
+    survey now = nothing;
     const ag_draw_list *list = ag_build_draw_list(play->world, NULL);
     bool flat = scene_effect_info(play).dimensions == 2;
     double shown = 0;
@@ -54,16 +57,21 @@ static double include_frame(survey *found, const scene *play) {
         bool counts = run->effect.id == play->effect.id;
         for (int i = run->first; i < run->first + run->count && (counts || !play->given.no_actor);
              i += strips ? 3 : 1) {
-            double area = strips ? include_triangle(found, list, &list->indices[i])
-                                 : include_sprite(found, &list->sprites[i], flat);
+            double area = strips ? include_triangle(&now, list, &list->indices[i])
+                                 : include_sprite(&now, &list->sprites[i], flat);
             shown += counts ? area : 0;
         }
     }
-    return shown;
+    if (now.low[0] > now.high[0]) {
+        return 0;
+    }
+    include(all, now.low, (float[3]){0});
+    include(all, now.high, (float[3]){0});
+    return shown * hypotf(now.high[0] - now.low[0], now.high[1] - now.low[1]);
 }
 
 static bool play_through(scene *play, int skip, int end, survey *found, ag_error *error) {
-    *found = (survey){.low = {FLT_MAX, FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    *found = nothing;
     double most = 0;
     scene_rewind(play);
     while (play->frame < end) {
