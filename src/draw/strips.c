@@ -55,17 +55,29 @@ static float mix(float from, float to, float share) {
     return from + (to - from) * share;
 }
 
-static ag_ribbon_point mix_points(const ag_ribbon_point *from, const ag_ribbon_point *to, float share) {
-    ag_ribbon_point point = *from;
-    store(point.position, along(load(from->position), between(from->position, to->position), share));
-    store(point.tip, along(load(from->tip), between(from->tip, to->tip), share));
-    point.half_width = mix(from->half_width, to->half_width, share);
+/* Two bytes at a time, each with room to overflow into. */
+static uint32_t mix_bytes(uint32_t from, uint32_t to, uint32_t weight) {
+    const uint32_t even = 0x00ff00ffu, half = 0x00800080u;
+    uint32_t low = (from & even) * (256 - weight) + (to & even) * weight + half;
+    uint32_t high = (from >> 8 & even) * (256 - weight) + (to >> 8 & even) * weight + half;
+    return (low >> 8 & even) | (high & ~even);
+}
+
+static void mix_points(ag_ribbon_point *point, const ag_ribbon_point *from, const ag_ribbon_point *to, float share) {
+    uint32_t paints[2][sizeof(ag_paint) / sizeof(uint32_t)];
+    share = share > 0 ? AG_MIN(share, 1) : 0;
+    *point = *from;
+    store(point->position, along(load(from->position), between(from->position, to->position), share));
+    store(point->tip, along(load(from->tip), between(from->tip, to->tip), share));
+    point->half_width = mix(from->half_width, to->half_width, share);
     for (int i = 0; i < 4; i++)
-        point.params[i] = mix(from->params[i], to->params[i], share);
-    for (size_t i = 0; i < sizeof(ag_paint); i++)
-        ((uint8_t *)&point.paint)[i] =
-            (uint8_t)(mix(((const uint8_t *)&from->paint)[i], ((const uint8_t *)&to->paint)[i], share) + 0.5f);
-    return point;
+        point->params[i] = mix(from->params[i], to->params[i], share);
+    memcpy(paints[0], &from->paint, sizeof(ag_paint));
+    memcpy(paints[1], &to->paint, sizeof(ag_paint));
+    for (int i = 0; i < AG_COUNT_OF(paints[0]); i++) {
+        uint32_t mixed = mix_bytes(paints[0][i], paints[1][i], (uint32_t)(share * 256 + 0.5f));
+        memcpy((char *)&point->paint + (size_t)i * sizeof mixed, &mixed, sizeof mixed);
+    }
 }
 
 /* Head first, without repeated points, and cut where its life runs out. Returns how many points are left. */
@@ -78,8 +90,10 @@ static int trim_chain(const joining *j, const ag_sort_entry *entries, int count)
         bool is_end = !(point->life < 1);
         if (is_end && !newer)
             break;
-        chain[kept] =
-            point->life > 1 ? mix_points(newer, point, (1 - newer->life) / (point->life - newer->life)) : *point;
+        if (point->life > 1)
+            mix_points(&chain[kept], newer, point, (1 - newer->life) / (point->life - newer->life));
+        else
+            chain[kept] = *point;
         vec moved = between(chain[AG_MAX(kept - 1, 0)].position, chain[kept].position);
         vec swung = between(chain[AG_MAX(kept - 1, 0)].tip, chain[kept].tip);
         kept += kept == 0 || dot(moved, moved) + dot(swung, swung) > 1e-12f;
@@ -96,12 +110,18 @@ typedef struct arc {
     float length, straightness;
 } arc;
 
-static arc find_arc(const float *before, const float *from, const float *to, const float *after) {
+/* Walks along one edge of a chain, so that each segment's direction is worked out once. */
+typedef struct walk {
+    vec in, direction, out; /* of the last segment, this one and the next; zero past the ends */
+} walk;
+
+static arc next_arc(walk *w, const float *from, const float *to, const float *after) {
+    *w = (walk){w->direction, w->out, unit(between(to, after))};
+    vec in = w->in, direction = w->direction, out = w->out;
     arc a = {.from = load(from), .chord = between(from, to)};
-    a.length = sqrtf(dot(a.chord, a.chord));
-    vec direction = unit(a.chord), in = unit(between(before, from)), out = unit(between(to, after));
-    bool has_start = dot(in, in) > 0 && dot(in, direction) > CORNER,
-         has_end = dot(out, out) > 0 && dot(out, direction) > CORNER;
+    a.length = dot(a.chord, direction);
+    bool has_start = dot(in, in) > 0 && dot(in, direction) > CORNER;
+    bool has_end = dot(out, out) > 0 && dot(out, direction) > CORNER;
     a.start = has_start ? unit(along(direction, in, 1)) : direction;
     a.end = has_end ? unit(along(direction, out, 1)) : direction;
     /* A free end mirrors the other, as on a circle. */
@@ -119,10 +139,21 @@ static vec on_arc(const arc *a, float t) {
                  -t * t * s * reach);
 }
 
+/* Enough that no piece turns by an eighth of a radian, unless fewer keep the edges within a sixteenth of `breadth`. */
+static int count_pieces(const arc *a, float breadth) {
+    if (a->straightness > 0.998f)
+        return 1;
+    float turn = 2 * sqrtf(2 - 2 * a->straightness);
+    float pieces = breadth > 0 ? AG_MIN(sqrtf(2 * turn * (a->length / breadth + turn)), 8 * turn) : 8 * turn;
+    return pieces < MOST_PIECES - 1 ? (int)pieces + 1 : MOST_PIECES;
+}
+
 /* Rounds the corners that a low frame rate leaves. False if memory runs out. */
 static bool smooth_chain(const joining *j, int count) {
     ag_strips *strips = j->strips;
     const ag_ribbon_point *chain = strips->chain.data;
+    walk bases = {.out = unit(between(chain[0].position, chain[1].position))};
+    walk tips = {.out = unit(between(chain[0].tip, chain[1].tip))};
     strips->smooth.count = 0;
     for (int i = 0; i < count; i++) {
         if (!AG_RESERVE(j->memory, strips->smooth, strips->smooth.count + MOST_PIECES))
@@ -130,19 +161,19 @@ static bool smooth_chain(const joining *j, int count) {
         strips->smooth.data[strips->smooth.count++] = chain[i];
         if (i == count - 1 || j->form == AG_FORM_BEAM)
             continue;
-        const ag_ribbon_point *before = &chain[AG_MAX(i - 1, 0)], *after = &chain[AG_MIN(i + 2, count - 1)];
-        arc base = find_arc(before->position, chain[i].position, chain[i + 1].position, after->position), tip = base;
-        if (j->form == AG_FORM_SWORD)
-            tip = find_arc(before->tip, chain[i].tip, chain[i + 1].tip, after->tip);
-        /* The arc turns by about 2 * sqrt(2 - 2 cos) radians, and a piece may take an eighth of one. */
-        float turn = 2 * sqrtf(AG_MAX(2 - 2 * AG_MIN(base.straightness, tip.straightness), 0));
-        int pieces = turn * 8 < MOST_PIECES - 1 ? (int)(turn * 8) + 1 : MOST_PIECES;
+        const ag_ribbon_point *from = &chain[i], *to = from + 1, *after = &chain[AG_MIN(i + 2, count - 1)];
+        bool is_sword = j->form == AG_FORM_SWORD;
+        arc base = next_arc(&bases, from->position, to->position, after->position);
+        arc tip = is_sword ? next_arc(&tips, from->tip, to->tip, after->tip) : base;
+        int pieces = is_sword ? AG_MAX(count_pieces(&base, 0), count_pieces(&tip, 0))
+                              : count_pieces(&base, AG_MIN(from->half_width, to->half_width));
         for (int piece = 1; piece < pieces; piece++) {
             float t = (float)piece / (float)pieces;
             ag_ribbon_point *added = &strips->smooth.data[strips->smooth.count++];
-            *added = mix_points(&chain[i], &chain[i + 1], t);
+            mix_points(added, from, to, t);
             store(added->position, on_arc(&base, t));
-            store(added->tip, on_arc(&tip, t));
+            if (is_sword)
+                store(added->tip, on_arc(&tip, t));
         }
     }
     return true;
@@ -150,7 +181,9 @@ static bool smooth_chain(const joining *j, int count) {
 
 static ag_vertex *add_pair(ag_vertex *pair, const ag_ribbon_point *point, vec top, vec bottom, float distance) {
     for (int side = 0; side < 2; side++) {
-        pair[side] = (ag_vertex){.uv = {distance, (float)side}, .paint = point->paint};
+        pair[side].uv[0] = distance;
+        pair[side].uv[1] = (float)side;
+        pair[side].paint = point->paint;
         store(pair[side].position, side ? bottom : top);
         memcpy(pair[side].params, point->params, sizeof point->params);
     }
@@ -164,16 +197,14 @@ static ag_vertex *add_across(ag_vertex *pair, const ag_ribbon_point *point, vec 
 }
 
 /* Across a direction, as the camera sees it from a point. */
-static vec side_of(const joining *j, vec direction, const float at[3]) {
+static inline vec side_of(const joining *j, vec direction, const float at[3]) {
     vec eye = j->is_3d ? along(load(j->view->eye), load(at), -j->view->eye[3]) : (vec){0, 0, 1};
     vec side = {eye.y * direction.z - eye.z * direction.y, eye.z * direction.x - eye.x * direction.z,
                 eye.x * direction.y - eye.y * direction.x};
     return along((vec){0}, unit(side), j->handedness);
 }
 
-static ag_vertex *add_joint(const joining *j, ag_vertex *pair, const ag_ribbon_point *point, vec in, vec out,
-                            float distance) {
-    vec before = side_of(j, in, point->position), after = side_of(j, out, point->position);
+static ag_vertex *add_joint(ag_vertex *pair, const ag_ribbon_point *point, vec before, vec after, float distance) {
     float cosine = dot(before, after);
     if (dot(before, before) == 0 || dot(after, after) == 0)
         return add_across(pair, point, along(before, after, 1), distance);
@@ -186,15 +217,19 @@ static int add_vertices(const joining *j, ag_vertex *first) {
     const ag_ribbon_point *points = j->strips->smooth.data;
     int count = j->strips->smooth.count;
     ag_vertex *end = first;
-    vec in = {0};
+    vec before = {0};
     float distance = 0;
     for (int i = 0; i < count; i++) {
         const ag_ribbon_point *point = &points[i], *next = &points[AG_MIN(i + 1, count - 1)];
         vec out = j->form == AG_FORM_SWORD ? between(point->tip, next->tip) : between(point->position, next->position);
-        end = j->form == AG_FORM_SWORD ? add_pair(end, point, load(point->tip), load(point->position), distance)
-                                       : add_joint(j, end, point, in, out, distance);
+        if (j->form == AG_FORM_SWORD) {
+            end = add_pair(end, point, load(point->tip), load(point->position), distance);
+        } else {
+            vec after = side_of(j, out, point->position);
+            end = add_joint(end, point, before, after, distance);
+            before = after;
+        }
         distance += sqrtf(dot(out, out));
-        in = out;
     }
     float repeat = points->tile > 0 ? AG_MAX(points->tile, distance / MOST_REPEATS) : distance;
     for (ag_vertex *vertex = first; vertex < end; vertex++)

@@ -52,7 +52,7 @@ static void drop_needless(ring *history, ag_ticks time, ag_link *link, const ag_
         history->count--;
     } else if (*link != AG_LINK_NONE && newest->link != AG_LINK_NONE && shows(newest, parts, part_count) &&
                shows(before, parts, part_count)) {
-        *link = newest->link;
+        *link = (ag_link)newest->link;
         history->count--;
     }
 }
@@ -75,9 +75,12 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
             return false;
         history = ag_block_data(blocks, *block);
     }
+    if (history->count > 0)
+        sample_at(history, history->count - 1)->superseded = sample_at(history, history->count - 1)->time == time;
     ag_sample *sample = sample_at(history, history->count++);
     sample->time = time;
-    sample->link = link;
+    sample->link = (uint8_t)link;
+    sample->superseded = false;
     sample->part_count = part_count;
     memcpy(sample->parts, parts, (size_t)part_count * sizeof *parts);
     return true;
@@ -99,7 +102,10 @@ const ag_sample *ag_history_find(const ag_blocks *blocks, int block, ag_ticks ti
     int middle = (int)((double)(time - earliest) / (double)(latest - earliest) * high + 1e-3);
     for (int tries = 0; high - low > 1; tries++) {
         middle = AG_MIN(AG_MAX(middle, low + 1), high - 1);
-        bool later = sample_at(history, middle)->time > time;
+        const ag_sample *tried = sample_at(history, middle);
+        if (tried->time == time && !tried->superseded)
+            return tried;
+        bool later = tried->time > time;
         *(later ? &high : &low) = middle;
         middle = tries > 0 ? (low + high) / 2 : later ? middle - 1 : middle + 1;
     }

@@ -14,7 +14,8 @@ typedef enum ag_link {
 
 typedef struct ag_sample {
     ag_ticks time;
-    ag_link link;
+    uint8_t link;    /* an ag_link */
+    bool superseded; /* by a later sample of the same time */
     int part_count;
     ag_pose parts[];
 } ag_sample;
@@ -24,7 +25,7 @@ typedef struct ag_sample {
 bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, const ag_pose *parts, int part_count,
                     ag_ticks needed);
 
-/* The newest sample at or before `time`, and the one after it or NULL. NULL if `time` was not recorded. */
+/* The newest sample at or before `time`, and if it is before, the one after it. NULL if `time` was not recorded. */
 const ag_sample *ag_history_find(const ag_blocks *blocks, int block, ag_ticks time, const ag_sample **next);
 
 /* The time of the newest sample. */
