@@ -5,7 +5,7 @@ target_compile_definitions(afterglow_fuzz PRIVATE BUSY_EFFECT="${PROJECT_SOURCE_
 target_link_libraries(afterglow_fuzz PUBLIC afterglow::core)
 add_custom_target(fuzzers)
 
-foreach(name effect expression sheet take snapshot)
+foreach(name effect expression sheet image take snapshot)
   add_executable(fuzz_${name} ${name}.c)
   afterglow_warnings(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE afterglow_fuzz)
