@@ -2,6 +2,8 @@
 #include "offscreen.h"
 #include "scene.h"
 
+#include <stdio.h>
+
 static bool has_snippet(const ag_world *world) {
     ag_asset_list list = ag_get_assets(world);
     for (int i = 0; i < list.count; i++) {
@@ -27,7 +29,9 @@ bool run_check(const options *given, ag_error *error) {
     bool ok = true;
     for (int i = 0; i < given->file_count; i++) {
         ag_error mistake;
-        if (!check_file(given->files[i], &mistake)) {
+        if (has_extension(given->files[i], ".schema.json") && is_file(given->files[i])) {
+            fprintf(stderr, "%s: note: skipped, since its name marks it as a JSON Schema\n", given->files[i]);
+        } else if (!check_file(given->files[i], &mistake)) {
             print_report(NULL, &mistake);
             ok = false;
         }

@@ -128,8 +128,8 @@ bool is_same_file(const char *a, const char *b) {
 }
 
 bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    size_t length = strlen(path), wanted = strlen(extension);
+    return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
 }
 
 const char *file_name(const char *path) {

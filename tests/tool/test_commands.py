@@ -60,6 +60,12 @@ class CommandTest(unittest.TestCase):
         self.assertIn("exists", self.run_tool("new e.json", 1).stderr)
         self.assertEqual((self.folder / "e.json").read_text(), "mine")
 
+    def test_check_skips_a_schema(self) -> None:
+        self.effect(CARD)
+        (self.folder / "effect.schema.json").write_text('{"type": "object"}')
+        self.assertRegex(self.run_tool("check effect.schema.json e.json").stderr, r"^effect\.schema\.json: note: .*\n$")
+        self.run_tool("check missing.schema.json", 1)
+
     def test_check_reports_every_file_and_compiles_snippets(self) -> None:
         self.effect(CARD)
         self.effect({**CARD, "sise": 1}, name="typo.json")
