@@ -1,5 +1,6 @@
 /* Constants. A handle is a span of the registers, or the world's number for a name, which each effect maps. */
 #include "base/suggest.h"
+#include "effect/expression.h"
 #include "world/world.h"
 
 #include <math.h>
@@ -55,15 +56,11 @@ ag_constant ag_constant_find(ag_world *world, ag_effect effect, const char *name
                   "needs a loaded effect and a name");
         return (ag_constant){0};
     }
-    const char *best = NULL;
-    for (int i = 0; i < loaded->def->constant_count; i++)
-        if (!strcmp(loaded->def->constants[i].name, name))
-            return (ag_constant){(uint32_t)(FIRST_NAME + find_name(world, name))};
-    for (int i = 0; i < loaded->def->constant_count; i++)
-        best = ag_nearer(name, loaded->def->constants[i].name, best);
+    if (ag_named_constant(loaded->def, name))
+        return (ag_constant){(uint32_t)(FIRST_NAME + find_name(world, name))};
     world->refused++;
     ag_complain(world, AG_COMPLAINT_CONSTANT, "%s has no constant \"%s\"%s", loaded->path, name,
-                ag_did_you_mean(best).text);
+                ag_did_you_mean(ag_nearest_constant(loaded->def, name, NULL)).text);
     return (ag_constant){0};
 }
 
