@@ -58,7 +58,7 @@ static inline int ag_next_row(const uint32_t *set, int row, int end) {
 }
 
 #define AG_EACH_ROW(row, set, first, end)                                                                              \
-    for (int row = ag_next_row(set, first, end); (row) < (end); (row) = ag_next_row(set, (row) + 1, end))
+    for (int(row) = ag_next_row(set, first, end); (row) < (end); (row) = ag_next_row(set, (row) + 1, end))
 
 /* The four sides of a view. A ball is outside if plane . (x, y, z, 1) is below minus its radius. */
 typedef struct ag_frustum {

@@ -43,7 +43,7 @@ static inline ag_work ag_work_on(ag_playback *playback, ag_sim *sim, ag_element 
 }
 
 #define AG_EACH_ELEMENT(element, playback)                                                                             \
-    for (ag_element *element = (playback)->elements;                                                                   \
+    for (ag_element * (element) = (playback)->elements;                                                                \
          (element) < (playback)->elements + (playback)->def->element_count; (element)++)
 
 #endif

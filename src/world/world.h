@@ -87,7 +87,7 @@ struct ag_world {
 
 #define AG_EACH_EFFECT(loaded, world)                                                                                  \
     for (int loaded##_index = 0; loaded##_index < (world)->effects.count; loaded##_index++)                            \
-        for (ag_loaded *loaded = &(world)->effects.data[loaded##_index]; (loaded) && (loaded)->def; (loaded) = NULL)
+        for (ag_loaded * (loaded) = &(world)->effects.data[loaded##_index]; (loaded) && (loaded)->def; (loaded) = NULL)
 
 void ag_complain(ag_world *world, ag_complaint kind, const char *format, ...) AG_PRINTF(3, 4);
 
