@@ -264,7 +264,8 @@ static void follow_mouse(tuner *t, const curve *c, const ui_area *area) {
         add_key(t, c, area->mouse);
     } else if (area->right_clicked && under && c->keys->count > 1) {
         json_remove(&t->file.draft, under);
-    } else if (area->held && !area->pressed && t->curve_dragging && chosen && (area->moved[0] || area->moved[1])) {
+    } else if (area->held && !area->pressed && t->curve_dragging && chosen &&
+               (area->moved[0] != 0 || area->moved[1] != 0)) {
         drag_key(t, c, chosen, area->mouse);
     }
 }
