@@ -39,6 +39,17 @@ static void begin_step(const pass *all, ag_machine *machine, ag_word *globals, c
     ag_run_begin(machine, &all->work->element->recipe.motion.items, inputs);
 }
 
+/* The steps after this one find all of these items dead, and would not move them. */
+static int last_step(const pass *all, const uint32_t *set, int first, int rows) {
+    ag_ticks frame = all->work->effect->frame, step = all->steps - 1;
+    AG_EACH_ROW(i, set, 0, step > 0 ? rows : 0) {
+        ag_ticks lifetime = (ag_ticks)ag_at(all->inputs.columns[AG_COLUMN_LIFETIME], first + i).real;
+        ag_ticks dead_for = ag_age(&all->inputs, first + i) - lifetime;
+        step = AG_MIN(step, (dead_for - AG_ONE_STEP(frame)) / frame);
+    }
+    return (int)AG_MAX(step, 0);
+}
+
 static void advance_rows(void *context, int worker, int from, int to) {
     const pass *all = context;
     ag_sim *sim = all->work->sim;
@@ -56,7 +67,7 @@ static void advance_rows(void *context, int worker, int from, int to) {
         ag_pool_living(&all->work->element->pool, first, rows, deaths);
         memcpy(moving, deaths, (size_t)ag_groups(rows) * sizeof *moving);
         memcpy(survivors, deaths, (size_t)ag_groups(rows) * sizeof *moving);
-        for (int step = all->steps - 1; step >= 0; step--) {
+        for (int step = all->steps - 1, last = last_step(all, moving, first, rows); step >= last; step--) {
             if (offset == from || all->steps > 1)
                 begin_step(all, machine, globals, &inputs, step);
             ag_run_early(machine, stage, &inputs, first, rows);
