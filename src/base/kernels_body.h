@@ -117,7 +117,7 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int si
     EACH(BYTES, to_bytes(a, b, c, d));
     COMMON(AGE, age_between(a, b, c, d));
     EACH(INDEX, lanes_to_whole(lanes_clamp(a, lanes_real(0), lanes_real((float)(size - 1)))));
-    LONG(SEARCH, search(table, size, a));
+    EACH(SEARCH, search(table, size, a)); /* writes an index for every row that the lookups read */
     EACH(LOOKUP, lanes_lookup(table, size, a));
     EACH(BETWEEN, lanes_saturate(lanes_mul(lanes_sub(b, lanes_lookup(table, size, a)), lanes_lookup(beside, size, a))));
     EACH(RAMP, lanes_mul_add(b, lanes_lookup(beside, size, a), lanes_lookup(table, size, a)));
