@@ -7,8 +7,8 @@
 
 #define MOST_PIECES 12
 #define MOST_REPEATS 1e6f
-#define SHARP 0.0f   /* the cosine of a turn past which a joint is bevelled, since a mitre would spike */
-#define CORNER -0.6f /* and past which a path has a true corner, and is not rounded */
+#define SHARP 0.0f     /* the cosine of a turn past which a joint is bevelled, since a mitre would spike */
+#define CORNER (-0.6f) /* and past which a path has a true corner, and is not rounded */
 
 typedef struct vec {
     float x, y, z;
@@ -90,7 +90,7 @@ static int trim_chain(const joining *j, const ag_sort_entry *entries, int count)
         bool is_end = !(point->life < 1);
         if (is_end && !newer)
             break;
-        if (point->life > 1)
+        if (is_end && point->life > 1)
             mix_points(&chain[kept], newer, point, (1 - newer->life) / (point->life - newer->life));
         else
             chain[kept] = *point;

@@ -26,7 +26,7 @@ static ag_node *find_bucket(const ag_graph *graph, const ag_graph_node *node) {
 static bool make_room(ag_graph *graph) {
     if (!AG_RESERVE(graph->memory, graph->nodes, graph->nodes.count + 1))
         return false;
-    if (graph->nodes.count * 2 < graph->bucket_count)
+    if (graph->buckets && graph->nodes.count * 2 < graph->bucket_count)
         return true;
     int count = AG_MAX(graph->bucket_count * 2, 512);
     ag_node *buckets = ag_alloc(graph->memory, (size_t)count * sizeof *buckets);

@@ -86,7 +86,7 @@ static void compact(ag_pool *pool) {
             }
             AG_UNROLL
             for (int i = 0; i < count; i++)
-                words[kept + i] = words[rows[i]];
+                words[kept + i] = words[rows[i]]; /* NOLINT(*ArraySubscript): `count` grows by 0 or 1 a row */
         }
         kept += count;
     }

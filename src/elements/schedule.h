@@ -68,7 +68,7 @@ static inline bool ag_may_emit(const ag_work *work, int row) {
 }
 
 #define AG_EACH_PLAYING(row, work)                                                                                     \
-    for (int row = 0; (row) < (work)->instance_count; (row)++)                                                         \
+    for (int(row) = 0; (row) < (work)->instance_count; (row)++)                                                        \
         if ((work)->instances[row].stage == AG_PLAYING)
 
 #endif

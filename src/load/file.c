@@ -82,7 +82,7 @@ static bool fail_system(ag_error *error, const char *path, const char *verb) {
 static bool locate(const ag_file_system *files, const char *path, char full[AG_MAX_PATH], ag_error *error) {
     if (!files->root)
         return ag_path_join(full, NULL, path, error);
-    char inner[AG_MAX_PATH], root[AG_MAX_PATH + 1];
+    char inner[AG_MAX_PATH] = "", root[AG_MAX_PATH + 1];
     if (!ag_path_join(inner, NULL, path, error))
         return false;
     if (anchor_length(inner) || strcmp(inner, "..") == 0 || strncmp(inner, "../", 3) == 0)

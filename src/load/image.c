@@ -82,7 +82,7 @@ static void shrink(const ag_texture_desc *image, int axis, int low[2], int high[
 }
 
 static uint8_t share_of(int64_t part, int64_t whole) {
-    return (uint8_t)(part > 0 ? part * 255 / whole : 0);
+    return (uint8_t)(part > 0 && whole > 0 ? part * 255 / whole : 0);
 }
 
 void ag_image_border(const ag_texture_desc *image, const uint16_t uv[4], uint8_t border[4]) {

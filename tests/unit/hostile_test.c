@@ -374,7 +374,7 @@ static ag_effect load_all_bound(ag_world *world, ag_kind kind, int dimensions, c
     for (int i = 0, used = 0, bound = 0; (param = ag_param_at(i)) != NULL; i++) {
         if (!(param->kinds >> kind & 1) || param->when == AG_WHEN_LOAD || param->list)
             continue;
-        const char *base = strcmp(param->name, "rate") && strcmp(param->name, "speed") ? "" : "'value': 200, ";
+        const char *base = !strcmp(param->name, "rate") || !strcmp(param->name, "speed") ? "'value': 200, " : "";
         used += snprintf(keys + used, sizeof keys - (size_t)used, ", '%s': {%s'bind': 'c%d.%c', 'mode': 'add'}",
                          param->name, base, bound / 4 % AG_REGISTER_COUNT, "xyzw"[bound % 4]);
         bound++;
