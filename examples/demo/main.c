@@ -27,8 +27,8 @@ static const struct {
     unsigned button;
 } keys[] = {
     {GLFW_KEY_LEFT, GLFW_KEY_A, BUTTON_LEFT},        {GLFW_KEY_RIGHT, GLFW_KEY_D, BUTTON_RIGHT},
-    {GLFW_KEY_SPACE, GLFW_KEY_UP, BUTTON_JUMP},      {GLFW_KEY_C, GLFW_KEY_LEFT_SHIFT, BUTTON_DASH},
-    {GLFW_KEY_X, GLFW_KEY_J, BUTTON_ATTACK},         {GLFW_KEY_TAB, GLFW_KEY_T, BUTTON_TRAIL},
+    {GLFW_KEY_SPACE, GLFW_KEY_UP, BUTTON_JUMP},      {GLFW_KEY_X, GLFW_KEY_LEFT_SHIFT, BUTTON_DASH},
+    {GLFW_KEY_C, GLFW_KEY_J, BUTTON_ATTACK},         {GLFW_KEY_TAB, GLFW_KEY_T, BUTTON_TRAIL},
     {GLFW_KEY_R, GLFW_KEY_BACKSPACE, BUTTON_REWIND},
 };
 
@@ -74,8 +74,8 @@ static void draw_keys(demo *d) {
         unsigned buttons;
     } help[] = {{"ARROWS", "run", BUTTON_LEFT | BUTTON_RIGHT},
                 {"SPACE", "jump", BUTTON_JUMP},
-                {"C", "dash", BUTTON_DASH},
-                {"X", "attack", BUTTON_ATTACK},
+                {"X", "dash", BUTTON_DASH},
+                {"C", "attack", BUTTON_ATTACK},
                 {"TAB", "next trail", BUTTON_TRAIL},
                 {"R", "hold to rewind", BUTTON_REWIND},
                 {"ESC", "quit", 0}};
@@ -114,7 +114,7 @@ static void draw_overlay(demo *d) {
     }
     float width = canvas_text(c, 8, 262, 0xffce4aff, effects_trail_path(&d->now.playing));
     canvas_text(c, 14 + width, 262, 0xa8a0c0ff, "edit it and save");
-    snprintf(text, sizeof text, "%d coins    %d items in %d draw calls", d->now.game.score,
+    snprintf(text, sizeof text, "coins: %d    %d items in %d draw calls", d->now.game.score,
              ag_get_stats(d->world).items, ag_gl_get_stats(d->gl).draw_calls);
     canvas_text(c, 8, 253, 0xa8a0c0ff, text);
     if (!d->by_hand)
