@@ -12,7 +12,8 @@
  *     ag_gl_draw(gl, ag_build_draw_list(world, &camera));
  *
  * In every `desc` struct, a field left zero takes its default. Paths and names are UTF-8. A call without an
- * `ag_error` argument that fails returns false or zero, counts in ag_stats.refused and tells the world's `log`. */
+ * `ag_error` argument that fails returns false or zero, counts in ag_stats.refused and tells the world's `log`.
+ * One that takes a const world, such as ag_sheet_animate, tells only by its result. */
 #ifndef AFTERGLOW_H
 #define AFTERGLOW_H
 
