@@ -1,5 +1,7 @@
 #include "effect_text.h"
 
+#include "files.h"
+
 #include <string.h>
 
 const char effect_template[] =
@@ -24,6 +26,15 @@ const char effect_template[] =
     "    }\n"
     "  ]\n"
     "}\n";
+
+bool looks_like_effect(const char *path) {
+    buffer text = {0};
+    ag_error ignored;
+    bool found = has_extension(path, ".json") && is_file(path) && file_read(path, MAX_EFFECT_BYTES, &text, &ignored) &&
+                 strstr(text.data, "\"elements\"") && !strstr(text.data, "json-schema.org");
+    buffer_free(&text);
+    return found;
+}
 
 const ag_json *effect_elements(const json_text *json) {
     const ag_json *elements = json_get(json->root, "elements");

@@ -6,6 +6,9 @@
 
 #define MAX_EFFECT_BYTES ((size_t)16 << 20)
 
+/* Tells effects, broken ones too, from sheets and the schema. */
+bool looks_like_effect(const char *path);
+
 const ag_json *effect_elements(const json_text *json);
 const ag_json *effect_element(const json_text *json, const char *name);
 

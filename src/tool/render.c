@@ -1,3 +1,4 @@
+#include "effect_text.h"
 #include "files.h"
 #include "film.h"
 #include "offscreen.h"
@@ -49,6 +50,9 @@ static bool spares_inputs(const scene *play, const char *effect, const char *out
 }
 
 static bool check_outputs(const scene *play, const char *effect, const film *reel, ag_error *error) {
+    if (looks_like_effect(reel->path)) {
+        return fail(error, reel->path, "a sprite sheet would overwrite this effect; choose another --out");
+    }
     buffer page = {0};
     film_page_path(reel->path, &page);
     bool ok = spares_inputs(play, effect, reel->path, error) &&

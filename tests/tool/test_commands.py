@@ -160,7 +160,8 @@ class CommandTest(unittest.TestCase):
         self.run_tool(f"render e.json --out baked.json {view}")
         self.effect({"type": "billboard", "sheet": "baked.json", "size": [24, 8], "play": "once", "filter": "pixel"})
         self.assertEqual(self.render(f"{view} --strip 4"), direct)
-        for out in ("e.json", "baked.png", "baked.json"):
+        self.run_tool("new other.json")
+        for out in ("e.json", "baked.png", "baked.json", "other.json"):
             self.assertIn("overwrite", self.run_tool(f"render e.json --out {out}", 1).stderr)
 
     def test_a_failed_render_leaves_no_file(self) -> None:

@@ -31,15 +31,6 @@ void hear(void *user, const ag_error *report) {
     tell(t, report->status != AG_OK, "%s", report->text);
 }
 
-static bool looks_like_effect(const char *path) {
-    buffer text = {0};
-    ag_error ignored;
-    bool found = has_extension(path, ".json") && is_file(path) && file_read(path, MAX_EFFECT_BYTES, &text, &ignored) &&
-                 strstr(text.data, "\"elements\"") && !strstr(text.data, "json-schema.org");
-    buffer_free(&text);
-    return found;
-}
-
 static void list_folder(tuner *t, const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
