@@ -48,7 +48,7 @@ class TunerTest(unittest.TestCase):
             tuner.choose("inspector/size/link", "power")
             tuner.drag("outline/power/value", (0.5, 0.5), (1.1, 0.5))
             self.expect_square(tuner, RED, 80)
-            tuner.enter("inspector/size/value", "10")
+            tuner.enter("inspector/size/value", "10,0")  # a decimal comma
             self.expect_square(tuner, RED, 20)
             tuner.keys("ctrl+z")
             self.expect_square(tuner, RED, 80)

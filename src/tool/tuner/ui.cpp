@@ -150,8 +150,10 @@ void ui_begin_frame(const ui_input *input) {
     io.KeyShift = input->shift;
     std::copy_n(input->buttons, 3, io.MouseDown);
     std::copy_n(input->keys, UI_KEY_COUNT, io.KeysDown);
+    /* A number's field would drop a decimal comma, and so read 1,5 as 15. */
+    bool in_number = ImGui::TempInputIsActive(ImGui::GetActiveID()) && ImGui::GetActiveID() != 0;
     for (int i = 0; i < input->typed_count; i++) {
-        io.AddInputCharacter(input->typed[i]);
+        io.AddInputCharacter(in_number && input->typed[i] == ',' ? '.' : input->typed[i]);
     }
     ImGui::NewFrame();
 }
