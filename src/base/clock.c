@@ -1,5 +1,7 @@
 #include "base/clock.h"
 
+#include <math.h>
+
 static double nearest(double value) {
     return (double)(int64_t)(value + 0.5);
 }
@@ -15,8 +17,9 @@ ag_ticks ag_ticks_from_seconds(double seconds, ag_ticks frame) {
                             (double)AG_SECOND / 18000};
     for (int i = 0; i < 4; i++) {
         double whole = nearest(ticks / steps[i]) * steps[i];
+        /* Up, for rates that do not divide a second's ticks: 59 updates of 1/59 must not end just short of 1. */
         if (whole - ticks <= tolerance && ticks - whole <= tolerance)
-            return (ag_ticks)nearest(whole);
+            return (ag_ticks)ceil(whole);
     }
     return (ag_ticks)nearest(ticks);
 }

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "load/effect_parts.h"
 
+#include <math.h>
+
 void *ag_reader_alloc(ag_reader *reader, int count, size_t size) {
     void *block = ag_arena_alloc(&reader->effect->arena, (size_t)count * size);
     if (!block)
@@ -52,7 +54,7 @@ static bool read_settings(ag_reader *reader, const ag_json *root) {
         (dimensions && !ag_json_whole(dimensions, 2, 3, &dimension_count, reader->error)))
         return false;
     effect->dimensions = (int)dimension_count;
-    effect->frame = (ag_ticks)((double)AG_SECOND / (rate ? rate->number : 60) + 0.5);
+    effect->frame = (ag_ticks)ceil((double)AG_SECOND / (rate ? rate->number : 60));
     effect->name = ag_reader_text(reader, name ? name->string : "");
     return effect->name != NULL;
 }

@@ -37,6 +37,17 @@ static void five_frames_are_five_updates_even_after_a_month(void **state) {
     }
 }
 
+static void a_second_is_complete_at_odd_frame_rates(void **state) {
+    (void)state;
+    for (int rate = 2; rate <= 500; rate++) {
+        test_play p = test_start(TEST_ONE("particles", "'rate':10,'lifetime':9"));
+        for (int update = 0; update <= rate; update++)
+            test_step(&p, 1.0 / rate);
+        assert_int_equal(test_count(&p, NULL), 11);
+        test_end(&p);
+    }
+}
+
 static void a_moment_looks_as_sharp_after_a_month(void **state) {
     (void)state;
     test_play p = test_start(TEST_ONE("particles", "'rate':20,'lifetime':0.2,'speed':100"));
@@ -385,6 +396,7 @@ int main(void) {
         cmocka_unit_test(a_moment_looks_as_sharp_after_a_month),
         cmocka_unit_test(frames_follow_the_frame_rate_and_registers_are_exact),
         cmocka_unit_test(milliseconds_are_exact),
+        cmocka_unit_test(a_second_is_complete_at_odd_frame_rates),
         cmocka_unit_test(an_element_emits_from_start_until_its_duration_is_over),
         cmocka_unit_test(a_moment_looks_the_same_at_any_frame_rate),
         cmocka_unit_test(an_update_of_0_changes_no_age),
