@@ -131,11 +131,31 @@ static ag_asset_kind asset_kind_of(ag_type type) {
     }
 }
 
+/* "builtin:glow" for a texture written as "glow"; otherwise NULL. */
+static const char *builtin_without_prefix(const ag_param *param) {
+    ag_type type = param->info->type;
+    if (type != AG_TYPE_TEXTURE && type != AG_TYPE_MESH)
+        return NULL;
+    const char *const *names = type == AG_TYPE_MESH ? ag_get_vocabulary()->meshes : ag_get_vocabulary()->textures;
+    while (*names && strcmp(*names + strlen("builtin:"), param->text) != 0)
+        names++;
+    return *names;
+}
+
 static bool acquire_asset(ag_reader *reader, const ag_json *object, ag_param *param) {
     ag_error cause = {.status = AG_ERROR_FILE};
     param->asset = ag_store_acquire(reader->store, asset_kind_of(param->info->type), param->text, reader->path, &cause);
     const ag_json *member = ag_json_member(object, param->info->name);
-    return param->asset.id || ag_json_fail_because(reader->error, member ? member : object, &cause);
+    if (param->asset.id)
+        return true;
+    const char *builtin = builtin_without_prefix(param);
+    bool explain = member && cause.status != AG_ERROR_MEMORY;
+    if (explain && builtin)
+        return ag_json_fail(reader->error, member, "cannot load \"%s\"%s", param->text, ag_did_you_mean(builtin).text);
+    const char *dot = strrchr(param->text, '.');
+    if (explain && param->info->type == AG_TYPE_SHEET && dot && strcmp(dot, ".png") == 0)
+        return ag_json_fail(reader->error, member, "a sheet is a JSON file; for an image, use `texture` and `grid`");
+    return ag_json_fail_because(reader->error, member ? member : object, &cause);
 }
 
 static bool acquire_assets(ag_reader *reader, const ag_json *object, ag_element_def *element) {

@@ -38,10 +38,14 @@ static bool read_size(const ag_json *node, const ag_param_info *info, float valu
     return good;
 }
 
+static bool looks_like_binding(const ag_effect_def *effect, const char *text) {
+    return ag_named_constant(effect, text) || ag_is_reserved_name(text) || strchr(text, '*');
+}
+
 static bool read_literal(ag_reader *reader, const ag_json *node, const ag_param_info *info, float value[4]) {
     ag_error *error = reader->error;
     memset(value, 0, 4 * sizeof *value);
-    if (node->string && (ag_named_constant(reader->effect, node->string) || ag_is_reserved_name(node->string)))
+    if (node->string && looks_like_binding(reader->effect, node->string))
         return ag_json_fail(error, node, "expected a literal; to bind, write {\"bind\": \"%.100s\", \"mode\": ...}",
                             node->string);
     switch (info->type) {

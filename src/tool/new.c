@@ -10,6 +10,6 @@ bool run_new(const options *given, ag_error *error) {
     if (!file_create(path, effect_template, strlen(effect_template), error)) {
         return false;
     }
-    printf("Made %s. Open it with `afterglow play`.\n", path);
+    printf("Made %s. Open it with `afterglow play %s`.\n", path, path);
     return true;
 }
