@@ -31,7 +31,7 @@ typedef struct parser {
 /* ---- Names ---- */
 
 static const char *const reserved_words[] = {"time", "age", "life", "random", NULL};
-static const char *const other_words[] = {"speed", "velocity", "pi", "true", "false", NULL};
+static const char *const other_words[] = {"speed", "velocity", "position", "facing", "pi", "true", "false", NULL};
 
 /* Returns how many components the letters name, or 0 if they are not a swizzle. */
 static int read_swizzle(const char *letters, int indices[4]) {
@@ -208,10 +208,13 @@ static bool look_up(parser *parse, const char *where, const char *word, term *re
         *result = random_term(parse, AG_ZERO);
     } else if (strcmp(word, "speed") == 0) {
         *result = single(ag_op1(graph, AG_OP_FINITE, variables->speed));
-    } else if (strcmp(word, "velocity") == 0) {
+    } else if (strcmp(word, "facing") == 0) {
+        *result = single(variables->facing);
+    } else if (strcmp(word, "velocity") == 0 || strcmp(word, "position") == 0) {
+        const ag_node *vector = word[0] == 'v' ? variables->velocity : variables->position;
         *result = (term){.value.width = 3};
         for (int i = 0; i < 3; i++)
-            result->value.nodes[i] = ag_op1(graph, AG_OP_FINITE, variables->velocity[i]);
+            result->value.nodes[i] = ag_op1(graph, AG_OP_FINITE, vector[i]);
     } else if (strcmp(word, "pi") == 0) {
         *result = single(ag_number(graph, AG_PI));
     } else if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0) {

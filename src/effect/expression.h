@@ -14,6 +14,8 @@ typedef struct ag_variables {
     ag_node key;         /* the item's random bits: `random(n)` is AG_OP_RANDOM of this and n; `random` is random(0) */
     ag_node velocity[3]; /* the instance's */
     ag_node speed;
+    ag_node position[3]; /* the pose's, in the game's coordinates, as a bound point is */
+    ag_node facing;
 } ag_variables;
 
 typedef struct ag_expression {

@@ -113,6 +113,7 @@ const ag_param_row ag_param_rows[] = {
     ONE(PLANES, "planes", PARTICLES, LIST, LOAD, 0, 0, AG_MAX_PLANES, "Endless walls and floors that particles hit from the front."),
     VECTOR(PLANE_POINT, "point", PARTICLES, POINT, LIVE, 0, 0, 0, "A point of the plane, in the world.", .list = "planes", .initial_text = "the pose's position"),
     VECTOR(PLANE_NORMAL, "normal", PARTICLES, VECTOR, LIVE, 0, 1, 0, "The way that the plane faces.", .list = "planes"),
+    ONE(ATTRACTOR_RADIUS, "attractor_radius", PARTICLES, NUMBER, LIVE, 0, 0, FAR, "Above 0, particles hit a ball of this radius around `attractor`."),
     SETTING(COLLIDE_WITH_GAME, "collide_with_game", PARTICLES, FLAG, 0, "Also test against the game's geometry, through the world's `collide` hook."),
     SETTING(COLLISION, "collision", PARTICLES, CHOICE, AG_COLLISION_BOUNCE, "What a hit does.", .choices = WORDS("bounce", "die")),
     ONE(BOUNCE, "bounce", PARTICLES, NUMBER, LIVE, 0.5f, 0, 10, "The share of speed into a surface that comes back."),

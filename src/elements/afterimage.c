@@ -49,6 +49,7 @@ typedef struct emission {
     ag_instance_state *instance;
     ag_emitter *emitter;
     ag_tick_cache caches[PLAN_COUNT];
+    bool is_regular; /* by time, and not at random */
 } emission;
 
 static ag_ticks planned_ticks(emission *e, int output) {
@@ -58,15 +59,16 @@ static ag_ticks planned_ticks(emission *e, int output) {
 static void copy_pose(emission *e, const ag_window *window, ag_ticks time) {
     uint32_t number = e->emitter->born++;
     ag_ticks ago = window->end - time;
-    int parts = ag_part_count_at(e->instance, ago);
+    bool arrived = ag_has_arrived(e->instance, ago);
+    int parts = ag_part_count(e->instance, arrived);
     if (e->instance->speed < ag_planned(e->work, MIN_SPEED, e->row) || !ag_claim_room(e->work, e->row, parts))
         return;
     /* The lowest bit says whose turn it is to flicker. */
     uint32_t key = (ag_hash_pair(e->emitter->key, number) & ~1u) | (number & 1);
     for (int part = 0; part < parts; part++)
         ag_copy_part(e->work, ag_add_birth(e->work, e->row, key, ago, time),
-                     ag_part(e->work->sim, e->instance, ago <= 0, part),
-                     ag_next_part(e->work->sim, e->instance, part, ago), ag_progress(e->instance, ago), part > 0);
+                     ag_part(e->work->sim, e->instance, arrived, part),
+                     ag_next_part(e->work->sim, e->instance, part, arrived), ag_progress(e->instance, ago), part > 0);
 }
 
 /* Images come each time that progress, which grows by `pace` a tick, has covered a gap. */
@@ -112,6 +114,18 @@ static void follow_rhythm(emission *e, const ag_window *window, const rhythm *be
         wait = AG_MAX(next_gap(e, beat) / beat->pace, 1);
     }
     e->emitter->owed = (length - at) * beat->pace;
+}
+
+/* The usual window, with a fixed interval that is no shorter than it, holds one image at most. */
+static bool emit_usual_window(emission *e, const ag_window *window) {
+    ag_ticks interval = planned_ticks(e, SHORTEST), start = window->from - 1, length = window->to - start;
+    if (!e->is_regular || start < 0 || interval < length || e->emitter->joining || e->emitter->owed >= (double)interval)
+        return false;
+    ag_ticks wait = interval - (ag_ticks)e->emitter->owed;
+    e->emitter->owed = (double)(wait > length ? interval - wait + length : length - wait);
+    if (wait <= length)
+        copy_pose(e, window, start + wait);
+    return true;
 }
 
 static void emit_window(emission *e, const ag_window *window) {
@@ -169,7 +183,9 @@ static void replace_oldest(ag_work *work, int excess) {
 
 static void emit(ag_work *work) {
     emission e = {.work = work};
-    bool flickers = work->element->def->params[AG_FLICKER].written;
+    const ag_param *params = work->element->def->params;
+    bool flickers = params[AG_FLICKER].written;
+    e.is_regular = !params[AG_SPACING].written && params[AG_INTERVAL].base != AG_BASE_RANGE;
     int excess = 0;
     AG_EACH_PLAYING(row, work) {
         e.row = row;
@@ -177,7 +193,8 @@ static void emit(ag_work *work) {
         e.emitter = &work->element->emitters[row];
         if (ag_may_emit(work, row)) {
             AG_EACH_WINDOW(window, e.emitter, planned_ticks(&e, HORIZON)) {
-                emit_window(&e, &window);
+                if (!emit_usual_window(&e, &window))
+                    emit_window(&e, &window);
             }
         }
         if (flickers)

@@ -1,5 +1,7 @@
 #include "elements/builder.h"
 
+#include "elements/basis.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -30,6 +32,10 @@ void ag_builder_begin(ag_builder *builder, ag_sim *sim, const ag_effect_def *eff
     ag_vec velocity = ag_vec_leaves(graph, AG_OP_INSTANCE, AG_WORD_OF(ag_instance_state, velocity), 3);
     memcpy(scope.variables.velocity, velocity.at, sizeof scope.variables.velocity);
     scope.variables.speed = AG_INSTANCE_LEAF(builder, speed);
+    ag_basis pose = ag_instance_basis(builder);
+    for (int i = 0; i < 3; i++)
+        scope.variables.position[i] = ag_times(graph, pose.position.at[i], scope.to_game[i]);
+    scope.variables.facing = ag_sign(graph, pose.scale.at[0]);
     scope.variables.time = ag_leaf(graph, AG_OP_CLOCK, 0);
     scope.variables.key = ag_column_leaf(builder, AG_COLUMN_KEY);
     builder->instance = builder->birth = builder->live = scope;
@@ -181,6 +187,14 @@ static void *arena_copy(ag_arena *arena, const void *data, size_t size) {
     return copy && size ? memcpy(copy, data, size) : copy;
 }
 
+static bool reads_velocity(const ag_stage *stage) {
+    for (const ag_step *step = stage->steps; stage->steps && step < stage->steps + stage->step_count; step++)
+        if (step->op == AG_OP_INSTANCE && step->value.bits >= AG_WORD_OF(ag_instance_state, velocity) &&
+            step->value.bits <= AG_WORD_OF(ag_instance_state, speed))
+            return true;
+    return false;
+}
+
 static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_arena *pool_arena) {
     ag_graph *graph = builder->graph;
     ag_recipe *recipe = builder->recipe;
@@ -223,9 +237,15 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_aren
         {&recipe->layer, {builder->look + AG_LOOK_LAYER, drawn ? AG_LAYER_COUNT : 0, 0}, AG_FOR_ITEMS},
         {&recipe->look, {builder->look, drawn ? AG_LOOK_COUNT : 0, AG_LOOK_EARLY}, AG_FOR_ITEMS},
     };
-    for (int i = 0; i < AG_COUNT_OF(wanted); i++)
+    const ag_param *params = builder->params;
+    recipe->reads_velocity =
+        params[AG_SPACING].written || params[AG_MIN_SPEED].written || params[AG_DISTANCE_RATE].written;
+    for (int i = 0; i < AG_COUNT_OF(wanted); i++) {
         if (!ag_program_compile(wanted[i].program, graph, tables, wanted[i].outputs, wanted[i].form, arena))
             return false;
+        recipe->reads_velocity |=
+            reads_velocity(&wanted[i].program->instances) || reads_velocity(&wanted[i].program->items);
+    }
     return !pool || lay_out_pool(builder, pool, column_count, pool_arena);
 }
 

@@ -47,10 +47,11 @@ typedef struct following {
 static void record(following *f, ag_ticks ago, ag_link link) {
     ag_sim *sim = f->work->sim;
     ag_pose parts[AG_MAX_PARTS];
-    int count = ag_part_count_at(f->instance, ago);
+    bool arrived = ag_has_arrived(f->instance, ago);
+    int count = ag_part_count(f->instance, arrived);
     for (int part = 0; part < count; part++) {
-        const ag_pose *next = ag_next_part(sim, f->instance, part, ago);
-        parts[part] = *ag_part(sim, f->instance, ago <= 0, part);
+        const ag_pose *next = ag_next_part(sim, f->instance, part, arrived);
+        parts[part] = *ag_part(sim, f->instance, arrived, part);
         if (next)
             ag_mix_positions(parts[part].position, next->position, ag_progress(f->instance, ago), parts[part].position);
     }

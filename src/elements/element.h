@@ -114,6 +114,7 @@ typedef struct ag_recipe {
     bool remade;  /* its items are made anew in each update */
     bool stepped; /* long updates are cut into frames */
     bool collides;
+    bool reads_velocity;
     /* Particles under nothing but a fixed gravity keep the position and velocity of their birth, and are never moved:
      * where they are follows from their age. */
     bool ballistic;

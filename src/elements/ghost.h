@@ -18,13 +18,18 @@ static inline ag_pose *ag_part(const ag_sim *sim, ag_instance_state *instance, b
     return (ag_pose *)ag_block_data(&sim->blocks, instance->parts) + (latest ? 0 : AG_MAX_PARTS - 1) + part - 1;
 }
 
-/* At a moment of this update a part has its earlier picture, and is on its way to this one, or to none. */
-static inline const ag_pose *ag_next_part(const ag_sim *sim, ag_instance_state *instance, int part, ag_ticks ago) {
-    return ago > 0 && part < instance->part_count ? ag_part(sim, instance, true, part) : NULL;
+/* Whether a moment of this update shows the latest pose. If not, each part has its earlier picture. */
+static inline bool ag_has_arrived(const ag_instance_state *instance, ag_ticks ago) {
+    return ago <= 0 || !(instance->calls & AG_CALL_POSE);
 }
 
-static inline int ag_part_count_at(const ag_instance_state *instance, ag_ticks ago) {
-    return ago <= 0 ? instance->part_count : instance->previous_part_count;
+/* What a part is on its way to, or NULL. */
+static inline const ag_pose *ag_next_part(const ag_sim *sim, ag_instance_state *instance, int part, bool arrived) {
+    return !arrived && part < instance->part_count ? ag_part(sim, instance, true, part) : NULL;
+}
+
+static inline int ag_part_count(const ag_instance_state *instance, bool latest) {
+    return latest ? instance->part_count : instance->previous_part_count;
 }
 
 #endif

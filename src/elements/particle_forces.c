@@ -103,31 +103,43 @@ static ag_vec limit_length(ag_graph *graph, ag_vec vector, ag_node most) {
                         ag_select(graph, ag_less(graph, most, length), ag_div(graph, most, length), AG_ONE));
 }
 
-/* Planes are solid behind, so one that moves pushes particles along. */
-static void find_plane(flight *f, ag_vec to) {
+/* Makes a plane the one that is hit, if the step to `to` meets it before the best so far. Planes are solid behind, so
+ * one that moves pushes particles along. */
+static void try_plane(flight *f, ag_vec to, ag_vec point, ag_vec normal, ag_node *best) {
+    ag_graph *graph = f->graph;
+    ag_node *out = f->builder->motion;
+    ag_node before = ag_dot(graph, ag_vec_sub(graph, f->position, point), normal);
+    ag_node after = ag_dot(graph, ag_vec_sub(graph, to, point), normal);
+    ag_node fraction = ag_div(graph, ag_op2(graph, AG_OP_MAX, before, AG_ZERO), ag_sub(graph, before, after));
+    fraction = ag_op3(graph, AG_OP_CLAMP, fraction, AG_ZERO, ag_number(graph, 1 - FLT_EPSILON));
+    /* Of two that are touched from the start, as in a corner, the deeper comes first. */
+    ag_node rank = ag_add(graph, fraction, ag_times(graph, after, 1e-6f));
+    ag_node wins = ag_mul(graph, ag_less(graph, after, AG_ZERO), ag_less(graph, rank, *best));
+    *best = ag_select(graph, wins, rank, *best);
+    out[AG_MOTION_FRACTION] = ag_select(graph, wins, fraction, out[AG_MOTION_FRACTION]);
+    ag_node depth = ag_op2(graph, AG_OP_MAX, ag_sub(graph, AG_ZERO, before), AG_ZERO);
+    out[AG_MOTION_DEPTH] = ag_select(graph, wins, depth, out[AG_MOTION_DEPTH]);
+    for (int axis = 0; axis < 3; axis++)
+        out[AG_MOTION_NORMAL + axis] = ag_select(graph, wins, normal.at[axis], out[AG_MOTION_NORMAL + axis]);
+}
+
+static void find_surface(flight *f, ag_vec to) {
     ag_graph *graph = f->graph;
     ag_builder *builder = f->builder;
-    ag_node *out = builder->motion, best = ag_number(graph, 2);
-    out[AG_MOTION_FRACTION] = AG_ONE;
-    out[AG_MOTION_BOUNCE] = number(f, AG_BOUNCE);
-    out[AG_MOTION_FRICTION] = number(f, AG_FRICTION);
+    ag_node best = ag_number(graph, 2), radius = number(f, AG_ATTRACTOR_RADIUS);
+    builder->motion[AG_MOTION_FRACTION] = AG_ONE;
+    builder->motion[AG_MOTION_BOUNCE] = number(f, AG_BOUNCE);
+    builder->motion[AG_MOTION_FRICTION] = number(f, AG_FRICTION);
     for (int i = 0; i < ag_choice(builder->element, AG_PLANES); i++) {
         const ag_param *plane = builder->element->def->planes[i];
-        ag_vec point = point_of(f, &plane[AG_PLANE_POINT]), normal = normal_of(f, &plane[AG_PLANE_NORMAL]);
-        ag_node before = ag_dot(graph, ag_vec_sub(graph, f->position, point), normal);
-        ag_node after = ag_dot(graph, ag_vec_sub(graph, to, point), normal);
-        ag_node fraction = ag_div(graph, ag_op2(graph, AG_OP_MAX, before, AG_ZERO), ag_sub(graph, before, after));
-        fraction = ag_op3(graph, AG_OP_CLAMP, fraction, AG_ZERO, ag_number(graph, 1 - FLT_EPSILON));
-        /* Of two that are touched from the start, as in a corner, the deeper comes first. */
-        ag_node rank = ag_add(graph, fraction, ag_times(graph, after, 1e-6f));
-        ag_node wins = ag_mul(graph, ag_less(graph, after, AG_ZERO), ag_less(graph, rank, best));
-        best = ag_select(graph, wins, rank, best);
-        out[AG_MOTION_FRACTION] = ag_select(graph, wins, fraction, out[AG_MOTION_FRACTION]);
-        ag_node depth = ag_op2(graph, AG_OP_MAX, ag_sub(graph, AG_ZERO, before), AG_ZERO);
-        out[AG_MOTION_DEPTH] = ag_select(graph, wins, depth, out[AG_MOTION_DEPTH]);
-        for (int axis = 0; axis < 3; axis++)
-            out[AG_MOTION_NORMAL + axis] = ag_select(graph, wins, normal.at[axis], out[AG_MOTION_NORMAL + axis]);
+        try_plane(f, to, point_of(f, &plane[AG_PLANE_POINT]), normal_of(f, &plane[AG_PLANE_NORMAL]), &best);
     }
+    if (radius == AG_ZERO)
+        return;
+    /* The ball stands in as the plane that touches it nearest the particle, which no fast step can pass through. */
+    ag_vec centre = point_of(f, &builder->params[AG_ATTRACTOR]);
+    ag_vec normal = ag_vec_select(graph, radius, towards(f, centre, f->position), (ag_vec){{AG_ZERO}});
+    try_plane(f, to, ag_vec_along(graph, centre, normal, radius), normal, &best);
 }
 
 /* Whether one long step would give another path than several short ones. */
@@ -181,7 +193,8 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     ag_recipe *recipe = builder->recipe;
     flight f = {builder, graph, builder->live, ag_column_leaves(builder, AG_COLUMN_POSITION, 3),
                 ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_VELOCITY, 3))};
-    recipe->collides = ag_choice(builder->element, AG_PLANES) || ag_choice(builder->element, AG_COLLIDE_WITH_GAME);
+    recipe->collides = ag_choice(builder->element, AG_PLANES) || ag_choice(builder->element, AG_COLLIDE_WITH_GAME) ||
+                       builder->params[AG_ATTRACTOR_RADIUS].written;
     recipe->stepped = needs_steps(f);
 
     ag_node seconds = ag_in_seconds(graph, step_length(&f)), drag = number(&f, AG_DRAG), carried, pushed;
@@ -216,6 +229,6 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     ag_build_spin(builder, &f.scope, seconds);
     if (recipe->collides) {
         builder->motion[AG_MOTION_SECONDS] = seconds;
-        find_plane(&f, position);
+        find_surface(&f, position);
     }
 }

@@ -15,7 +15,7 @@ enum {
     AG_CALL_CLEAR = 2,
     AG_CALL_RESTART = 4,
     AG_CALL_TELEPORT = 8,
-    AG_CALL_POSE = 16,
+    AG_CALL_POSE = 16, /* during an update: the instance moves from `previous` to `pose` */
     AG_CALL_DESTROY = 32
 };
 
@@ -32,21 +32,24 @@ typedef struct ag_instance_state {
     uint32_t seed;
     uint32_t restarts;
 
+    /* What every update reads, in one cache line. */
     ag_ticks clock;
     ag_ticks age; /* like the clock, but never restarted */
     ag_ticks dt;  /* of this update */
     float step;   /* the same, for programs */
     float time_scale;
     float velocity[3], speed;
-    uint32_t group_bit; /* 0 once destroyed */
-    int parts;          /* a block: the other parts of `pose`, then of `previous` */
-    uint8_t stage, calls, group, part_count, previous_part_count;
-    bool begun, stopped, announced; /* it has had an update; nothing more is born; its finish was told */
-
-    ag_pose pose;           /* the latest that the game gave */
-    ag_pose previous;       /* at the end of the last update */
+    uint32_t group_bit;     /* 0 once destroyed */
     ag_asset first_texture; /* groups it with instances that share a draw call, steadily */
-    bool keep, important;
+    uint8_t stage, calls, group, part_count;
+    bool begun, stopped, announced; /* it has had an update; nothing more is born; its finish was told */
+    bool important;
+
+    ag_pose pose;     /* the latest that the game gave */
+    ag_pose previous; /* with AG_CALL_POSE: the one at the end of the last update */
+    int parts;        /* a block: the other parts of `pose`, then of `previous` */
+    uint8_t previous_part_count;
+    bool keep;
 } ag_instance_state;
 
 /* One element's state in one instance. */

@@ -30,7 +30,10 @@ ag_asset ag_mesh_load(ag_world *world, const char *path, ag_error *error) {
 ag_asset ag_texture_create(ag_world *world, const ag_texture_desc *desc, ag_error *error) {
     if (!check_arguments(world, desc, "desc", error))
         return (ag_asset){0};
-    return ag_store_give_to_game(world->store, ag_store_add_texture(world->store, desc, error));
+    ag_asset texture = ag_store_give_to_game(world->store, ag_store_add_texture(world->store, desc, error));
+    if (texture.id && desc->name) /* it may replace one that ghosts show */
+        ag_forget_borders(world);
+    return texture;
 }
 
 ag_asset ag_mesh_create(ag_world *world, const ag_mesh_desc *desc, ag_error *error) {

@@ -36,7 +36,7 @@ static void set_orientation(const ag_world *world, float to[4], const float from
 }
 
 /* To effect space, with the defaults of a zeroed pose filled in. */
-static void take_pose(const ag_world *world, ag_pose *to, const ag_pose *from) {
+static inline void take_pose(const ag_world *world, ag_pose *to, const ag_pose *from) {
     const float *to_game = world->sim.to_game;
     *to = *from;
     if (to_game[1] != 1) {
@@ -58,6 +58,13 @@ static void take_pose(const ag_world *world, ag_pose *to, const ag_pose *from) {
     set_orientation(world, to->orientation, from->orientation);
 }
 
+static void keep_pose(ag_sim *sim, ag_instance_state *instance) {
+    instance->previous = instance->pose;
+    for (int part = 1; part < instance->part_count; part++)
+        *ag_part(sim, instance, false, part) = *ag_part(sim, instance, true, part);
+    instance->previous_part_count = instance->part_count;
+}
+
 static inline bool set_parts(ag_world *world, ag_instance instance, const ag_pose *parts, int count, const char *call) {
     ag_instance_state *state = ag_need_instance(world, instance, call);
     if (!state)
@@ -73,6 +80,8 @@ static inline bool set_parts(ag_world *world, ag_instance instance, const ag_pos
         if (!state->parts)
             return ag_refuse(world, AG_COMPLAINT_MEMORY, call, "out of memory");
     }
+    if (!(state->calls & AG_CALL_POSE))
+        keep_pose(&world->sim, state);
     for (int part = 0; part < count; part++)
         take_pose(world, ag_part(&world->sim, state, true, part), &parts[part]);
     state->part_count = (uint8_t)count;

@@ -23,6 +23,7 @@ typedef struct summary {
     uint64_t now;
     int effect_count, block_count, slot_count;
     float y_unit;
+    uint32_t picture_changes;
 } summary;
 
 typedef struct effect_summary {
@@ -116,6 +117,7 @@ static void put_world(writer *w, const ag_world *world) {
     about.now = world->sim.now;
     about.y_unit = world->sim.to_game[1];
     about.slot_count = world->slots.count;
+    about.picture_changes = world->picture_changes;
     AG_EACH_EFFECT(loaded, world) {
         about.effect_count++;
     }
@@ -250,6 +252,10 @@ static bool get_world(reader r) {
         world->timeline = about.timeline;
         ag_sim_set_now(&world->sim, about.now);
         ag_blocks_relink(blocks);
+        uint32_t changes = world->picture_changes;
+        if (about.picture_changes != world->picture_changes)
+            ag_forget_borders(world);
+        world->picture_changes = changes;
     }
     return true;
 }

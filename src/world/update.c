@@ -1,5 +1,4 @@
 /* One update: instances' clocks first, then each element for all instances at once, then the finished. */
-#include "elements/ghost.h"
 #include "world/record.h"
 #include "world/world.h"
 
@@ -15,16 +14,13 @@ typedef struct survey {
     bool any_playing, disturbed;
 } survey;
 
-static void keep_pose(ag_sim *sim, ag_instance_state *instance) {
-    instance->previous = instance->pose;
-    for (int part = 1; part < instance->part_count; part++)
-        *ag_part(sim, instance, false, part) = *ag_part(sim, instance, true, part);
-    instance->previous_part_count = instance->part_count;
-}
-
 static void measure_velocity(ag_instance_state *instance) {
-    if (instance->dt == 0 || (!(instance->calls & AG_CALL_POSE) && instance->speed == 0))
+    if (instance->dt == 0)
         return;
+    if (!(instance->calls & AG_CALL_POSE)) {
+        instance->velocity[0] = instance->velocity[1] = instance->velocity[2] = instance->speed = 0;
+        return;
+    }
     double per_second = (double)AG_SECOND / (double)instance->dt, square = 0;
     for (int i = 0; i < 3; i++) {
         double velocity = ((double)instance->pose.position[i] - instance->previous.position[i]) * per_second;
@@ -34,9 +30,9 @@ static void measure_velocity(ag_instance_state *instance) {
     instance->speed = (float)sqrt(square);
 }
 
-static void answer_calls(ag_sim *sim, ag_instance_state *instance) {
+static void answer_calls(ag_instance_state *instance) {
     if (!instance->begun || instance->calls & AG_CALL_TELEPORT)
-        keep_pose(sim, instance);
+        instance->calls &= (uint8_t)~AG_CALL_POSE;
     if (instance->calls & AG_CALL_RESTART) {
         instance->clock = 0;
         instance->restarts += instance->begun;
@@ -49,6 +45,10 @@ static void answer_calls(ag_sim *sim, ag_instance_state *instance) {
 static survey begin_instances(ag_world *world, ag_playback *playback, double seconds, ag_ticks world_dt) {
     const ag_timeline *timeline = &world->timeline;
     survey found = {0};
+    bool reads_velocity = false;
+    AG_EACH_ELEMENT(element, playback) {
+        reads_velocity |= element->recipe.reads_velocity;
+    }
     float last_scale = -1;
     ag_ticks dt = 0;
     for (int row = 0; row < playback->instances.count; row++) {
@@ -67,8 +67,9 @@ static survey begin_instances(ag_world *world, ag_playback *playback, double sec
             instance->age += instance->dt;
         }
         if (instance->calls & ~AG_CALL_POSE || !instance->begun)
-            answer_calls(&world->sim, instance);
-        measure_velocity(instance);
+            answer_calls(instance);
+        if (reads_velocity)
+            measure_velocity(instance);
         found.longest_dt = AG_MAX(found.longest_dt, instance->dt);
         found.any_playing |= instance->stage == AG_PLAYING;
         found.disturbed |= instance->dt != world_dt || instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY);
@@ -121,8 +122,6 @@ static void finish(ag_world *world, ag_playback *playback, int row) {
 static void end_instances(ag_world *world, ag_playback *playback) {
     for (int row = 0; row < playback->instances.count; row++) {
         ag_instance_state *instance = &playback->instances.data[row];
-        if (instance->calls & AG_CALL_POSE)
-            keep_pose(&world->sim, instance);
         instance->calls = 0;
         instance->begun = true;
         if (instance->stage != AG_PLAYING)

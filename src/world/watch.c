@@ -55,19 +55,31 @@ static bool look_at_effect(ag_world *world, ag_loaded *loaded) {
     return reloaded && report_reload(world, loaded->path);
 }
 
-/* Flipbooks are compiled from their sheets, and ghosts know which borders of their pictures were transparent. */
-static void follow_pictures(ag_world *world) {
+void ag_forget_borders(ag_world *world) {
+    world->picture_changes++;
     AG_EACH_EFFECT(loaded, world) {
-        bool has_sheet = false;
         AG_EACH_ELEMENT(element, &loaded->playback) {
             int border = ag_pool_find(&element->pool, AG_COLUMN_BORDER);
-            has_sheet |= element->def->params[AG_SHEET].asset.id != 0;
             if (border >= 0) {
                 ag_spread(element->pool.columns[border].single, (ag_word){0});
                 element->pool.columns[border].varies = false;
             }
         }
-        if (has_sheet && !ag_playback_rebuild(&loaded->playback, &world->sim))
+    }
+}
+
+static bool shows_sheet(const ag_playback *playback) {
+    for (int i = 0; i < playback->def->element_count; i++)
+        if (playback->def->elements[i].params[AG_SHEET].asset.id)
+            return true;
+    return false;
+}
+
+/* Flipbooks are compiled from their sheets. */
+static void follow_pictures(ag_world *world) {
+    ag_forget_borders(world);
+    AG_EACH_EFFECT(loaded, world) {
+        if (shows_sheet(&loaded->playback) && !ag_playback_rebuild(&loaded->playback, &world->sim))
             ag_complain(world, AG_COMPLAINT_MEMORY, "%s: out of memory for a reloaded sheet", loaded->path);
     }
 }

@@ -76,6 +76,7 @@ struct ag_world {
     ag_triangles triangles;
     struct ag_recorder *recorder;
 
+    uint32_t picture_changes;
     bool watching;
     int next_watched;
     ag_report_fn *report;
@@ -137,6 +138,9 @@ ag_span *ag_map_constants(ag_world *world, const ag_effect_def *def, int *count)
 
 /* Reads the effect's file again. */
 bool ag_reload_file(ag_world *world, ag_loaded *loaded, ag_error *error);
+
+/* Ghosts keep which borders of their pictures were transparent, and that may be untrue once a texture has changed. */
+void ag_forget_borders(ag_world *world);
 
 /* Looks at the next few watched files. */
 void ag_watch_some(ag_world *world);

@@ -36,8 +36,14 @@ static bool build(const char *text, ag_expression *result, ag_error *error) {
     ag_node in[COLUMN_COUNT];
     for (int i = 0; i < COLUMN_COUNT; i++)
         in[i] = ag_leaf(&graph, AG_OP_COLUMN, (uint32_t)i);
-    ag_variables variables = {in[TIME], in[AGE], in[LIFE], in[KEY], {in[VELOCITY], in[VELOCITY + 1], in[VELOCITY + 2]},
-                              in[SPEED]};
+    ag_variables variables = {in[TIME],
+                              in[AGE],
+                              in[LIFE],
+                              in[KEY],
+                              {in[VELOCITY], in[VELOCITY + 1], in[VELOCITY + 2]},
+                              in[SPEED],
+                              {AG_ZERO, AG_ZERO, AG_ZERO},
+                              AG_ONE};
     return ag_expression_build(&graph, &effect, &variables, text, result, error);
 }
 
