@@ -225,7 +225,8 @@ void ag_record_update(ag_world *world, const ag_playback *playback) {
         put_value(out, ag_write_number((double)state->dt / (double)AG_SECOND, 16).text);
     }
     put_sets(out, playback->def, state);
-    if (state->calls & (AG_CALL_POSE | AG_CALL_TELEPORT) || !out->begun)
+    bool ever_posed = state->previous_part_count > 0;
+    if (ever_posed && (state->calls & (AG_CALL_POSE | AG_CALL_TELEPORT) || !out->begun))
         put_poses(out, world, state);
     put_calls(out, state->calls);
     put_closer(out, "}\n");

@@ -7,7 +7,7 @@
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
 #define MATCH_HASH UINT64_C(0x0d2cddeda95446f5)
-#define FLIPPED_MATCH_HASH UINT64_C(0xeaed91dffcc378ce)
+#define FLIPPED_MATCH_HASH UINT64_C(0x89a8395124932cea)
 #define CROWD_HASH UINT64_C(0x8fe988bfe2ed4e70)
 
 static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_FOUR, AG_LANES_PLAIN};
