@@ -90,10 +90,15 @@ static int trim_chain(const joining *j, const ag_sort_entry *entries, int count)
         bool is_end = !(point->life < 1);
         if (is_end && !newer)
             break;
-        if (is_end && point->life > 1)
-            mix_points(&chain[kept], newer, point, (1 - newer->life) / (point->life - newer->life));
-        else
-            chain[kept] = *point;
+        chain[kept] = *point;
+        /* A point past its life already looks as the end should, so only its place changes. */
+        if (is_end && point->life > 1) {
+            float share = (1 - newer->life) / (point->life - newer->life);
+            ag_ribbon_point cut;
+            mix_points(&cut, newer, point, share);
+            memcpy(chain[kept].position, cut.position, sizeof cut.position);
+            memcpy(chain[kept].tip, cut.tip, sizeof cut.tip);
+        }
         vec moved = between(chain[AG_MAX(kept - 1, 0)].position, chain[kept].position);
         vec swung = between(chain[AG_MAX(kept - 1, 0)].tip, chain[kept].tip);
         kept += kept == 0 || dot(moved, moved) + dot(swung, swung) > 1e-12f;

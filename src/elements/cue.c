@@ -22,8 +22,9 @@ static void announce(ag_work *work, int row, const ag_window *window) {
                       .name = work->element->def->name,
                       .value = ag_planned(work, VALUE, row),
                       .ago = ag_seconds(window->end)};
+    float rewind = work->element->def->params[AG_POSITION].written ? 0 : event.ago;
     for (int i = 0; i < 3; i++)
-        event.position[i] = ag_planned(work, POSITION + i, row);
+        event.position[i] = ag_planned(work, POSITION + i, row) - work->instances[row].velocity[i] * rewind;
     ag_sim_announce(work->sim, event, ag_hash_pair(work->element->emitters[row].key, (uint32_t)window->loop));
 }
 

@@ -1,5 +1,5 @@
 /* One step of a particle's flight. Steady gravity and drag are integrated exactly, so that they give the same path
- * at any frame rate; other forces are sampled at the start of the step. */
+ * at any frame rate; other forces are sampled halfway along the step, which keeps an orbit from gaining energy. */
 #include "elements/advance.h"
 #include "elements/particles.h"
 
@@ -142,6 +142,19 @@ static void find_surface(flight *f, ag_vec to) {
     try_plane(f, to, ag_vec_along(graph, centre, normal, radius), normal, &best);
 }
 
+/* The rest of a bounce may end behind another plane, which the next step finds. Until then it shows on that plane. */
+static ag_vec out_of_corners(flight f) {
+    int count = ag_choice(f.builder->element, AG_PLANES);
+    f.scope = f.builder->live;
+    for (int i = 0; count > 1 && i < count; i++) {
+        const ag_param *plane = f.builder->element->def->planes[i];
+        ag_vec point = point_of(&f, &plane[AG_PLANE_POINT]), normal = normal_of(&f, &plane[AG_PLANE_NORMAL]);
+        ag_node depth = ag_dot(f.graph, ag_vec_sub(f.graph, point, f.position), normal);
+        f.position = ag_vec_along(f.graph, f.position, normal, ag_op2(f.graph, AG_OP_MAX, depth, AG_ZERO));
+    }
+    return f.position;
+}
+
 /* Whether one long step would give another path than several short ones. */
 static bool needs_steps(flight f) {
     ag_vec force = field(&f);
@@ -168,7 +181,8 @@ static ag_node step_length(flight *f) {
         ticks = ag_select(graph, is_cut, part, ag_select(graph, back, AG_ZERO, ticks));
         age = ag_sub(graph, age, back);
         ag_variables *then = &f->scope.variables;
-        then->time = ag_sub(graph, then->time, ag_in_seconds(graph, back));
+        /* Through `ticks`, so that it is worked out with the items in each step, not once for the instance. */
+        then->time = ag_sub(graph, then->time, ag_in_seconds(graph, ag_select(graph, ticks, back, AG_ZERO)));
         then->age = ag_in_seconds(graph, ag_op2(graph, AG_OP_MAX, age, AG_ZERO));
         then->life = ag_saturate(graph, ag_op2(graph, AG_OP_DIV, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME)));
     }
@@ -198,8 +212,10 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     recipe->stepped = needs_steps(f);
 
     ag_node seconds = ag_in_seconds(graph, step_length(&f)), drag = number(&f, AG_DRAG), carried, pushed;
-    ag_vec push = ag_flatten(builder, ag_vec_add(graph, ag_get(builder, &f.scope, AG_GRAVITY), field(&f)));
-    *now_at = f.position;
+    flight midway = f;
+    midway.position = ag_vec_along(graph, f.position, f.velocity, ag_times(graph, seconds, 0.5f));
+    ag_vec push = ag_flatten(builder, ag_vec_add(graph, ag_get(builder, &f.scope, AG_GRAVITY), field(&midway)));
+    *now_at = out_of_corners(f);
     *now_moving = f.velocity;
     if (is_ballistic(&f, push, drag)) {
         ag_node age = builder->live.variables.age;

@@ -9,8 +9,12 @@
 
 enum {
     LIMIT = AG_PLAN_ENABLED + 1,
-    SEGMENTS
+    SEGMENTS,
+    HORIZON
 };
+
+/* A point outstays its life by this many updates, so that the trail's end can slide towards the next point. */
+#define GRACE 1.5f
 
 /* Three sizes of jag, different for each instance and for each of `noise_rate` moments a second. */
 static ag_node jags(ag_builder *builder, const char *purpose) {
@@ -53,8 +57,7 @@ static ag_vec build_trail(ag_builder *builder) {
     ag_graph *graph = builder->graph;
     ag_basis basis = ag_item_basis(builder);
     ag_node lifetime = ag_build_mortal(builder);
-    /* A point outstays its life by one update, so that the trail's end can slide towards the next point. */
-    ag_node grace = ag_op2(graph, AG_OP_MIN, AG_INSTANCE_LEAF(builder, step), lifetime);
+    ag_node grace = ag_op2(graph, AG_OP_MIN, ag_times(graph, AG_INSTANCE_LEAF(builder, step), GRACE), lifetime);
     ag_keep(builder, AG_COLUMN_LIFETIME, (ag_vec){{ag_add(graph, lifetime, grace)}}, 1);
     ag_keep(builder, AG_COLUMN_SPAN, (ag_vec){{lifetime}}, 1);
     ag_node life = ag_op2(graph, AG_OP_DIV, builder->age, ag_column_leaf(builder, AG_COLUMN_SPAN));
@@ -74,6 +77,7 @@ static void build(ag_builder *builder) {
     ag_scope *live = &builder->live;
     ag_plan_param(builder, &builder->params[AG_LIMIT]);
     ag_plan_param(builder, &builder->params[AG_SEGMENTS]);
+    ag_plan(builder, ag_horizon(builder, builder->element));
     bool is_beam = ag_choice(builder->element, AG_FORM) == AG_FORM_BEAM;
     ag_node *words = builder->look;
     ag_put_in_game(builder, is_beam ? build_beam(builder) : build_trail(builder), words + POINT_WORD(position));
@@ -123,6 +127,7 @@ static void lay_point(ag_work *work, int row, uint32_t chain, ag_ticks ago, cons
 }
 
 static void emit_trails(ag_work *work) {
+    ag_tick_cache cache = {0};
     AG_EACH_PLAYING(row, work) {
         const ag_instance_state *instance = &work->instances[row];
         ag_emitter *emitter = &work->element->emitters[row];
@@ -131,10 +136,15 @@ static void emit_trails(ag_work *work) {
         emitter->connected &= may_emit && !broken;
         if (!may_emit)
             continue;
+        ag_ticks horizon = ag_cached_ticks(&cache, ag_planned(work, HORIZON, row), work->effect->frame);
         AG_EACH_WINDOW(window, emitter, AG_SECOND) {
             ag_ticks start = broken ? window.to : ag_window_start(&window);
-            if (!emitter->connected)
-                lay_point(work, row, ag_hash_pair(emitter->key, ++emitter->born), window.end - start, NULL);
+            emitter->born += !emitter->connected;
+            /* The last point is laid again if it would go before the trail's end has passed this update's. */
+            if (!emitter->connected || window.to - start > emitter->grace)
+                lay_point(work, row, ag_hash_pair(emitter->key, emitter->born),
+                          window.end - AG_MAX(start, window.to - horizon), NULL);
+            emitter->grace = AG_MIN((ag_ticks)(instance->step * GRACE), horizon);
             if (window.to > start || emitter->connected)
                 lay_point(work, row, ag_hash_pair(emitter->key, emitter->born), window.end - window.to, NULL);
             emitter->connected = window.to == window.end || emitter->duration == emitter->loop;

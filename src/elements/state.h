@@ -62,6 +62,7 @@ typedef struct ag_emitter {
     union {
         double owed_by_distance; /* particles */
         ag_ticks turn_time;      /* afterimage: since the flicker's turn last passed */
+        ag_ticks grace;          /* ribbon: by how much its newest point will outstay its life */
     };
     uint32_t key; /* the root of its random numbers */
     uint32_t born;
@@ -102,7 +103,7 @@ typedef enum ag_column {
     AG_COLUMN_MESH,
     AG_COLUMN_EXTRA, /* nonzero for a character's parts after the first, which do not count as images */
     AG_COLUMN_TIP,
-    AG_COLUMN_SPAN = AG_COLUMN_TIP + 3, /* a ribbon point's own lifetime, which it outstays by an update */
+    AG_COLUMN_SPAN = AG_COLUMN_TIP + 3, /* a ribbon point's own lifetime, which it outstays a little */
     AG_COLUMN_TIME,                     /* the element's clock at birth; never kept */
     AG_COLUMN_LATCH                     /* the first of many */
 } ag_column;

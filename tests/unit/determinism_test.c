@@ -6,9 +6,9 @@
 #include <string.h>
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
-#define MATCH_HASH UINT64_C(0x0d2cddeda95446f5)
-#define FLIPPED_MATCH_HASH UINT64_C(0x89a8395124932cea)
-#define CROWD_HASH UINT64_C(0x8fe988bfe2ed4e70)
+#define MATCH_HASH UINT64_C(0x27b6c6105a031946)
+#define FLIPPED_MATCH_HASH UINT64_C(0x5887062fa9f1aa28)
+#define CROWD_HASH UINT64_C(0xba3d5947a4b9907b)
 
 static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_FOUR, AG_LANES_PLAIN};
 
