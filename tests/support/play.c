@@ -137,3 +137,9 @@ double test_difference(const ag_draw_list *a, const ag_draw_list *b) {
     }
     return largest;
 }
+
+void test_check_vector(const float *actual, const double *expected, int count, double tolerance, const char *name,
+                       const char *file, int line) {
+    for (int i = 0; i < count; i++)
+        test_check_near(actual[i], expected[i], tolerance, name, file, line);
+}

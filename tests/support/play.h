@@ -47,9 +47,14 @@ ag_sprite test_sprite(test_play *play, const char *element, int index);
 /* The largest difference between matching numbers, with a step of a colour as 0.001. Infinite if runs differ. */
 double test_difference(const ag_draw_list *a, const ag_draw_list *b);
 
-#define assert_xy(pair, x, y, tolerance) (assert_near((pair)[0], x, tolerance), assert_near((pair)[1], y, tolerance))
+/* Of two or three floats. */
+#define assert_xy(pair, x, y, tolerance)                                                                               \
+    test_check_vector(pair, (const double[]){x, y}, 2, tolerance, #pair, __FILE__, __LINE__)
 #define assert_xyz(vector, x, y, z, tolerance)                                                                         \
-    (assert_xy(vector, x, y, tolerance), assert_near((vector)[2], z, tolerance))
+    test_check_vector(vector, (const double[]){x, y, z}, 3, tolerance, #vector, __FILE__, __LINE__)
 #define assert_byte(byte, share) assert_near(byte, 255 * (share), 0.51)
+
+void test_check_vector(const float *actual, const double *expected, int count, double tolerance, const char *name,
+                       const char *file, int line);
 
 #endif

@@ -1,0 +1,282 @@
+/* How particles fly and collide. */
+#include "play.h"
+
+#include <math.h>
+
+#define ONE_PARTICLE "'bursts':[{'count':1}],'lifetime':9,"
+#define PARTICLE(keys) TEST_ONE("particles", ONE_PARTICLE keys)
+#define PARTICLE_3D(keys) TEST_ONE_3D("particles", ONE_PARTICLE keys)
+
+/* Plays the first update, and then that many seconds. */
+static ag_sprite fly(test_play *p, double seconds, int fps) {
+    test_step(p, 0);
+    for (long i = lround(seconds * fps); i > 0; i--)
+        test_step(p, 1.0 / fps);
+    return test_sprite(p, NULL, 0);
+}
+
+static void direction_is_normalised_and_turns_and_mirrors_but_gravity_does_not(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'direction':[30,40],'speed':10,'gravity':[0,-4],'offset':[1,0]"));
+    p.pose.rotation = 90;
+    p.pose.scale[0] = -2;
+    assert_xy(fly(&p, 1, 10).position, -8, -2 - 6 - 2, 1e-4);
+    test_end(&p);
+}
+
+static void gravity_and_drag_follow_their_equation_at_any_frame_rate(void **state) {
+    (void)state;
+    const double drags[] = {0.01, 2, 300};
+    for (int i = 0; i < 6; i++) {
+        double k = drags[i / 2], carried = (1 - exp(-k)) / k;
+        test_play p = test_start(PARTICLE("'direction':[1,0],'speed':100,'gravity':[0,-50],'drag':%g"), k);
+        assert_xy(fly(&p, 1, i % 2 ? 60 : 1).position, 100 * carried, -50 * (1 - carried) / k, 2e-3);
+        test_end(&p);
+    }
+}
+
+static void max_speed_holds_a_fall(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'gravity':[60,-80],'max_speed':50"));
+    assert_xy(fly(&p, 2, 60).position, 0.6 * 87.5, -0.8 * 87.5, 0.05);
+    test_end(&p);
+}
+
+static void local_particles_move_with_the_instance_and_others_stay(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_EFFECT(TEST_ELEMENT("world", "particles", ONE_PARTICLE "'speed':10") "," TEST_ELEMENT(
+        "local", "particles", ONE_PARTICLE "'speed':10,'space':'local'")));
+    test_step(&p, 0);
+    p.pose.rotation = 90;
+    p.pose.scale[1] = 2;
+    test_step_to(&p, 1, 100, 5);
+    assert_xy(test_sprite(&p, "world", 0).position, 0, 10, 1e-4);
+    assert_xy(test_sprite(&p, "world", 0).size, 8, 8, 0);
+    assert_xy(test_sprite(&p, "local", 0).position, 80, 5, 1e-4);
+    assert_xy(test_sprite(&p, "local", 0).size, 8, 16, 0);
+    test_end(&p);
+}
+
+static void a_particle_inherits_a_share_of_the_velocity_at_its_birth(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("particles", "'bursts':[{'time':0.5,'count':1}],'lifetime':9,'inherit':0.25"));
+    test_step(&p, 0);
+    test_step_to(&p, 1, 80, -40);
+    test_step(&p, 1.5);
+    assert_xy(test_sprite(&p, NULL, 0).position, 40 + 2 * 20, -20 - 2 * 10, 1e-4);
+    test_end(&p);
+}
+
+static void radial_force_pushes_from_the_emitter(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'radial':20"));
+    test_step_to(&p, 0, 3, 4);
+    test_step_to(&p, 0, 0, 0);
+    assert_xy(fly(&p, 1, 60).position, 0.6 * 15, 0.8 * 15, 1e-3);
+    test_end(&p);
+}
+
+static void tangential_force_turns_anticlockwise_about_its_axis(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'tangential':20"));
+    test_step_to(&p, 0, 1000, 0);
+    test_step_to(&p, 0, 0, 0);
+    assert_xy(fly(&p, 1, 60).position, 1000, 10, 0.05);
+    test_play deep = test_start(PARTICLE_3D("'tangential':20,'axis':[0,5,0]"));
+    test_step_to(&deep, 0, 1000, 0);
+    test_step_to(&deep, 0, 0, 0);
+    assert_xyz(fly(&deep, 1, 60).position, 1000, 0, -10, 0.05);
+    test_end(&p);
+    test_end(&deep);
+}
+
+#define ATTRACTED "'attractor':{'bind':'c0','mode':'replace'},"
+
+static void an_attractor_is_a_point_of_the_world_in_either_space(void **state) {
+    (void)state;
+    for (int local = 0; local < 2; local++) {
+        test_play p = test_start(PARTICLE(ATTRACTED "'attraction':20,'space':'%s'"), local ? "local" : "world");
+        p.pose.position[0] = 100;
+        p.pose.rotation = 30;
+        test_set(&p, "c0", 160, 80);
+        assert_xy(fly(&p, 1, 60).position, 106, 8, 1e-3);
+        test_end(&p);
+    }
+}
+
+/* A pull of v * v / r keeps a circle. Ten seconds are more than three laps. */
+static void an_orbit_keeps_its_radius(void **state) {
+    (void)state;
+    test_play p = test_start(
+        TEST_ONE("particles", "'bursts':[{'count':1}],'lifetime':99," ATTRACTED "'attraction':200,'speed':100"));
+    test_set(&p, "c0", 50, 0);
+    for (int second = 0; second < 10; second++) {
+        ag_sprite sprite = fly(&p, 1, 60);
+        assert_near(hypot(sprite.position[0] - 50, sprite.position[1]), 50, 2.5);
+    }
+    test_end(&p);
+}
+
+/* Over one short step, a particle at rest moves in proportion to the force where it is. */
+static void feel_turbulence(int dimensions, int strength, float push[2][3]) {
+    test_play p =
+        test_start("{'version':1,'dimensions':%d,'elements':[{'name':'e','type':'particles','bursts':[{'count':1},"
+                   "{'count':1}],'shape':'box','extent':[1,1,1],'turbulence':%d,'turbulence_size':100}]}",
+                   dimensions, strength);
+    test_step(&p, 0);
+    ag_sprite before[2] = {test_sprite(&p, NULL, 0), test_sprite(&p, NULL, 1)};
+    test_frames(&p, 1);
+    for (int i = 0; i < 6; i++)
+        push[i / 3][i % 3] = (test_sprite(&p, NULL, i / 3).position[i % 3] - before[i / 3].position[i % 3]) * 7200;
+    test_end(&p);
+}
+
+static void turbulence_is_a_smooth_field_of_its_strength(void **state) {
+    (void)state;
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        float weak[2][3], strong[2][3];
+        feel_turbulence(dimensions, 100, weak);
+        feel_turbulence(dimensions, 200, strong);
+        assert_in_range(lroundf(fabsf(weak[0][0]) + fabsf(weak[0][1])), 5, 400);
+        assert_int_equal(weak[0][2] != 0, dimensions == 3);
+        for (int axis = 0; axis < 3; axis++) {
+            assert_near(weak[1][axis], weak[0][axis], 10);
+            assert_near(strong[0][axis], 2 * weak[0][axis], 0.1);
+        }
+    }
+}
+
+static void spin_adds_up_and_mirrors(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'rotation':10,'spin':{'bind':'c0.x','mode':'replace'}"));
+    test_set(&p, "c0.x", 90);
+    assert_near(fly(&p, 0.5, 60).rotation, 55, 1e-2);
+    test_set(&p, "c0.x", -20);
+    assert_near(fly(&p, 0.5, 60).rotation, 45, 1e-2);
+    test_play mirrored = test_start(PARTICLE("'spin':90"));
+    mirrored.pose.scale[0] = -1;
+    assert_near(fly(&mirrored, 0.5, 60).rotation, -45, 1e-2);
+    test_end(&p);
+    test_end(&mirrored);
+}
+
+static void stretch_lies_along_the_velocity(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'direction':[1,0],'speed':30,'gravity':[0,-40],'size':[4,2],'stretch':0.1"));
+    ag_sprite sprite = fly(&p, 1, 10);
+    assert_xy(sprite.size, 4 + 5, 2, 1e-4);
+    assert_near(sprite.rotation, -53.1301, 1e-2);
+    test_play aligned = test_start(PARTICLE("'direction':[-1,1],'speed':30,'align':true"));
+    assert_near(fly(&aligned, 1, 1).rotation, 135, 1e-2);
+    assert_xy(test_sprite(&aligned, NULL, 0).size, 8, 8, 0);
+    test_end(&p);
+    test_end(&aligned);
+}
+
+#define FLOOR "'planes':[{'point':[0,-10]}],"
+#define THROWN "'direction':[3,-4],'speed':50,"
+
+/* It lands at x = 7.5 after 0.25 s, at 30 along and 40 down. */
+static void a_bounce_keeps_a_share_and_friction_takes_its_toll(void **state) {
+    (void)state;
+    const int rates[] = {1, 7, 60};
+    for (int i = 0; i < 3; i++) {
+        test_play p = test_start(PARTICLE(FLOOR THROWN "'bounce':0.5,'friction':0.1"));
+        assert_xy(fly(&p, 1, rates[i]).position, 7.5 + 0.75 * (30 - 6), -10 + 0.75 * 20, 1e-2);
+        test_end(&p);
+    }
+}
+
+static void a_dropped_particle_bounces_to_its_height_and_comes_to_rest(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE(FLOOR "'gravity':[0,-80],'bounce':0.5"));
+    assert_xy(fly(&p, 0.75, 60).position, 0, -7.5, 0.02);
+    for (int frame = 0; frame < 180; frame++)
+        assert_true(fly(&p, TEST_FRAME, 60).position[1] >= -10.001f);
+    assert_xy(test_sprite(&p, NULL, 0).position, 0, -10, 1e-3);
+    test_end(&p);
+}
+
+static void a_bound_plane_kills(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE_3D("'direction':[0,0,1],'speed':60,'collision':'die',"
+                                         "'planes':[{'point':{'bind':'c0','mode':'replace'},'normal':[0,0,-2]}]"));
+    test_set(&p, "c0", 0, 0, 10.5f);
+    test_frames(&p, 11);
+    assert_int_equal(test_count(&p, NULL), 1);
+    test_frames(&p, 1);
+    assert_int_equal(test_count(&p, NULL), 0);
+    assert_false(ag_is_alive(p.world, p.instance));
+    test_end(&p);
+}
+
+static void no_particle_is_seen_outside_a_box_of_planes(void **state) {
+    (void)state;
+    test_play p =
+        test_start(TEST_ONE("particles", "'bursts':[{'count':100}],'lifetime':9,'speed':300,'spread':360,'bounce':1,"
+                                         "'planes':[{'point':[0,-20]},{'point':[0,20],'normal':[0,-1]},"
+                                         "{'point':[-20,0],'normal':[1,0]},{'point':[20,0],'normal':[-1,0]}]"));
+    for (int frame = 0; frame < 120; frame++) {
+        test_frames(&p, 1);
+        const ag_draw_list *list = test_draw(&p);
+        assert_int_equal(list->sprite_count, 100);
+        for (int i = 0; i < 100; i++)
+            assert_xy(list->sprites[i].position, 0, 0, 20.01);
+    }
+    test_end(&p);
+}
+
+typedef struct floor_hook {
+    int calls, sweeps;
+    ag_instance instance;
+} floor_hook;
+
+/* The floor of FLOOR, in a game whose y points down and whose units are half the size. */
+static void hit_floor(void *user, ag_sweep *sweeps, int count) {
+    floor_hook *hook = user;
+    hook->calls++;
+    hook->sweeps += count;
+    for (ag_sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
+        hook->instance = sweep->instance;
+        if (sweep->from[1] <= 20 && sweep->to[1] > 20) {
+            sweep->fraction = (20 - sweep->from[1]) / (sweep->to[1] - sweep->from[1]);
+            sweep->normal[1] = -1;
+        }
+    }
+}
+
+static void the_game_is_asked_in_batches_and_in_its_own_coordinates(void **state) {
+    (void)state;
+    floor_hook hook = {0};
+    ag_world *world = ag_world_create(&(ag_world_desc){.y_down = true, .unit = 2, .collide = hit_floor, .user = &hook});
+    test_play p = test_start_in(
+        world, TEST_ONE("particles", THROWN "'bursts':[{'count':100}],'lifetime':9,'collide_with_game':true"));
+    assert_xy(fly(&p, 1, 50).position, 2 * 30, -2 * (-10 + 0.75 * 20), 1e-2);
+    assert_in_range(hook.sweeps, 5000, 5200);
+    assert_in_range(hook.calls, 50, 104);
+    assert_true(hook.instance.id == p.instance.id);
+    test_end(&p);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(direction_is_normalised_and_turns_and_mirrors_but_gravity_does_not),
+        cmocka_unit_test(gravity_and_drag_follow_their_equation_at_any_frame_rate),
+        cmocka_unit_test(max_speed_holds_a_fall),
+        cmocka_unit_test(local_particles_move_with_the_instance_and_others_stay),
+        cmocka_unit_test(a_particle_inherits_a_share_of_the_velocity_at_its_birth),
+        cmocka_unit_test(radial_force_pushes_from_the_emitter),
+        cmocka_unit_test(tangential_force_turns_anticlockwise_about_its_axis),
+        cmocka_unit_test(an_attractor_is_a_point_of_the_world_in_either_space),
+        cmocka_unit_test(an_orbit_keeps_its_radius),
+        cmocka_unit_test(turbulence_is_a_smooth_field_of_its_strength),
+        cmocka_unit_test(spin_adds_up_and_mirrors),
+        cmocka_unit_test(stretch_lies_along_the_velocity),
+        cmocka_unit_test(a_bounce_keeps_a_share_and_friction_takes_its_toll),
+        cmocka_unit_test(a_dropped_particle_bounces_to_its_height_and_comes_to_rest),
+        cmocka_unit_test(a_bound_plane_kills),
+        cmocka_unit_test(no_particle_is_seen_outside_a_box_of_planes),
+        cmocka_unit_test(the_game_is_asked_in_batches_and_in_its_own_coordinates),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
