@@ -258,6 +258,35 @@ static void the_game_is_asked_in_batches_and_in_its_own_coordinates(void **state
     test_end(&p);
 }
 
+static void the_attractors_ball_stops_even_a_fast_particle(void **state) {
+    (void)state;
+    const double steps[] = {TEST_FRAME, 0.25};
+    for (int i = 0; i < 2; i++) {
+        test_play p =
+            test_start(TEST_ONE("particles", "'bursts':[{'count':1}],'lifetime':9,'speed':1000,'direction':[1,0],"
+                                             "'attractor':[205,0],'attractor_radius':5,'bounce':0.5"));
+        test_step(&p, 0);
+        for (double time = 0; time < 0.499; time += steps[i])
+            test_step(&p, steps[i]);
+        /* It meets the ball at x = 200 after 0.2 s, and comes back at half its speed. */
+        assert_xy(test_sprite(&p, NULL, 0).position, 200 - 0.3 * 500, 0, 0.01);
+        test_end(&p);
+    }
+}
+
+static void expressions_read_the_pose_in_the_games_coordinates(void **state) {
+    (void)state;
+    test_play p = test_start_in(
+        ag_world_create(&(ag_world_desc){.y_down = true, .unit = 2}),
+        TEST_ONE("billboard", "'position':{'bind':'position + vec3(10 * facing, 4, 0)','mode':'replace'}"));
+    test_step_to(&p, 0, 100, 50);
+    assert_xy(test_sprite(&p, NULL, 0).position, 110, 54, 1e-4);
+    p.pose.scale[0] = -3;
+    test_step(&p, 0);
+    assert_xy(test_sprite(&p, NULL, 0).position, 90, 54, 1e-4);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(direction_is_normalised_and_turns_and_mirrors_but_gravity_does_not),
@@ -275,6 +304,8 @@ int main(void) {
         cmocka_unit_test(a_bounce_keeps_a_share_and_friction_takes_its_toll),
         cmocka_unit_test(a_dropped_particle_bounces_to_its_height_and_comes_to_rest),
         cmocka_unit_test(a_bound_plane_kills),
+        cmocka_unit_test(the_attractors_ball_stops_even_a_fast_particle),
+        cmocka_unit_test(expressions_read_the_pose_in_the_games_coordinates),
         cmocka_unit_test(no_particle_is_seen_outside_a_box_of_planes),
         cmocka_unit_test(the_game_is_asked_in_batches_and_in_its_own_coordinates),
     };

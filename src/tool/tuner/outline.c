@@ -47,7 +47,7 @@ static void element_row(tuner *t, const ag_json *element, int index) {
     const char *name = json_string(element, "name", "");
     bool solo = t->solo.size > 0 && strcmp(t->solo.data, name) == 0;
     char note[64];
-    snprintf(note, sizeof note, "%d", live_items(&t->scene, index));
+    snprintf(note, sizeof note, "%d", live_items(&t->scene, name));
     ui_push_index(index);
     if (ui_row("element", name, note, -44 - UI_GAP, t->selected == SELECTED_ELEMENT && t->selected_index == index)) {
         choose_element(t, index);

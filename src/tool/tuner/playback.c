@@ -25,11 +25,11 @@ int playback_position(const playback *clock) {
     return clock->play->frame > 0 ? (clock->play->frame - 1) % playback_length(clock) + 1 : 1;
 }
 
-int live_items(const scene *play, int element) {
+int live_items(const scene *play, const char *element) {
     int items = 0;
     for (int i = 0, count = scene_effect_info(play).element_count; i < count; i++) {
         ag_element_info info;
-        if ((element < 0 || element == i) && ag_inspect_element(play->world, play->effect, i, &info)) {
+        if (ag_inspect_element(play->world, play->effect, i, &info) && (!element || strcmp(element, info.name) == 0)) {
             items += info.items;
         }
     }
@@ -39,7 +39,7 @@ int live_items(const scene *play, int element) {
 static void note_load(playback *clock) {
     int64_t length = playback_length(clock);
     int64_t position = playback_position(clock);
-    int items = live_items(clock->play, -1);
+    int items = live_items(clock->play, NULL);
     for (int64_t bar = (position - 1) * LOAD_BARS / length; bar < position * LOAD_BARS / length; bar++) {
         clock->load[bar] = items;
     }

@@ -22,7 +22,7 @@ typedef struct playback {
 int playback_length(const playback *clock);
 int playback_position(const playback *clock);
 
-int live_items(const scene *play, int element); /* -1 for all */
+int live_items(const scene *play, const char *element); /* NULL for all */
 
 void playback_run(playback *clock, double seconds);
 void playback_step(playback *clock, int frames);

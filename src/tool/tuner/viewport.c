@@ -151,7 +151,7 @@ static void draw_captions(const tuner *t, float grid_step) {
     ui_rect r = t->viewport;
     buffer text = {0};
     int calls = ag_gl_get_stats(t->gl).draw_calls;
-    int items = live_items(&t->scene, -1);
+    int items = live_items(&t->scene, NULL);
     buffer_format(&text, "%d item%s   %d draw call%s%s", items, items == 1 ? "" : "s", calls, calls == 1 ? "" : "s",
                   t->scene.actor.id && !t->scene.given.no_actor ? " with the actor" : "");
     if (grid_step > 0) {
