@@ -238,8 +238,8 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_aren
         {&recipe->look, {builder->look, drawn ? AG_LOOK_COUNT : 0, AG_LOOK_EARLY}, AG_FOR_ITEMS},
     };
     const ag_param *params = builder->params;
-    recipe->reads_velocity =
-        params[AG_SPACING].written || params[AG_MIN_SPEED].written || params[AG_DISTANCE_RATE].written;
+    recipe->reads_velocity = params[AG_SPACING].written || params[AG_MIN_SPEED].written ||
+                             params[AG_DISTANCE_RATE].written || builder->element->kind == &ag_cue_kind;
     for (int i = 0; i < AG_COUNT_OF(wanted); i++) {
         if (!ag_program_compile(wanted[i].program, graph, tables, wanted[i].outputs, wanted[i].form, arena))
             return false;

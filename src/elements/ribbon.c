@@ -154,14 +154,17 @@ static void emit_trails(ag_work *work) {
 
 static void follow_particles(ag_work *work) {
     const ag_element *parent = work->element->parent;
+    ag_tick_cache cache = {0};
     for (int i = 0; i < parent->triggers[AG_ON_FLIGHT].count; i++) {
         const ag_trigger *flight = &parent->triggers[AG_ON_FLIGHT].data[i];
         int row = flight->owner;
         if (!ag_is_running(&work->element->emitters[row]) || ag_planned(work, AG_PLAN_ENABLED, row) <= 0)
             continue;
-        /* A newborn particle also gets a point where it began. */
-        if (flight->flown > flight->age && flight->age > 0)
-            lay_point(work, row, flight->key, flight->ago + flight->age, flight);
+        /* The trail's end gets a point too, if the particle is newborn or the update outlasts its other points. */
+        ag_ticks horizon = ag_cached_ticks(&cache, ag_planned(work, HORIZON, row), work->effect->frame);
+        ag_ticks back = AG_MIN(flight->age, horizon);
+        if (flight->flown > back && back > 0)
+            lay_point(work, row, flight->key, flight->ago + back, flight);
         lay_point(work, row, flight->key, flight->ago, flight);
     }
 }

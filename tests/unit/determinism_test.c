@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
-#define MATCH_HASH UINT64_C(0x27b6c6105a031946)
-#define FLIPPED_MATCH_HASH UINT64_C(0x5887062fa9f1aa28)
+#define MATCH_HASH UINT64_C(0xa3378e856c821bee)
+#define FLIPPED_MATCH_HASH UINT64_C(0xec4385def9ff9a5b)
 #define CROWD_HASH UINT64_C(0xba3d5947a4b9907b)
 
 static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_FOUR, AG_LANES_PLAIN};

@@ -218,6 +218,47 @@ static void effects_look_the_same_with_y_down_and_in_other_units(void **state) {
     }
 }
 
+static void an_instance_looks_the_same_alone_and_in_a_crowd(void **state) {
+    (void)state;
+    ag_camera camera = ag_camera_2d(-999, 999, -999, 999);
+    camera.hidden_groups = 2;
+    test_play alone = play_every_kind(NULL, 2);
+    test_play p = play_every_kind(NULL, 2);
+    alone.camera = p.camera = &camera;
+    ag_instance others[5] = {{0}};
+    for (int frame = 0; frame < 150; frame++) {
+        ag_instance *other = &others[frame % 5];
+        if (frame % 3 == 0) {
+            ag_destroy(p.world, *other);
+            *other = ag_spawn(p.world, p.effect, &(ag_spawn_desc){.group = 1});
+        }
+        ag_set_float(p.world, *other, ag_register(0), (float)frame / 50);
+        ag_set_time_scale(p.world, *other, (float)(frame % 7));
+        ag_set_pose(p.world, *other,
+                    &(ag_pose){.position = {(float)frame}, .scale = {-2, 3}, .order = (float)(frame % 4)});
+        test_step_to(&alone, TEST_FRAME, frame, frame % 9);
+        test_step_to(&p, TEST_FRAME, frame, frame % 9);
+        assert_near(test_difference(test_draw(&p), test_draw(&alone)), 0, 0);
+    }
+    test_end(&alone);
+    test_end(&p);
+}
+
+static void events_are_in_the_games_coordinates(void **state) {
+    (void)state;
+    test_play p = test_start_in(
+        ag_world_create(&(ag_world_desc){.y_down = true, .unit = 2}),
+        TEST_ONE("particles",
+                 "'rate':1,'direction':[3,-4],'speed':50,'planes':[{'point':[0,-10]}],'collision_events':true"));
+    test_step(&p, 0);
+    test_step(&p, 0.5);
+    const ag_event *hit = ag_get_events(p.world, NULL);
+    assert_xy(hit->position, 15, 20, 1e-3);
+    assert_xy(hit->normal, 0, -1, 1e-6);
+    assert_near(hit->value, 80, 1e-3);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lower_orders_draw_first_and_then_the_files_order),
@@ -228,6 +269,8 @@ int main(void) {
         cmocka_unit_test(what_touches_the_view_is_kept_and_what_is_far_is_culled),
         cmocka_unit_test(drawing_changes_nothing),
         cmocka_unit_test(effects_look_the_same_with_y_down_and_in_other_units),
+        cmocka_unit_test(an_instance_looks_the_same_alone_and_in_a_crowd),
+        cmocka_unit_test(events_are_in_the_games_coordinates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,6 +184,45 @@ static void a_long_update_and_prewarming_keep_the_children_of_dead_parents(void 
     test_end(&warmed);
 }
 
+static void after_stop_live_particles_still_fire_their_sub_emitters(void **state) {
+    (void)state;
+    test_play p = test_start(CHAIN);
+    test_frames(&p, 1);
+    ag_stop(p.world, p.instance);
+    test_frames(&p, 40);
+    assert_int_equal(test_count(&p, "c"), 24);
+    test_end(&p);
+}
+
+static void a_cue_waits_out_a_freeze(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("cue", "'start':'2f'"));
+    test_frames(&p, 2);
+    ag_set_time_scale(p.world, p.instance, 0);
+    assert_int_equal(play_until(&p, paces[0], 1).count, 0);
+    ag_set_time_scale(p.world, p.instance, 0.5f);
+    told all = play_until(&p, paces[0], 1);
+    assert_int_equal(all.count, 2);
+    assert_near(all.times[0], 2 * TEST_FRAME, 1e-6);
+    test_end(&p);
+}
+
+static void a_month_of_sub_emitters_and_trails_makes_only_what_shows(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_EFFECT(
+        "{'name':'a','type':'particles','rate':100,'lifetime':0.5,'speed':50,'gravity':[0,-400],'planes':[{}]},"
+        "{'name':'b','type':'particles','parent':'a','on':'flight','rate':9,'lifetime':0.1},"
+        "{'name':'c','type':'particles','parent':'a','bursts':[{'count':2}],'lifetime':0.1},"
+        "{'name':'d','type':'ribbon','parent':'a'}"));
+    test_step(&p, 0);
+    test_step(&p, 30 * 24 * 3600);
+    assert_int_equal(test_count(&p, "a"), 50);
+    assert_near(test_count(&p, "b"), 50, 5);
+    assert_int_equal(test_count(&p, "c"), 20);
+    assert_int_equal(ag_get_stats(p.world).dropped_items, 0);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cues_and_the_finish_come_once_and_in_order),
@@ -195,6 +234,9 @@ int main(void) {
         cmocka_unit_test(an_instance_lasts_until_its_grandchildren_are_gone),
         cmocka_unit_test(clearing_fires_no_sub_emitter),
         cmocka_unit_test(a_long_update_and_prewarming_keep_the_children_of_dead_parents),
+        cmocka_unit_test(after_stop_live_particles_still_fire_their_sub_emitters),
+        cmocka_unit_test(a_cue_waits_out_a_freeze),
+        cmocka_unit_test(a_month_of_sub_emitters_and_trails_makes_only_what_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -281,6 +281,31 @@ static void ghosts_copy_a_mesh_with_its_orientation(void **state) {
     }
 }
 
+static void sampled_clones_are_exact_after_a_month(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("clones", "'count':1,'delay':0.1,'sample_rate':30"));
+    test_step(&p, 0);
+    test_step(&p, 30 * 24 * 3600);
+    walk(&p, 1, 9);
+    for (int frame = 10; frame < 40; frame++) {
+        walk(&p, frame, frame);
+        assert_xs(&p, frame - frame % 2 - 6);
+    }
+    test_end(&p);
+}
+
+static void clones_replay_a_teleport_as_a_jump(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("clones", "'count':1,'delay':'2.5f'"));
+    walk(&p, 0, 5);
+    ag_teleport(p.world, p.instance);
+    walk(&p, 100, 102);
+    assert_xs(&p, 5);
+    walk(&p, 103, 103);
+    assert_xs(&p, 100.5);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(images_come_at_0_and_after_each_interval),
@@ -299,6 +324,8 @@ int main(void) {
         cmocka_unit_test(after_stop_each_clone_plays_out_its_delay),
         cmocka_unit_test(ghosts_copy_every_part_in_order),
         cmocka_unit_test(ghosts_copy_a_mesh_with_its_orientation),
+        cmocka_unit_test(sampled_clones_are_exact_after_a_month),
+        cmocka_unit_test(clones_replay_a_teleport_as_a_jump),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
-/* For every parameter, kind and mode, binding gives the same output as writing the resolved value. */
+/* For every parameter, kind and mode, binding gives the same output as writing the resolved value. A row whose
+ * value makes no difference in its set-up fails too: give it an entry in `setups`. */
 #include "art.h"
 #include "play.h"
 
@@ -27,6 +28,7 @@ static const setup setups[] = {
     {" extent ", "'shape':'box'", 3, 5},
     {" radius inner_radius arc ", "'shape':'ring'", 3, 5},
     {" length ", "'shape':'cone'", 3, 5},
+    {" attractor_radius ", "'attractor':[0,8]", 2, 3},
     {" attractor ", "'attraction':50", 3, 5},
     {" turbulence_size turbulence_rate ", "'turbulence':200", 3, 5},
     {" bounce friction ", PLANE, 0.125f, 0.25f},
@@ -93,26 +95,34 @@ static test_play start(const ag_param_info *param, ag_kind kind, const char *val
                                 needs_3d ? 3 : 2, ag_get_vocabulary()->kinds[kind], keys, keys[0] ? "," : "",
                                 element_keys(param, kind, value).chars);
     test_set_values(&p, "c7", bound, 4);
+    /* An unseen neighbour with another value shares the element's columns. */
+    ag_constant_value other = {ag_register(7), {2 * bound[0], 2 * bound[1], 2 * bound[2], 2 * bound[3]}};
+    if (strstr(value, "bind"))
+        ag_spawn(p.world, p.effect, &(ag_spawn_desc){.constants = &other, .constant_count = 1, .group = 1});
     return p;
 }
 
-static double event_difference(const test_play *a, const test_play *b) {
-    int count, other_count;
-    const ag_event *one = ag_get_events(a->world, &count), *other = ag_get_events(b->world, &other_count);
-    double sum = count == other_count ? 0 : INFINITY;
-    for (int i = 0; i < count && i < other_count; i++)
-        sum += fabsf(one[i].value - other[i].value) + fabsf(one[i].ago - other[i].ago) +
-               fabsf(one[i].position[0] - other[i].position[0]);
+static double sum_of_events(const test_play *p) {
+    int count;
+    const ag_event *events = ag_get_events(p->world, &count);
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        if (events[i].instance.id == p->instance.id)
+            sum += 1 + events[i].value + events[i].ago + events[i].position[0];
     return sum;
 }
 
 /* The largest difference while both instances speed up along a curve. Ends them. */
 static double compare(test_play a, test_play b) {
+    ag_camera camera = ag_camera_2d(-999, 999, -999, 999);
+    camera.hidden_groups = 2;
+    a.camera = b.camera = &camera;
     double largest = 0;
     for (int frame = 0; frame < 16; frame++) {
         test_step_to(&a, 1 / 24.0, frame * frame / 8.0, -frame / 4.0);
         test_step_to(&b, 1 / 24.0, frame * frame / 8.0, -frame / 4.0);
-        largest = fmax(largest, test_difference(test_draw(&a), test_draw(&b)) + event_difference(&a, &b));
+        largest =
+            fmax(largest, test_difference(test_draw(&a), test_draw(&b)) + fabs(sum_of_events(&a) - sum_of_events(&b)));
     }
     test_end(&a);
     test_end(&b);

@@ -241,6 +241,32 @@ static void an_effect_that_lacks_its_texture_reloads_when_that_arrives(void **st
     test_end(&p);
 }
 
+static void particles_stay_in_place_when_their_motion_changes_kind(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_EFFECT(SPARKS("'speed':10,'gravity':[2,0]")));
+    test_step(&p, 0);
+    test_step(&p, 1);
+    test_reload(p.world, p.effect, TEST_EFFECT(SPARKS("'speed':10,'gravity':{'bind':'c0','mode':'replace'}")));
+    test_step(&p, 1);
+    assert_xy(test_sprite(&p, NULL, 0).position, 1 + 2, 20, 1e-4);
+    test_reload(p.world, p.effect, TEST_EFFECT(SPARKS("'speed':10,'gravity':[0,-4]")));
+    test_step(&p, 1);
+    assert_xy(test_sprite(&p, NULL, 0).position, 3 + 2, 30 - 2, 1e-4);
+    test_end(&p);
+}
+
+static void a_stopped_instance_stays_stopped(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_EFFECT(SPARKS("'size':1")));
+    test_step(&p, 0);
+    ag_stop(p.world, p.instance);
+    test_step(&p, 1);
+    test_reload(p.world, p.effect, TEST_EFFECT(SPARKS("'size':2") ",{'name':'more','type':'particles','rate':9}"));
+    test_step(&p, 1);
+    assert_int_equal(test_count(&p, NULL), 1);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reloading_the_same_text_changes_nothing),
@@ -257,6 +283,8 @@ int main(void) {
         cmocka_unit_test(a_bad_file_is_reported_once_and_the_last_good_one_plays_on),
         cmocka_unit_test(a_texture_reloads_under_its_handle),
         cmocka_unit_test(an_effect_that_lacks_its_texture_reloads_when_that_arrives),
+        cmocka_unit_test(particles_stay_in_place_when_their_motion_changes_kind),
+        cmocka_unit_test(a_stopped_instance_stays_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

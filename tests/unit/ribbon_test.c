@@ -246,6 +246,32 @@ static void each_particle_draws_its_own_trail(void **state) {
     }
 }
 
+static void a_particles_trail_keeps_its_length_through_jitter_and_a_stall(void **state) {
+    (void)state;
+    test_play p =
+        test_start(TEST_EFFECT("{'name':'a','type':'particles','bursts':[{'count':1}],'speed':100,'lifetime':9},"
+                               "{'name':'b','type':'ribbon','parent':'a','lifetime':0.2,'width':1}"));
+    test_step(&p, 0.008);
+    for (int i = 1; i < 100; i++) {
+        test_step(&p, i % 40 == 0 ? 0.5 : i % 7 == 0 ? 0.011 : 0.008);
+        assert_near(area_of(test_draw(&p)), fmin(100 * test_clock(&p), 20), 0.01);
+    }
+    test_end(&p);
+}
+
+static void a_trail_follows_a_register_through_uneven_frames(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("ribbon", "'lifetime':0.2,'width':1,'position':{'bind':'c0','mode':'replace'}"));
+    test_step(&p, 0);
+    for (int i = 1; i < 100; i++) {
+        double dt = i % 7 == 0 ? 0.02 : 0.008;
+        test_set(&p, "c0.x", (float)(100 * (test_clock(&p) + dt)));
+        test_step(&p, dt);
+        assert_near(area_of(test_draw(&p)), fmin(100 * test_clock(&p), 20), 2);
+    }
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trail_is_as_long_as_its_lifetime_at_any_frame_rate),
@@ -262,6 +288,8 @@ int main(void) {
         cmocka_unit_test(lightning_strays_within_its_noise_and_changes_at_its_rate),
         cmocka_unit_test(in_3d_a_ribbon_turns_its_face_to_the_camera),
         cmocka_unit_test(each_particle_draws_its_own_trail),
+        cmocka_unit_test(a_particles_trail_keeps_its_length_through_jitter_and_a_stall),
+        cmocka_unit_test(a_trail_follows_a_register_through_uneven_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
