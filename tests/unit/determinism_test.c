@@ -158,5 +158,8 @@ int main(void) {
         cmocka_unit_test(a_crowd_is_pinned_on_one_thread_and_two),
         cmocka_unit_test(an_instance_does_not_depend_on_the_others),
     };
+#ifdef __SANITIZE_THREAD__
+    cmocka_set_test_filter("*thread*"); /* the rest are slow there, and start none */
+#endif
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
