@@ -116,11 +116,11 @@ static void prewarming_is_like_having_waited(void **state) {
 typedef double measure_fn(const float *point);
 
 static double radius_of(const float *at) {
-    return sqrt(at[0] * at[0] + at[1] * at[1] + at[2] * at[2]);
+    return sqrtf(at[0] * at[0] + at[1] * at[1] + at[2] * at[2]);
 }
 
 static double off_axis(const float *at) {
-    return hypot(at[0], at[2]);
+    return hypotf(at[0], at[2]);
 }
 
 /* These are for a radius of 10, a hole of 5, a length of 20 and an extent of [40, 20, 10]. */
@@ -141,15 +141,15 @@ static double of_box(const float *at) {
 }
 
 static double of_turn(const float *at) {
-    return atan2(at[0], at[1]) / (2 * PI) + 0.5;
+    return atan2f(at[0], at[1]) / (2 * PI) + 0.5;
 }
 
 static double of_quarter(const float *at) {
-    return atan2(at[0], at[1]) / (PI / 2) + 0.5;
+    return atan2f(at[0], at[1]) / (PI / 2) + 0.5;
 }
 
 static double of_turn_about_y(const float *at) {
-    return atan2(at[0], at[2]) / (2 * PI) + 0.5;
+    return atan2f(at[0], at[2]) / (2 * PI) + 0.5;
 }
 
 static double of_disc(const float *at) {

@@ -16,8 +16,9 @@ typedef struct told {
 
 static told play_until(test_play *p, const double pace[3], double end) {
     told all = {0};
-    double time = 0, dt = 0;
-    for (int i = 0; time < end - 1e-9; dt = fmin(pace[i++ % 3], end - time)) {
+    double time = 0;
+    for (int i = 0; time < end - 1e-9; i++) {
+        double dt = i ? fmin(pace[(i - 1) % 3], end - time) : 0;
         test_step(p, dt);
         time += dt;
         int count;

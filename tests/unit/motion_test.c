@@ -112,7 +112,7 @@ static void an_orbit_keeps_its_radius(void **state) {
     test_set(&p, "c0", 50, 0);
     for (int second = 0; second < 10; second++) {
         ag_sprite sprite = fly(&p, 1, 60);
-        assert_near(hypot(sprite.position[0] - 50, sprite.position[1]), 50, 2.5);
+        assert_near(hypotf(sprite.position[0] - 50, sprite.position[1]), 50, 2.5);
     }
     test_end(&p);
 }
@@ -266,7 +266,7 @@ static void the_attractors_ball_stops_even_a_fast_particle(void **state) {
             test_start(TEST_ONE("particles", "'bursts':[{'count':1}],'lifetime':9,'speed':1000,'direction':[1,0],"
                                              "'attractor':[205,0],'attractor_radius':5,'bounce':0.5"));
         test_step(&p, 0);
-        for (double time = 0; time < 0.499; time += steps[i])
+        for (long left = lround(0.5 / steps[i]); left > 0; left--)
             test_step(&p, steps[i]);
         /* It meets the ball at x = 200 after 0.2 s, and comes back at half its speed. */
         assert_xy(test_sprite(&p, NULL, 0).position, 200 - 0.3 * 500, 0, 0.01);

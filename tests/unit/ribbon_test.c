@@ -11,7 +11,7 @@ static double middle(const ag_vertex *pair, int axis) {
 
 static double width_of(const ag_vertex *pair) {
     const float *a = pair[0].position, *b = pair[1].position;
-    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+    return hypotf(hypotf(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
 }
 
 static const ag_vertex *last_pair(const ag_draw_list *list) {
