@@ -5,6 +5,9 @@
 #include <float.h>
 #include <string.h>
 
+/* An update longer than this reports no collisions of particles that died before its last such stretch. */
+#define COLLISION_SECONDS 60.0f
+
 ag_scope ag_instance_at(const ag_builder *builder, ag_node time) {
     ag_scope scope = builder->instance;
     scope.variables.key = AG_EMITTER_LEAF(builder, key);
@@ -90,9 +93,10 @@ static ag_node longest_lifetime(ag_builder *builder, const ag_element *element) 
     ag_node longest = AG_ZERO;
     for (scope.pick = AG_PICK_MIN; scope.pick <= AG_PICK_MAX; scope.pick++)
         longest = ag_op2(builder->graph, AG_OP_MAX, longest, ag_resolve(&scope, &lifetime).at[0]);
-    bool unknown = scope.uses_clock || scope.uses_random;
-    /* The game must hear of every collision, even of particles that are gone by the end of the update. */
-    return unknown || ag_choice(element, AG_COLLISION_EVENTS) ? ag_number(builder->graph, AG_FOREVER) : longest;
+    if (scope.uses_clock || scope.uses_random)
+        return ag_number(builder->graph, AG_FOREVER);
+    /* The game must hear of collisions even of particles that are gone by the end of the update. */
+    return ag_plus(builder->graph, longest, ag_choice(element, AG_COLLISION_EVENTS) ? COLLISION_SECONDS : 0);
 }
 
 ag_node ag_horizon(ag_builder *builder, const ag_element *element) {
