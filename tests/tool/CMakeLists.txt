@@ -1,6 +1,6 @@
 set(tool ${PROJECT_SOURCE_DIR}/src/tool)
 afterglow_test(test_tool_text SOURCES test_text.c
-  ${tool}/buffer.c ${tool}/effect_text.c ${tool}/json_edit.c ${tool}/tuner/edits.c)
+  ${tool}/buffer.c ${tool}/effect_text.c ${tool}/files.c ${tool}/json_edit.c ${tool}/tuner/edits.c)
 afterglow_test(test_tool_document SOURCES test_document.c
   ${tool}/buffer.c ${tool}/files.c ${tool}/json_edit.c ${tool}/tuner/document.c)
 foreach(test test_tool_text test_tool_document)
