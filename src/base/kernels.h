@@ -78,6 +78,8 @@ typedef struct ag_kernels {
     void (*cull)(const ag_operand quad[5], const ag_frustum *frustum, uint32_t *set, int rows);
     /* Writes a record of `width` words, a multiple of 4 up to AG_WIDEST_RECORD, for each row of the set. */
     void (*pack)(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records);
+    /* Copies past the cache, which saves reading the memory first. Addresses and size are multiples of 16. */
+    void (*stream)(void *to, const void *from, size_t size);
     /* Stirs whole blocks of AG_CHECKSUM_WORDS into `sums`. */
     void (*checksum)(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_WORDS]);
 } ag_kernels;

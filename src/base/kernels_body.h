@@ -227,6 +227,16 @@ static void pack(const ag_operand *columns, int width, const uint32_t *set, int 
         pack_width(columns, width, set, rows, records);
 }
 
+static void stream(void *to, const void *from, size_t size) {
+#ifdef LANES_CAN_STREAM
+    for (size_t i = 0; i < size / sizeof(float); i += 4)
+        _mm_stream_ps((float *)to + i, _mm_load_ps((const float *)from + i));
+    _mm_sfence();
+#else
+    memcpy(to, from, size);
+#endif
+}
+
 static void checksum(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_WORDS]) {
     lanes running[AG_CHECKSUM_WORDS / LANES];
     memcpy(running, sums, sizeof running);
@@ -241,4 +251,4 @@ static void checksum(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_
     memcpy(sums, running, sizeof running);
 }
 
-const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, cull, pack, checksum};
+const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, cull, pack, stream, checksum};

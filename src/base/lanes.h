@@ -42,6 +42,7 @@ static inline lanes lanes_whole_mul(lanes a, lanes b) {
 static inline lanes lanes_load(const ag_word *from) { return X86(loadu_ps)(&from->real); }
 static inline void lanes_store(ag_word *to, lanes a) { X86(storeu_ps)(&to->real, a); }
 static inline lanes lanes_bits(uint32_t bits) { return REAL(X86(set1_epi32)((int)bits)); }
+#define LANES_CAN_STREAM
 static inline uint32_t lanes_signs(lanes a) { return (uint32_t)X86(movemask_ps)(a); }
 static inline lanes lanes_left(lanes a, int by) { return REAL(X86(slli_epi32)(WHOLE(a), by)); }
 static inline lanes lanes_right(lanes a, int by) { return REAL(X86(srli_epi32)(WHOLE(a), by)); }

@@ -4,6 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+/* With more items than this, their records would not stay in a cache. */
+#define MOST_CACHED 400000
+#define STREAMED_ROWS 128
+
 typedef struct writing {
     ag_work *work;
     const ag_frustum *frustum;
@@ -21,6 +25,19 @@ static int count_rows(const uint32_t *set, int rows) {
 
 static ag_word *record_at(const ag_sink *sink, int index) {
     return (ag_word *)sink->records + (size_t)index * (size_t)sink->width;
+}
+
+static void stream_records(const ag_kernels *kernels, const ag_operand *columns, int width, const uint32_t *shown, int rows, ag_word *to) {
+    _Alignas(64) ag_word records[STREAMED_ROWS * AG_WIDEST_RECORD];
+    for (int first = 0; first < rows; first += STREAMED_ROWS, shown += STREAMED_ROWS / AG_GROUP) {
+        ag_operand part[AG_WIDEST_RECORD];
+        for (int i = 0; i < width; i++)
+            part[i] = ag_from_row(columns[i], first);
+        int part_rows = AG_MIN(STREAMED_ROWS, rows - first), words = count_rows(shown, part_rows) * width;
+        kernels->pack(part, width, shown, part_rows, records);
+        kernels->stream(to, records, (size_t)words * sizeof *to);
+        to += words;
+    }
 }
 
 static void write_rows(void *context, int worker, int from, int to) {
@@ -46,10 +63,13 @@ static void write_rows(void *context, int worker, int from, int to) {
             continue;
         ag_run_late(machine, stage, &all->inputs, first, rows);
         ag_get_outputs(machine, stage, outputs);
-        for (const ag_sink *sink = all->sinks; sink < all->sinks + AG_SINK_COUNT; sink++)
-            if (sink->records)
-                machine->kernels->pack(outputs + sink->first, sink->width, shown, rows,
-                                       record_at(sink, all->starts[worker] + written));
+        for (const ag_sink *sink = all->sinks; sink < all->sinks + AG_SINK_COUNT; sink++) {
+            ag_word *records = sink->records ? record_at(sink, all->starts[worker] + written) : NULL;
+            if (records && all->work->sim->items > MOST_CACHED)
+                stream_records(machine->kernels, outputs + sink->first, sink->width, shown, rows, records);
+            else if (records)
+                machine->kernels->pack(outputs + sink->first, sink->width, shown, rows, records);
+        }
         written += count;
     }
     all->counts[worker] = written;
