@@ -80,6 +80,7 @@ typedef struct ag_kernels {
     void (*pack)(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records);
     /* Copies past the cache, which saves reading the memory first. Addresses and size are multiples of 16. */
     void (*stream)(void *to, const void *from, size_t size);
+    void (*end_streams)(void); /* makes what was streamed visible to other threads */
     /* Stirs whole blocks of AG_CHECKSUM_WORDS into `sums`. */
     void (*checksum)(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_WORDS]);
 } ag_kernels;

@@ -231,9 +231,14 @@ static void stream(void *to, const void *from, size_t size) {
 #ifdef LANES_CAN_STREAM
     for (size_t i = 0; i < size / sizeof(float); i += 4)
         _mm_stream_ps((float *)to + i, _mm_load_ps((const float *)from + i));
-    _mm_sfence();
 #else
     memcpy(to, from, size);
+#endif
+}
+
+static void end_streams(void) {
+#ifdef LANES_CAN_STREAM
+    _mm_sfence();
 #endif
 }
 
@@ -251,4 +256,4 @@ static void checksum(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_
     memcpy(sums, running, sizeof running);
 }
 
-const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, cull, pack, stream, checksum};
+const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, cull, pack, stream, end_streams, checksum};

@@ -16,6 +16,12 @@
 #define AG_UNROLL
 #endif
 
+#ifdef __GNUC__
+#define AG_PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#else
+#define AG_PREFETCH(address) ((void)(address))
+#endif
+
 typedef union ag_word {
     uint32_t bits;
     int32_t whole;

@@ -27,13 +27,23 @@ static ag_word *record_at(const ag_sink *sink, int index) {
     return (ag_word *)sink->records + (size_t)index * (size_t)sink->width;
 }
 
-static void stream_records(const ag_kernels *kernels, const ag_operand *columns, int width, const uint32_t *shown, int rows, ag_word *to) {
+/* Asks for rows that the next chunk will read, so that memory works while this one is written. */
+static void fetch_ahead(const ag_pool *pool, int first) {
+    for (int place = 0; place < pool->column_count && first + STREAMED_ROWS <= pool->tail; place++)
+        for (int row = first; pool->columns[place].varies && row < first + STREAMED_ROWS; row += 16)
+            AG_PREFETCH(ag_pool_read(pool, place).data + row);
+}
+
+static void stream_records(const writing *all, const ag_operand *columns, int width, const uint32_t *shown, int chunk,
+                           int rows, ag_word *to) {
+    const ag_kernels *kernels = all->work->sim->machines->kernels;
     _Alignas(64) ag_word records[STREAMED_ROWS * AG_WIDEST_RECORD];
     for (int first = 0; first < rows; first += STREAMED_ROWS, shown += STREAMED_ROWS / AG_GROUP) {
         ag_operand part[AG_WIDEST_RECORD];
         for (int i = 0; i < width; i++)
             part[i] = ag_from_row(columns[i], first);
         int part_rows = AG_MIN(STREAMED_ROWS, rows - first), words = count_rows(shown, part_rows) * width;
+        fetch_ahead(&all->work->element->pool, chunk + AG_CHUNK + first);
         kernels->pack(part, width, shown, part_rows, records);
         kernels->stream(to, records, (size_t)words * sizeof *to);
         to += words;
@@ -66,12 +76,13 @@ static void write_rows(void *context, int worker, int from, int to) {
         for (const ag_sink *sink = all->sinks; sink < all->sinks + AG_SINK_COUNT; sink++) {
             ag_word *records = sink->records ? record_at(sink, all->starts[worker] + written) : NULL;
             if (records && all->work->sim->items > MOST_CACHED)
-                stream_records(machine->kernels, outputs + sink->first, sink->width, shown, rows, records);
+                stream_records(all, outputs + sink->first, sink->width, shown, first, rows, records);
             else if (records)
                 machine->kernels->pack(outputs + sink->first, sink->width, shown, rows, records);
         }
         written += count;
     }
+    machine->kernels->end_streams();
     all->counts[worker] = written;
 }
 

@@ -313,6 +313,10 @@ bool ag_add_strips(ag_strips *strips, ag_work *work, const ag_view *view) {
         return false;
     const ag_sort_entry *entries = strips->sorted.data;
     for (int first = 0, end = 1; first < count; end++) {
+        if (end < count) { /* a chain's points lie far apart */
+            AG_PREFETCH(&strips->points.data[entries[end].index]);
+            AG_PREFETCH(strips->points.data[entries[end].index].params + 3);
+        }
         if (end < count && entries[end].key == entries[first].key && entries[end].source == entries[first].source)
             continue;
         if (!add_strip(&j, entries + first, end - first))
