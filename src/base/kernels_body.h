@@ -179,40 +179,41 @@ static void cull(const ag_operand quad[5], const ag_frustum *view, uint32_t *set
     }
 }
 
-static inline void pack_lanes(const ag_word *const *sources, int width, int row, ag_word *const to[LANES]) {
+/* Records are written in order of address. A row that is not `present` goes to `discard`, which spares a branch. */
+static AG_ALWAYS_INLINE ag_word *pack_lanes(const ag_word *const *sources, int width, int row, uint32_t present,
+                                            ag_word *out, ag_word *discard) {
+    lanes quads[AG_WIDEST_RECORD];
     AG_UNROLL
     for (int i = 0; i < width; i += 4)
-        lanes_scatter4(to, i, lanes_load(sources[i] + row), lanes_load(sources[i + 1] + row),
-                       lanes_load(sources[i + 2] + row), lanes_load(sources[i + 3] + row));
+        lanes_transpose(quads + i, lanes_load(sources[i] + row), lanes_load(sources[i + 1] + row),
+                        lanes_load(sources[i + 2] + row), lanes_load(sources[i + 3] + row));
+    AG_UNROLL
+    for (int lane = 0; lane < LANES; lane++, present >>= 1) {
+        ag_word *choices[2] = {discard, out}, *to = choices[present & 1];
+        AG_UNROLL
+        for (int i = 0; i < width; i += 4)
+            lanes_store_row(to + i, quads + i, lane);
+        out += (size_t)(present & 1) * (size_t)width;
+    }
+    return out;
 }
 
-static inline void pack_width(const ag_operand *columns, int width, const uint32_t *set, int rows, ag_word *out) {
+static AG_ALWAYS_INLINE void pack_width(const ag_operand *columns, int width, const uint32_t *set, int rows,
+                                        ag_word *out) {
     ag_word discard[AG_WIDEST_RECORD];
-    const ag_word *sources[AG_WIDEST_RECORD];
+    const ag_word *sources[AG_WIDEST_RECORD] = {0};
     for (int group = 0; group < ag_groups(rows); group++) {
         uint32_t present = set[group];
-        ag_word *to[LANES];
-        for (int i = 0; i < width; i++)
-            sources[i] = ag_from_row(columns[i], group * AG_GROUP).data;
-        if (present == UINT32_MAX) {
+        AG_UNROLL
+        for (int i = 0; i < width; i += 4) {
             AG_UNROLL
-            for (int row = 0; row < AG_GROUP; row += LANES) {
-                AG_UNROLL
-                for (int lane = 0; lane < LANES; lane++, out += width)
-                    to[lane] = out;
-                pack_lanes(sources, width, row, to);
-            }
-            continue;
+            for (int k = i; k < i + 4; k++)
+                sources[k] = ag_from_row(columns[k], group * AG_GROUP).data;
         }
-        for (int row = 0; present; row += LANES) {
-            AG_UNROLL
-            for (int lane = 0; lane < LANES; lane++, present >>= 1) {
-                ag_word *choices[2] = {discard, out};
-                to[lane] = choices[present & 1];
-                out += (size_t)(present & 1) * (size_t)width;
-            }
-            pack_lanes(sources, width, row, to);
-        }
+        for (int row = 0; present == UINT32_MAX && row < AG_GROUP; row += LANES)
+            out = pack_lanes(sources, width, row, UINT32_MAX, out, discard);
+        for (int row = 0; set[group] != UINT32_MAX && present; row += LANES, present >>= LANES)
+            out = pack_lanes(sources, width, row, present, out, discard);
     }
 }
 

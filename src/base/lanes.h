@@ -62,20 +62,22 @@ LANES_2(whole_sub, REAL(X86(sub_epi32)(WHOLE(a), WHOLE(b))))
 LANES_1(to_whole, REAL(X86(cvttps_epi32)(a)))
 LANES_1(to_real, X86(cvtepi32_ps)(WHOLE(a)))
 
-/* Writes lane i of the four inputs, side by side, to to[i] + at. */
-static inline void lanes_scatter4(ag_word *const to[LANES], int at, lanes a, lanes b, lanes c, lanes d) {
+/* Turns four columns into quads of four words. Quad i holds row i, and with eight lanes also row i + 4. */
+static inline void lanes_transpose(lanes quads[4], lanes a, lanes b, lanes c, lanes d) {
     lanes ab_low = X86(unpacklo_ps)(a, b), ab_high = X86(unpackhi_ps)(a, b);
     lanes cd_low = X86(unpacklo_ps)(c, d), cd_high = X86(unpackhi_ps)(c, d);
-    lanes rows[4] = {X86(shuffle_ps)(ab_low, cd_low, 0x44), X86(shuffle_ps)(ab_low, cd_low, 0xee),
-                     X86(shuffle_ps)(ab_high, cd_high, 0x44), X86(shuffle_ps)(ab_high, cd_high, 0xee)};
-    AG_UNROLL for (int i = 0; i < 4; i++) {
+    quads[0] = X86(shuffle_ps)(ab_low, cd_low, 0x44);
+    quads[1] = X86(shuffle_ps)(ab_low, cd_low, 0xee);
+    quads[2] = X86(shuffle_ps)(ab_high, cd_high, 0x44);
+    quads[3] = X86(shuffle_ps)(ab_high, cd_high, 0xee);
+}
+
+static inline void lanes_store_row(ag_word *to, const lanes quads[4], int row) {
 #ifdef AG_USE_AVX2
-        _mm_storeu_ps(&to[i][at].real, _mm256_castps256_ps128(rows[i]));
-        _mm_storeu_ps(&to[i + 4][at].real, _mm256_extractf128_ps(rows[i], 1));
+    _mm_storeu_ps(&to->real, row < 4 ? _mm256_castps256_ps128(quads[row]) : _mm256_extractf128_ps(quads[row - 4], 1));
 #else
-        lanes_store(to[i] + at, rows[i]);
+    lanes_store(to, quads[row]);
 #endif
-    }
 }
 
 #elif defined(AG_USE_FOUR) && defined(AG_ARM64)
@@ -116,14 +118,15 @@ LANES_2(whole_mul, REAL(vmulq_u32(WHOLE(a), WHOLE(b))))
 LANES_1(to_whole, vreinterpretq_f32_s32(vcvtq_s32_f32(a)))
 LANES_1(to_real, vcvtq_f32_s32(vreinterpretq_s32_f32(a)))
 
-static inline void lanes_scatter4(ag_word *const to[LANES], int at, lanes a, lanes b, lanes c, lanes d) {
+static inline void lanes_transpose(lanes quads[4], lanes a, lanes b, lanes c, lanes d) {
     float32x4x2_t ac = vzipq_f32(a, c), bd = vzipq_f32(b, d);
     float32x4x2_t low = vzipq_f32(ac.val[0], bd.val[0]), high = vzipq_f32(ac.val[1], bd.val[1]);
-    lanes_store(to[0] + at, low.val[0]);
-    lanes_store(to[1] + at, low.val[1]);
-    lanes_store(to[2] + at, high.val[0]);
-    lanes_store(to[3] + at, high.val[1]);
+    quads[0] = low.val[0];
+    quads[1] = low.val[1];
+    quads[2] = high.val[0];
+    quads[3] = high.val[1];
 }
+static inline void lanes_store_row(ag_word *to, const lanes quads[4], int row) { lanes_store(to, quads[row]); }
 
 #else
 #include <math.h>
@@ -159,11 +162,15 @@ LANES_2(whole_mul, WHOLE(a.bits * b.bits))
 LANES_1(to_whole, WHOLE(fabsf(a.real) < 0x1p31f ? (uint32_t)(int32_t)a.real : 0))
 LANES_1(to_real, REAL((float)a.whole))
 
-static inline void lanes_scatter4(ag_word *const to[LANES], int at, lanes a, lanes b, lanes c, lanes d) {
-    to[0][at] = a;
-    to[0][at + 1] = b;
-    to[0][at + 2] = c;
-    to[0][at + 3] = d;
+static inline void lanes_transpose(lanes quads[4], lanes a, lanes b, lanes c, lanes d) {
+    quads[0] = a;
+    quads[1] = b;
+    quads[2] = c;
+    quads[3] = d;
+}
+static inline void lanes_store_row(ag_word *to, const lanes quads[4], int row) {
+    for (int i = 0; i < 4; i++)
+        to[i] = quads[i + row];
 }
 #endif
 // clang-format on

@@ -17,8 +17,10 @@
 #endif
 
 #ifdef __GNUC__
+#define AG_ALWAYS_INLINE inline __attribute__((always_inline))
 #define AG_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #else
+#define AG_ALWAYS_INLINE inline
 #define AG_PREFETCH(address) ((void)(address))
 #endif
 
