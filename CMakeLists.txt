@@ -26,6 +26,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(AFTERGLOW_SANITIZE)
   add_compile_options(-fsanitize=${AFTERGLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AFTERGLOW_SANITIZE})
+  # For an empty first chunk of a PNG, stb_image copies no bytes to a null pointer plus 0.
+  set_source_files_properties(src/load/decoder.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow,nonnull-attribute)
 endif()
 
 # For Dear ImGui. It must be here: once any folder enables C++, assimp's target needs it in every folder that links it.
