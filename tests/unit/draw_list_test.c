@@ -259,8 +259,26 @@ static void events_are_in_the_games_coordinates(void **state) {
     test_end(&p);
 }
 
+static void a_list_too_large_for_the_cache_has_the_same_records(void **state) {
+    (void)state;
+    const char *format = TEST_ONE("particles", "'bursts':[{'count':%d}],'limit':500000,'speed':90,'spread':360,"
+                                               "'lifetime':{'min':0.1,'max':9},'size':{'min':1,'max':9}");
+    test_play few = test_start(format, 5000), many = test_start(format, 450000);
+    for (int i = 0; i < 2; i++) {
+        test_step(&few, 0.5);
+        test_step(&many, 0.5);
+    }
+    const ag_draw_list *expected = test_draw(&few), *streamed = test_draw(&many);
+    assert_in_range(expected->sprite_count, 4600, 4900);
+    assert_in_range(streamed->sprite_count, 425000, 435000);
+    assert_memory_equal(streamed->sprites, expected->sprites, (size_t)expected->sprite_count * sizeof(ag_sprite));
+    test_end(&few);
+    test_end(&many);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_list_too_large_for_the_cache_has_the_same_records),
         cmocka_unit_test(lower_orders_draw_first_and_then_the_files_order),
         cmocka_unit_test(items_draw_oldest_first_whichever_die),
         cmocka_unit_test(many_instances_share_a_run_for_each_element_and_keep_their_order),
