@@ -72,9 +72,11 @@ typedef struct ag_frustum {
 typedef struct ag_kernels {
     const char *name;
     void (*apply)(ag_op op, const ag_operand in[4], const ag_word *table, int table_size, ag_word *out, int rows);
-    /* These two take rows out of a set: where `test` is 0, and where a quad (width, height, x, y, z) is out of
+    /* These three take rows out of a set: where `test` is 0, where a life (a split time of birth, and a lifetime) is
+     * over, and where a quad (width, height, x, y, z) is out of
      * view however it is turned. */
     void (*keep)(ag_operand test, uint32_t *set, int rows);
+    void (*expire)(const ag_operand life[3], const ag_word now[2], uint32_t *set, int rows);
     void (*cull)(const ag_operand quad[5], const ag_frustum *frustum, uint32_t *set, int rows);
     /* Writes a record of `width` words, a multiple of 4 up to AG_WIDEST_RECORD, for each row of the set. */
     void (*pack)(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records);

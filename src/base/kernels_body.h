@@ -3,22 +3,6 @@
 #include "base/kernels.h"
 #include "base/lanes_math.h"
 
-/* Walks down an operand, or stays on its one value. */
-typedef struct cursor {
-    const ag_word *at;
-    size_t step;
-} cursor;
-
-static inline cursor cursor_on(ag_operand operand) {
-    return (cursor){operand.data, (size_t)(operand.mask & LANES)};
-}
-
-static inline lanes next(cursor *from) {
-    lanes value = lanes_load(from->at);
-    from->at += from->step;
-    return value;
-}
-
 /* Adding 2^23 rounds a number into the low bits of the float. The shifts push the other bits out. */
 static inline lanes to_bytes(lanes a, lanes b, lanes c, lanes d) {
     lanes full = lanes_real(255), shift = lanes_real(0x1p23f);
@@ -133,13 +117,30 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int si
 static void keep(ag_operand test, uint32_t *set, int rows) {
     if (!test.mask && test.data->real != 0)
         return;
-    cursor tests = cursor_on(test);
     for (int group = 0; group < ag_groups(rows); group++) {
         uint32_t zeros = 0;
         AG_UNROLL
         for (int lane = 0; lane < AG_GROUP; lane += LANES)
-            zeros |= lanes_signs(lanes_equal(next(&tests), lanes_real(0))) << lane;
+            zeros |=
+                lanes_signs(lanes_equal(lanes_load(ag_from_row(test, group * AG_GROUP).data + lane), lanes_real(0)))
+                << lane;
         set[group] &= ~zeros;
+    }
+}
+
+static void expire(const ag_operand life[3], const ag_word now[2], uint32_t *set, int rows) {
+    lanes now_high = lanes_bits(now[0].bits), now_low = lanes_bits(now[1].bits);
+    for (int group = 0; group < ag_groups(rows); group++) {
+        const ag_word *high = ag_from_row(life[0], group * AG_GROUP).data,
+                      *low = ag_from_row(life[1], group * AG_GROUP).data;
+        const ag_word *lifetime = ag_from_row(life[2], group * AG_GROUP).data;
+        uint32_t young = 0;
+        AG_UNROLL
+        for (int i = 0; i < AG_GROUP; i += LANES) {
+            lanes age = age_between(lanes_load(high + i), lanes_load(low + i), now_high, now_low);
+            young |= lanes_signs(lanes_less(age, lanes_load(lifetime + i))) << i;
+        }
+        set[group] &= young;
     }
 }
 
@@ -163,17 +164,21 @@ static inline lanes inside_planes(const ag_frustum *frustum, lanes x, lanes y, l
 }
 
 static void cull(const ag_operand quad[5], const ag_frustum *view, uint32_t *set, int rows) {
-    cursor widths = cursor_on(quad[0]), heights = cursor_on(quad[1]);
-    cursor xs = cursor_on(quad[2]), ys = cursor_on(quad[3]), zs = cursor_on(quad[4]);
+
     const ag_frustum frustum = *view; /* a copy, which writes to `set` cannot change */
     for (int group = 0; group < ag_groups(rows); group++) {
+        const ag_word *at[5];
+        AG_UNROLL
+        for (int i = 0; i < 5; i++)
+            at[i] = ag_from_row(quad[i], group * AG_GROUP).data;
         uint32_t seen = 0;
         AG_UNROLL
-        for (int lane = 0; lane < AG_GROUP; lane += LANES) {
-            lanes x = next(&xs), y = next(&ys), z = next(&zs);
-            lanes inside = frustum.is_box ? inside_box(&frustum, x, y) : inside_planes(&frustum, x, y, z);
-            lanes longest = lanes_max(lanes_abs(next(&widths)), lanes_abs(next(&heights)));
-            seen |= lanes_signs(lanes_less(lanes_mul(longest, lanes_real(-AG_HALF_DIAGONAL)), inside)) << lane;
+        for (int i = 0; i < AG_GROUP; i += LANES) {
+            lanes x = lanes_load(at[2] + i), y = lanes_load(at[3] + i);
+            lanes inside =
+                frustum.is_box ? inside_box(&frustum, x, y) : inside_planes(&frustum, x, y, lanes_load(at[4] + i));
+            lanes longest = lanes_max(lanes_abs(lanes_load(at[0] + i)), lanes_abs(lanes_load(at[1] + i)));
+            seen |= lanes_signs(lanes_less(lanes_mul(longest, lanes_real(-AG_HALF_DIAGONAL)), inside)) << i;
         }
         set[group] &= seen;
     }
@@ -257,4 +262,4 @@ static void checksum(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_
     memcpy(sums, running, sizeof running);
 }
 
-const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, cull, pack, stream, end_streams, checksum};
+const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, expire, cull, pack, stream, end_streams, checksum};

@@ -59,6 +59,7 @@ static void advance_rows(void *context, int worker, int from, int to) {
     ag_word globals[AG_GLOBAL_COUNT];
     ag_inputs inputs = all->inputs;
     inputs.globals = memcpy(globals, sim->globals, sizeof globals);
+    bool begun = false;
 
     for (int offset = from; offset < to; offset += AG_CHUNK) {
         int first = all->first + offset, rows = AG_MIN(AG_CHUNK, to - offset);
@@ -67,18 +68,26 @@ static void advance_rows(void *context, int worker, int from, int to) {
         ag_pool_living(&all->work->element->pool, first, rows, deaths);
         memcpy(moving, deaths, (size_t)ag_groups(rows) * sizeof *moving);
         memcpy(survivors, deaths, (size_t)ag_groups(rows) * sizeof *moving);
-        for (int step = all->steps - 1, last = last_step(all, moving, first, rows); step >= last; step--) {
-            if (offset == from || all->steps > 1)
+        if (!recipe->remade) {
+            const ag_operand *columns = inputs.columns;
+            const ag_operand life[3] = {ag_from_row(columns[AG_COLUMN_BORN_HIGH], first),
+                                        ag_from_row(columns[AG_COLUMN_BORN_LOW], first),
+                                        ag_from_row(columns[AG_COLUMN_LIFETIME], first)};
+            machine->kernels->expire(life, globals + AG_GLOBAL_NOW_HIGH, survivors, rows);
+        }
+        bool moves = recipe->moved_count > 0 && !is_empty(all->is_observed ? moving : survivors, rows);
+        for (int step = all->steps - 1, last = moves ? last_step(all, moving, first, rows) : all->steps; step >= last;
+             step--) {
+            if (!begun || all->steps > 1)
                 begin_step(all, machine, globals, &inputs, step);
-            ag_run_early(machine, stage, &inputs, first, rows);
-            machine->kernels->keep(ag_output(machine, stage, AG_MOTION_SURVIVES), survivors, rows);
-            if (is_empty(all->is_observed ? moving : survivors, rows))
-                break;
-            ag_run_late(machine, stage, &inputs, first, rows);
+            begun = true;
+            ag_run_chunk(machine, stage, &inputs, first, rows);
             if (recipe->collides)
                 ag_collide(all->work, machine, &inputs, first, rows, moving, all->moved);
             for (int i = recipe->collides ? AG_COLLIDED_COLUMNS : 0; i < recipe->moved_count; i++)
                 ag_copy_rows(all->moved[i] + first, ag_output(machine, stage, AG_MOTION_MOVED + i), rows);
+            if (is_empty(moving, rows))
+                break;
         }
         for (int group = 0; group < ag_groups(rows); group++)
             deaths[group] &= ~(survivors[group] & moving[group]);

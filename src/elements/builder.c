@@ -140,7 +140,6 @@ ag_node ag_build_mortal(ag_builder *builder) {
     builder->age = ag_op4(graph, AG_OP_AGE, born.at[0], born.at[1], now.at[0], now.at[1]);
     builder->live.variables.age = ag_in_seconds(graph, builder->age);
     builder->live.variables.life = ag_op2(graph, AG_OP_DIV, builder->age, lifetime);
-    builder->motion[AG_MOTION_SURVIVES] = ag_less(graph, builder->age, lifetime);
     return ticks;
 }
 
@@ -150,7 +149,6 @@ void ag_build_remade(ag_builder *builder) {
     builder->live.variables.age = builder->birth.variables.age = ag_column_leaf(builder, AG_COLUMN_AGE);
     builder->live.variables.life = builder->birth.variables.life = ag_column_leaf(builder, AG_COLUMN_LIFE);
     builder->age = ag_times(builder->graph, builder->live.variables.age, (float)AG_SECOND);
-    builder->motion[AG_MOTION_SURVIVES] = AG_ONE;
 }
 
 void ag_move(ag_builder *builder, int column, ag_node value) {
@@ -236,7 +234,9 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_aren
         {&recipe->pace, {&builder->pace, builder->pace != AG_ZERO, 0}, AG_FOR_FEW_ITEMS},
         {&recipe->birth, {born, column_count, 0}, AG_FOR_FEW_ITEMS},
         {&recipe->latch, {born + column_count, latch_count, 0}, AG_FOR_FEW_ITEMS},
-        {&recipe->motion, {builder->motion, AG_MOTION_MOVED + recipe->moved_count, 1}, AG_FOR_ITEMS},
+        {&recipe->motion,
+         {builder->motion, recipe->moved_count ? AG_MOTION_MOVED + recipe->moved_count : 0, 0},
+         AG_FOR_ITEMS},
         {&recipe->locate, {builder->located, builder->element->wanted_triggers ? 6 : 0, 0}, AG_FOR_FEW_ITEMS},
         {&recipe->layer, {builder->look + AG_LOOK_LAYER, drawn ? AG_LAYER_COUNT : 0, 0}, AG_FOR_ITEMS},
         {&recipe->look, {builder->look, drawn ? AG_LOOK_COUNT : 0, AG_LOOK_EARLY}, AG_FOR_ITEMS},

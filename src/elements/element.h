@@ -23,8 +23,7 @@ enum {
 
 /* Outputs of the `motion` program. The new values of the `moved` columns come last. */
 enum {
-    AG_MOTION_SURVIVES,
-    AG_MOTION_SECONDS,  /* from here on for collisions: the step's length */
+    AG_MOTION_SECONDS,  /* these are for collisions: the step's length */
     AG_MOTION_FRACTION, /* how far along the step a plane is hit, or 1 */
     AG_MOTION_DEPTH,    /* how far behind that plane the step began */
     AG_MOTION_NORMAL,
