@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* In one instance, before the oldest are replaced: what the largest `count` can need in any one loop. */
+#define MOST_IMAGES 400000
+
 enum {
     SHORTEST = AG_PLAN_ENABLED + 1,
     LONGEST,
@@ -63,6 +66,10 @@ static void copy_pose(emission *e, const ag_window *window, ag_ticks time) {
     int parts = ag_part_count(e->instance, arrived);
     if (e->instance->speed < ag_planned(e->work, MIN_SPEED, e->row) || !ag_claim_room(e->work, e->row, parts))
         return;
+    if (e->emitter->alive >= MOST_IMAGES) {
+        e->work->sim->dropped_items++;
+        return;
+    }
     /* The lowest bit says whose turn it is to flicker. */
     uint32_t key = (ag_hash_pair(e->emitter->key, number) & ~1u) | (number & 1);
     for (int part = 0; part < parts; part++)
