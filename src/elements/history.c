@@ -65,7 +65,9 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
     /* A clock that a binding moves can reach back before what is recorded. */
     if (history->count > 0)
         time = AG_MAX(time, sample_at(history, history->count - 1)->time);
-    while (history->count > 1 && sample_at(history, 1)->time <= needed) {
+    /* Only when it is full, since the oldest samples have long left the cache. */
+    bool is_full = history->count == history->capacity;
+    while (is_full && history->count > 1 && sample_at(history, 1)->time <= needed) {
         history->first = history->first + 1 == history->capacity ? 0 : history->first + 1;
         history->count--;
     }

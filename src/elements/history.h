@@ -20,7 +20,7 @@ typedef struct ag_sample {
     ag_pose parts[];
 } ag_sample;
 
-/* Adds a sample, and forgets those that no moment from `needed` on depends on. `*block` starts as 0.
+/* Adds a sample, and may forget those that no moment from `needed` on depends on. `*block` starts as 0.
  * False if memory runs out, or the history is at its limit. */
 bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, const ag_pose *parts, int part_count,
                     ag_ticks needed);
