@@ -2,10 +2,6 @@
  * alone and a snapshot need not hold them. */
 #include "world/world.h"
 
-static int index_of(ag_instance instance) {
-    return (int)(instance.id & ((1u << AG_SLOT_BITS) - 1));
-}
-
 bool ag_reserve_slots(ag_world *world, int count) {
     if (!AG_RESERVE(&world->memory, world->slots, count) ||
         !AG_RESERVE(&world->memory, world->taken, ag_groups(count) + 1))
@@ -16,7 +12,7 @@ bool ag_reserve_slots(ag_world *world, int count) {
 
 static void point_slot(ag_world *world, const ag_loaded *loaded, int row) {
     ag_instance instance = loaded->playback.instances.data[row].handle;
-    int index = index_of(instance);
+    int index = ag_slot_index(instance);
     world->instance_count += !world->slots.data[index].id;
     world->slots.data[index] = (ag_slot){instance.id, (int)(loaded - world->effects.data), row};
     world->taken.data[index / AG_GROUP] |= 1u << index % AG_GROUP;
@@ -40,7 +36,7 @@ void ag_take_slots(ag_world *world, const ag_loaded *loaded, int first_row) {
 void ag_free_slot(ag_world *world, ag_instance_state *state) {
     if (!state->handle.id)
         return;
-    int index = index_of(state->handle);
+    int index = ag_slot_index(state->handle);
     world->slots.data[index].id = state->handle.id = 0;
     world->taken.data[index / AG_GROUP] &= ~(1u << index % AG_GROUP);
     world->first_free = AG_MIN(world->first_free, index);

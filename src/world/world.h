@@ -32,6 +32,10 @@ typedef struct ag_loaded {
 /* An instance's handle is a number that no other spawn has, over the index of its slot. */
 #define AG_SLOT_BITS 24
 
+static inline int ag_slot_index(ag_instance instance) {
+    return (int)(instance.id & ((1u << AG_SLOT_BITS) - 1));
+}
+
 typedef struct ag_slot {
     uint64_t id; /* 0 while free */
     int effect, row;
@@ -99,8 +103,8 @@ bool ag_refuse(ag_world *world, ag_complaint kind, const char *call, const char 
 ag_loaded *ag_find_effect(const ag_world *world, ag_effect effect);
 
 static inline const ag_slot *ag_find_slot(const ag_world *world, ag_instance instance) {
-    uint64_t index = instance.id & ((1u << AG_SLOT_BITS) - 1);
-    bool is_there = world && instance.id && index < (uint64_t)world->slots.count;
+    int index = ag_slot_index(instance);
+    bool is_there = world && instance.id && index < world->slots.count;
     return is_there && world->slots.data[index].id == instance.id ? &world->slots.data[index] : NULL;
 }
 
