@@ -1,5 +1,6 @@
 #include "draw/strips.h"
 
+#include "base/float3.h"
 #include "draw/records.h"
 
 #include <math.h>
@@ -10,35 +11,23 @@
 #define SHARP 0.0f     /* the cosine of a turn past which a joint is bevelled, since a mitre would spike */
 #define CORNER (-0.6f) /* and past which a path has a true corner, and is not rounded */
 
-typedef struct vec {
-    float x, y, z;
-} vec;
-
-static vec load(const float at[3]) {
-    return (vec){at[0], at[1], at[2]};
+static ag_float3 load(const float at[3]) {
+    return (ag_float3){{at[0], at[1], at[2]}};
 }
 
-static void store(float to[3], vec v) {
-    to[0] = v.x;
-    to[1] = v.y;
-    to[2] = v.z;
+static void store(float to[3], ag_float3 v) {
+    to[0] = v.at[0];
+    to[1] = v.at[1];
+    to[2] = v.at[2];
 }
 
-static vec along(vec from, vec direction, float distance) {
-    return (vec){from.x + direction.x * distance, from.y + direction.y * distance, from.z + direction.z * distance};
+static ag_float3 between(const float from[3], const float to[3]) {
+    return ag_between3(load(from), load(to));
 }
 
-static float dot(vec a, vec b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static vec between(const float from[3], const float to[3]) {
-    return along(load(to), load(from), -1);
-}
-
-static vec unit(vec v) {
-    float square = dot(v, v);
-    return along((vec){0}, v, square > 1e-30f ? 1 / sqrtf(square) : 0);
+static ag_float3 unit(ag_float3 v) {
+    float square = ag_dot3(v, v);
+    return ag_scaled3(v, square > 1e-30f ? 1 / sqrtf(square) : 0);
 }
 
 typedef struct joining {
@@ -67,8 +56,8 @@ static void mix_points(ag_ribbon_point *point, const ag_ribbon_point *from, cons
     uint32_t paints[2][sizeof(ag_paint) / sizeof(uint32_t)];
     share = share > 0 ? AG_MIN(share, 1) : 0;
     *point = *from;
-    store(point->position, along(load(from->position), between(from->position, to->position), share));
-    store(point->tip, along(load(from->tip), between(from->tip, to->tip), share));
+    store(point->position, ag_along3(load(from->position), between(from->position, to->position), share));
+    store(point->tip, ag_along3(load(from->tip), between(from->tip, to->tip), share));
     point->half_width = mix(from->half_width, to->half_width, share);
     for (int i = 0; i < 4; i++)
         point->params[i] = mix(from->params[i], to->params[i], share);
@@ -99,9 +88,9 @@ static int trim_chain(const joining *j, const ag_sort_entry *entries, int count)
             memcpy(chain[kept].position, cut.position, sizeof cut.position);
             memcpy(chain[kept].tip, cut.tip, sizeof cut.tip);
         }
-        vec moved = between(chain[AG_MAX(kept - 1, 0)].position, chain[kept].position);
-        vec swung = between(chain[AG_MAX(kept - 1, 0)].tip, chain[kept].tip);
-        kept += kept == 0 || dot(moved, moved) + dot(swung, swung) > 1e-12f;
+        ag_float3 moved = between(chain[AG_MAX(kept - 1, 0)].position, chain[kept].position);
+        ag_float3 swung = between(chain[AG_MAX(kept - 1, 0)].tip, chain[kept].tip);
+        kept += kept == 0 || ag_dot3(moved, moved) + ag_dot3(swung, swung) > 1e-12f;
         newer = point;
         if (is_end)
             break;
@@ -111,37 +100,37 @@ static int trim_chain(const joining *j, const ag_sort_entry *entries, int count)
 
 /* One edge of a segment as a cubic, with ends that run on into its neighbours. */
 typedef struct arc {
-    vec from, chord, start, end; /* the last two are unit tangents */
+    ag_float3 from, chord, start, end; /* the last two are unit tangents */
     float length, straightness;
 } arc;
 
 /* Walks along one edge of a chain, so that each segment's direction is worked out once. */
 typedef struct walk {
-    vec in, direction, out; /* of the last segment, this one and the next; zero past the ends */
+    ag_float3 in, direction, out; /* of the last segment, this one and the next; zero past the ends */
 } walk;
 
 static arc next_arc(walk *w, const float *from, const float *to, const float *after) {
     *w = (walk){w->direction, w->out, unit(between(to, after))};
-    vec in = w->in, direction = w->direction, out = w->out;
+    ag_float3 in = w->in, direction = w->direction, out = w->out;
     arc a = {.from = load(from), .chord = between(from, to)};
-    a.length = dot(a.chord, direction);
-    bool has_start = dot(in, in) > 0 && dot(in, direction) > CORNER;
-    bool has_end = dot(out, out) > 0 && dot(out, direction) > CORNER;
-    a.start = has_start ? unit(along(direction, in, 1)) : direction;
-    a.end = has_end ? unit(along(direction, out, 1)) : direction;
+    a.length = ag_dot3(a.chord, direction);
+    bool has_start = ag_dot3(in, in) > 0 && ag_dot3(in, direction) > CORNER;
+    bool has_end = ag_dot3(out, out) > 0 && ag_dot3(out, direction) > CORNER;
+    a.start = has_start ? unit(ag_along3(direction, in, 1)) : direction;
+    a.end = has_end ? unit(ag_along3(direction, out, 1)) : direction;
     /* A free end mirrors the other, as on a circle. */
     if (has_end && !has_start)
-        a.start = along(along((vec){0}, direction, 2 * dot(direction, a.end)), a.end, -1);
+        a.start = ag_along3(ag_scaled3(direction, 2 * ag_dot3(direction, a.end)), a.end, -1);
     if (has_start && !has_end)
-        a.end = along(along((vec){0}, direction, 2 * dot(direction, a.start)), a.start, -1);
-    a.straightness = a.length > 0 ? AG_MIN(dot(a.start, direction), dot(a.end, direction)) : 1;
+        a.end = ag_along3(ag_scaled3(direction, 2 * ag_dot3(direction, a.start)), a.start, -1);
+    a.straightness = a.length > 0 ? AG_MIN(ag_dot3(a.start, direction), ag_dot3(a.end, direction)) : 1;
     return a;
 }
 
-static vec on_arc(const arc *a, float t) {
+static ag_float3 on_arc(const arc *a, float t) {
     float s = 1 - t, reach = a->length * 2 / (1 + a->straightness);
-    return along(along(along(a->from, a->chord, t * t * (3 - 2 * t)), a->start, t * s * s * reach), a->end,
-                 -t * t * s * reach);
+    return ag_along3(ag_along3(ag_along3(a->from, a->chord, t * t * (3 - 2 * t)), a->start, t * s * s * reach), a->end,
+                     -t * t * s * reach);
 }
 
 /* Enough that no piece turns by an eighth of a radian, unless fewer keep the edges within a sixteenth of `breadth`. */
@@ -184,7 +173,8 @@ static bool smooth_chain(const joining *j, int count) {
     return true;
 }
 
-static ag_vertex *add_pair(ag_vertex *pair, const ag_ribbon_point *point, vec top, vec bottom, float distance) {
+static ag_vertex *add_pair(ag_vertex *pair, const ag_ribbon_point *point, ag_float3 top, ag_float3 bottom,
+                           float distance) {
     for (int side = 0; side < 2; side++) {
         pair[side].uv[0] = distance;
         pair[side].uv[1] = (float)side;
@@ -195,46 +185,49 @@ static ag_vertex *add_pair(ag_vertex *pair, const ag_ribbon_point *point, vec to
     return pair + 2;
 }
 
-static ag_vertex *add_across(ag_vertex *pair, const ag_ribbon_point *point, vec side, float distance) {
-    vec centre = load(point->position);
-    return add_pair(pair, point, along(centre, side, point->half_width), along(centre, side, -point->half_width),
-                    distance);
+static ag_vertex *add_across(ag_vertex *pair, const ag_ribbon_point *point, ag_float3 side, float distance) {
+    ag_float3 centre = load(point->position);
+    return add_pair(pair, point, ag_along3(centre, side, point->half_width),
+                    ag_along3(centre, side, -point->half_width), distance);
 }
 
 /* Across a direction, as the camera sees it from a point. */
-static inline vec side_of(const joining *j, vec direction, const float at[3]) {
-    vec eye = j->is_3d ? along(load(j->view->eye), load(at), -j->view->eye[3]) : (vec){0, 0, 1};
-    vec side = {eye.y * direction.z - eye.z * direction.y, eye.z * direction.x - eye.x * direction.z,
-                eye.x * direction.y - eye.y * direction.x};
-    return along((vec){0}, unit(side), j->handedness);
+static inline ag_float3 side_of(const joining *j, ag_float3 direction, const float at[3]) {
+    ag_float3 eye = j->is_3d ? ag_along3(load(j->view->eye), load(at), -j->view->eye[3]) : (ag_float3){{0, 0, 1}};
+    ag_float3 side = {{eye.at[1] * direction.at[2] - eye.at[2] * direction.at[1],
+                       eye.at[2] * direction.at[0] - eye.at[0] * direction.at[2],
+                       eye.at[0] * direction.at[1] - eye.at[1] * direction.at[0]}};
+    return ag_scaled3(unit(side), j->handedness);
 }
 
-static ag_vertex *add_joint(ag_vertex *pair, const ag_ribbon_point *point, vec before, vec after, float distance) {
-    float cosine = dot(before, after);
-    if (dot(before, before) == 0 || dot(after, after) == 0)
-        return add_across(pair, point, along(before, after, 1), distance);
+static ag_vertex *add_joint(ag_vertex *pair, const ag_ribbon_point *point, ag_float3 before, ag_float3 after,
+                            float distance) {
+    float cosine = ag_dot3(before, after);
+    if (ag_dot3(before, before) == 0 || ag_dot3(after, after) == 0)
+        return add_across(pair, point, ag_along3(before, after, 1), distance);
     if (cosine < SHARP)
         return add_across(add_across(pair, point, before, distance), point, after, distance);
-    return add_across(pair, point, along((vec){0}, along(before, after, 1), 1 / (1 + cosine)), distance);
+    return add_across(pair, point, ag_scaled3(ag_along3(before, after, 1), 1 / (1 + cosine)), distance);
 }
 
 static int add_vertices(const joining *j, ag_vertex *first) {
     const ag_ribbon_point *points = j->strips->smooth.data;
     int count = j->strips->smooth.count;
     ag_vertex *end = first;
-    vec before = {0};
+    ag_float3 before = {0};
     float distance = 0;
     for (int i = 0; i < count; i++) {
         const ag_ribbon_point *point = &points[i], *next = &points[AG_MIN(i + 1, count - 1)];
-        vec out = j->form == AG_FORM_SWORD ? between(point->tip, next->tip) : between(point->position, next->position);
+        ag_float3 out =
+            j->form == AG_FORM_SWORD ? between(point->tip, next->tip) : between(point->position, next->position);
         if (j->form == AG_FORM_SWORD) {
             end = add_pair(end, point, load(point->tip), load(point->position), distance);
         } else {
-            vec after = side_of(j, out, point->position);
+            ag_float3 after = side_of(j, out, point->position);
             end = add_joint(end, point, before, after, distance);
             before = after;
         }
-        distance += sqrtf(dot(out, out));
+        distance += sqrtf(ag_dot3(out, out));
     }
     float repeat = points->tile > 0 ? AG_MAX(points->tile, distance / MOST_REPEATS) : distance;
     for (ag_vertex *vertex = first; vertex < end; vertex++)

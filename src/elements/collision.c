@@ -1,34 +1,13 @@
 #include "elements/collision.h"
 
+#include "base/float3.h"
 #include "base/hash.h"
 #include "elements/advance.h"
 
 #include <math.h>
 
-typedef struct vec {
-    float at[3];
-} vec;
-
-static vec along(vec from, vec direction, float distance) {
-    for (int i = 0; i < 3; i++)
-        from.at[i] += direction.at[i] * distance;
-    return from;
-}
-
-static vec scaled(vec direction, float distance) {
-    return along((vec){{0}}, direction, distance);
-}
-
-static vec between(vec from, vec to) {
-    return along(to, from, -1);
-}
-
-static float dot(vec a, vec b) {
-    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
-}
-
-static vec read_vec(const ag_operand *three, int row) {
-    return (vec){{ag_at(three[0], row).real, ag_at(three[1], row).real, ag_at(three[2], row).real}};
+static ag_float3 read_vec(const ag_operand *three, int row) {
+    return (ag_float3){{ag_at(three[0], row).real, ag_at(three[1], row).real, ag_at(three[2], row).real}};
 }
 
 typedef struct chunk {
@@ -42,20 +21,20 @@ typedef struct chunk {
 
 typedef struct hit {
     float fraction, depth;
-    vec normal;
+    ag_float3 normal;
 } hit;
 
 /* A particle that hit something, and where it ends up. */
 typedef struct outcome {
     int row;
-    vec contact, position, velocity;
+    ag_float3 contact, position, velocity;
 } outcome;
 
 static int owner_of(const chunk *c, int i) {
     return ag_at(c->inputs->columns[AG_COLUMN_OWNER], c->first + i).whole;
 }
 
-static ag_sweep make_sweep(const chunk *c, int i, vec from, vec to) {
+static ag_sweep make_sweep(const chunk *c, int i, ag_float3 from, ag_float3 to) {
     ag_sweep sweep = {.fraction = 1, .instance = c->work->instances[owner_of(c, i)].handle};
     for (int axis = 0; axis < 3; axis++) {
         sweep.from[axis] = from.at[axis] * c->work->sim->to_game[axis];
@@ -68,28 +47,28 @@ static ag_sweep make_sweep(const chunk *c, int i, vec from, vec to) {
 static hit read_sweep(const chunk *c, const ag_sweep *sweep) {
     if (!(sweep->fraction >= 0 && sweep->fraction < 1))
         return (hit){.fraction = 1};
-    vec normal;
+    ag_float3 normal;
     for (int axis = 0; axis < 3; axis++)
         normal.at[axis] = sweep->normal[axis] * copysignf(1, c->work->sim->to_game[axis]);
-    float length = sqrtf(dot(normal, normal));
+    float length = sqrtf(ag_dot3(normal, normal));
     if (!(length > 1e-18f && isfinite(length)))
         return (hit){.fraction = 1};
     /* Stays a hair outside, so that the next sweep does not start in the surface. */
     float size = fabsf(sweep->from[0]) + fabsf(sweep->from[1]) + fabsf(sweep->from[2]);
-    return (hit){sweep->fraction, 1e-4f + 5e-7f * size / c->work->sim->to_game[0], scaled(normal, 1 / length)};
+    return (hit){sweep->fraction, 1e-4f + 5e-7f * size / c->work->sim->to_game[0], ag_scaled3(normal, 1 / length)};
 }
 
 /* Takes away the speed into a surface, gives a share of it back, and charges friction for the push. */
-static vec rebound(vec velocity, vec normal, float bounce, float friction) {
-    float into = -dot(velocity, normal);
+static ag_float3 rebound(ag_float3 velocity, ag_float3 normal, float bounce, float friction) {
+    float into = -ag_dot3(velocity, normal);
     if (into <= 0)
         return velocity;
-    vec sliding = along(velocity, normal, into);
-    float speed = sqrtf(dot(sliding, sliding)), loss = friction * into * (1 + bounce);
-    return along(scaled(sliding, loss < speed ? 1 - loss / speed : 0), normal, into * bounce);
+    ag_float3 sliding = ag_along3(velocity, normal, into);
+    float speed = sqrtf(ag_dot3(sliding, sliding)), loss = friction * into * (1 + bounce);
+    return ag_along3(ag_scaled3(sliding, loss < speed ? 1 - loss / speed : 0), normal, into * bounce);
 }
 
-static void report(const chunk *c, const outcome *result, vec normal, float impact, float seconds_left) {
+static void report(const chunk *c, const outcome *result, ag_float3 normal, float impact, float seconds_left) {
     ag_work *work = c->work;
     int row = c->first + result->row;
     ag_ticks age = ag_age(c->inputs, row);
@@ -121,17 +100,18 @@ static void report(const chunk *c, const outcome *result, vec normal, float impa
 
 static outcome respond(const chunk *c, int i, const hit *found) {
     const ag_operand *columns = c->inputs->columns;
-    vec from = read_vec(columns + AG_COLUMN_POSITION, c->first + i), to = read_vec(c->motion + AG_MOTION_MOVED, i);
-    vec velocity = read_vec(columns + AG_COLUMN_VELOCITY, c->first + i);
-    vec gained = between(velocity, read_vec(c->motion + AG_MOTION_MOVED + 3, i));
+    ag_float3 from = read_vec(columns + AG_COLUMN_POSITION, c->first + i),
+              to = read_vec(c->motion + AG_MOTION_MOVED, i);
+    ag_float3 velocity = read_vec(columns + AG_COLUMN_VELOCITY, c->first + i);
+    ag_float3 gained = ag_between3(velocity, read_vec(c->motion + AG_MOTION_MOVED + 3, i));
     float left = 1 - found->fraction, seconds_left = ag_at(c->motion[AG_MOTION_SECONDS], i).real * left;
     float friction = ag_at(c->motion[AG_MOTION_FRICTION], i).real;
 
-    vec contact = along(along(from, between(from, to), found->fraction), found->normal, found->depth);
-    velocity = along(velocity, gained, found->fraction);
-    float impact = -dot(velocity, found->normal);
+    ag_float3 contact = ag_along3(ag_along3(from, ag_between3(from, to), found->fraction), found->normal, found->depth);
+    velocity = ag_along3(velocity, gained, found->fraction);
+    float impact = -ag_dot3(velocity, found->normal);
     /* One that lies on a surface is pressed into it a little in every step. That is not a hit, and does not bounce. */
-    bool is_hit = impact > AG_MAX(-dot(gained, found->normal), 0) * 1.01f;
+    bool is_hit = impact > AG_MAX(-ag_dot3(gained, found->normal), 0) * 1.01f;
     velocity = rebound(velocity, found->normal, is_hit ? ag_at(c->motion[AG_MOTION_BOUNCE], i).real : 0, friction);
     outcome result = {i, contact, contact, velocity};
     if (is_hit || c->dies)
@@ -139,13 +119,13 @@ static outcome respond(const chunk *c, int i, const hit *found) {
     if (c->dies)
         return result;
 
-    vec flight = scaled(along(velocity, gained, left / 2), seconds_left);
-    result.velocity = along(velocity, gained, left);
-    if (dot(flight, found->normal) < 0) {
+    ag_float3 flight = ag_scaled3(ag_along3(velocity, gained, left / 2), seconds_left);
+    result.velocity = ag_along3(velocity, gained, left);
+    if (ag_dot3(flight, found->normal) < 0) {
         result.velocity = rebound(result.velocity, found->normal, 0, friction);
-        flight = scaled(result.velocity, seconds_left);
+        flight = ag_scaled3(result.velocity, seconds_left);
     }
-    result.position = along(contact, flight, 1);
+    result.position = ag_along3(contact, flight, 1);
     return result;
 }
 
