@@ -33,7 +33,7 @@ typedef struct ag_files { int64_t (*read)(void *user, const char *path, void *bu
 typedef struct ag_jobs { void (*parallel_for)(void *user, void (*task)(void *context, int index), void *context, int
     count); int workers; void *user; } ag_jobs;
 typedef void ag_collide_fn(void *user, ag_sweep *sweeps, int count);
-typedef enum ag_lanes_choice { AG_LANES_BEST, AG_LANES_PLAIN, AG_LANES_FOUR } ag_lanes_choice;
+typedef enum ag_lanes_choice { AG_LANES_BEST, AG_LANES_PLAIN, AG_LANES_FOUR, AG_LANES_EIGHT } ag_lanes_choice;
 typedef struct ag_world_desc { bool y_down; float unit; uint32_t seed; int max_instances; int max_items; const char
     *root; ag_allocator allocator; ag_files files; ag_jobs jobs; ag_mesh_reader *read_mesh; ag_collide_fn *collide;
     ag_report_fn *log; void *user; ag_lanes_choice lanes; } ag_world_desc;

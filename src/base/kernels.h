@@ -39,6 +39,13 @@ static inline int ag_count_bits(uint32_t bits) {
     return (int)(((bits + (bits >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24);
 }
 
+static inline int ag_count_rows(const uint32_t *set, int rows) {
+    int count = 0;
+    for (int group = 0; group < ag_groups(rows); group++)
+        count += ag_count_bits(set[group]);
+    return count;
+}
+
 static inline int ag_lowest_bit(uint32_t bits) {
 #ifdef __GNUC__
     return __builtin_ctz(bits);
@@ -66,6 +73,13 @@ typedef struct ag_frustum {
     bool is_box; /* the planes face +x, -x, +y and -y */
 } ag_frustum;
 
+/* For more records than a cache holds. They are written past it, which saves reading their memory first, and meanwhile
+ * as many rows are fetched of the columns that will be read next. */
+typedef struct ag_streaming {
+    const ag_word *upcoming[16];
+    int count;
+} ag_streaming;
+
 #define AG_HALF_DIAGONAL 0.70711f /* of a unit square */
 #define AG_CHECKSUM_WORDS 64
 
@@ -78,10 +92,10 @@ typedef struct ag_kernels {
     void (*keep)(ag_operand test, uint32_t *set, int rows);
     void (*expire)(const ag_operand life[3], const ag_word now[2], uint32_t *set, int rows);
     void (*cull)(const ag_operand quad[5], const ag_frustum *frustum, uint32_t *set, int rows);
-    /* Writes a record of `width` words, a multiple of 4 up to AG_WIDEST_RECORD, for each row of the set. */
-    void (*pack)(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records);
-    /* Copies past the cache, which saves reading the memory first. Addresses and size are multiples of 16. */
-    void (*stream)(void *to, const void *from, size_t size);
+    /* Writes a record of `width` words, which is 4, 12, 16 or AG_WIDEST_RECORD, for each row of the set.
+     * `streaming` may be NULL. */
+    void (*pack)(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records,
+                 const ag_streaming *streaming);
     void (*end_streams)(void); /* makes what was streamed visible to other threads */
     /* Stirs whole blocks of AG_CHECKSUM_WORDS into `sums`. */
     void (*checksum)(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_WORDS]);
@@ -89,7 +103,7 @@ typedef struct ag_kernels {
 
 #define AG_WIDEST_RECORD 20
 
-extern const ag_kernels ag_kernels_plain, ag_kernels_four, ag_kernels_avx2;
+extern const ag_kernels ag_kernels_plain, ag_kernels_four, ag_kernels_avx2, ag_kernels_avx512;
 
 const ag_kernels *ag_choose_kernels(ag_lanes_choice choice);
 

@@ -1,6 +1,7 @@
 /* Defines the table of kernels AG_KERNELS, for the lanes that lanes.h selects. */
 #include "base/clock.h"
 #include "base/kernels.h"
+#include "base/kernels_pack.h"
 #include "base/lanes_math.h"
 
 /* Adding 2^23 rounds a number into the low bits of the float. The shifts push the other bits out. */
@@ -31,6 +32,20 @@ static inline lanes search(const ag_word *table, int size, lanes value) {
     return low;
 }
 
+static AG_ALWAYS_INLINE lanes ramp(const ag_word *table, int size, lanes key, lanes share) {
+    const ag_word *rises = table + ag_table_stride(size);
+    if (size == 1)
+        return lanes_mul_add(share, lanes_bits(rises->bits), lanes_bits(table->bits));
+    return lanes_mul_add(share, lanes_lookup(rises, size, key), lanes_lookup(table, size, key));
+}
+
+static AG_ALWAYS_INLINE lanes tint(const ag_word *table, int size, lanes key, lanes share, lanes opacity) {
+    size_t next = 2 * (size_t)ag_table_stride(size);
+    return to_bytes(ramp(table, size, key, share), ramp(table + next, size, key, share),
+                    ramp(table + 2 * next, size, key, share),
+                    lanes_mul(ramp(table + 3 * next, size, key, share), opacity));
+}
+
 static void to_ticks(const ag_operand in[4], ag_word *out, int rows) {
     ag_word seconds = {0}, ticks = {0};
     for (int i = 0; i < rows; i++) {
@@ -42,7 +57,7 @@ static void to_ticks(const ag_operand in[4], ag_word *out, int rows) {
     }
 }
 
-static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int size, ag_word *out, int rows) {
+static void apply(ag_op op, const ag_operand in[4], const ag_word *restrict table, int size, ag_word *out, int rows) {
     const ag_word *end = out + rows, *beside = table + ag_table_stride(size);
     const ag_word *at[4] = {in[0].data, in[1].data, in[2].data, in[3].data};
     int columns = in[2].mask | in[3].mask ? 4 : in[1].mask ? 2 : 1;
@@ -63,7 +78,7 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int si
     } while (0)
 /* Short operations take four vectors a turn, or the loop would cost more than they do. The commonest are bound by
  * their loads, and get a loop for each number of columns. */
-#define STRIDE (LANES == 1 ? 1 : 4 * LANES)
+#define STRIDE (LANES == 1 ? 1 : AG_MIN(4 * LANES, AG_WIDEST))
 #define LONG(name, result) case AG_OP_##name: LOOP(LANES, 4, result); break
 #define EACH(name, result) case AG_OP_##name: LOOP(STRIDE, 4, result); break
 #define COMMON(name, result)                                                                                           \
@@ -77,6 +92,7 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int si
     EACH(SUB, lanes_sub(a, b));
     COMMON(MUL, lanes_mul(a, b));
     EACH(DIV, lanes_div(a, b));
+    EACH(SHARE, lanes_saturate(lanes_div(a, b)));
     COMMON(MUL_ADD, lanes_mul_add(a, b, c));
     EACH(MIN, lanes_min(a, b));
     EACH(MAX, lanes_max(a, b));
@@ -104,7 +120,12 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *table, int si
     EACH(SEARCH, search(table, size, a)); /* writes an index for every row that the lookups read */
     EACH(LOOKUP, lanes_lookup(table, size, a));
     EACH(BETWEEN, lanes_saturate(lanes_mul(lanes_sub(b, lanes_lookup(table, size, a)), lanes_lookup(beside, size, a))));
-    EACH(RAMP, lanes_mul_add(b, lanes_lookup(beside, size, a), lanes_lookup(table, size, a)));
+    EACH(RAMP, ramp(table, size, a, b));
+    case AG_OP_TINT:
+        if (size == 1) LOOP(STRIDE, 4, tint(table, 1, a, b, c));
+        else if (size <= 8) LOOP(STRIDE, 4, tint(table, 8, a, b, c));
+        else LOOP(LANES, 4, tint(table, size, a, b, c));
+        break;
     case AG_OP_TICKS:
         to_ticks(in, out, rows);
         break;
@@ -184,70 +205,6 @@ static void cull(const ag_operand quad[5], const ag_frustum *view, uint32_t *set
     }
 }
 
-/* Records are written in order of address. A row that is not `present` goes to `discard`, which spares a branch. */
-static AG_ALWAYS_INLINE ag_word *pack_lanes(const ag_word *const *sources, int width, int row, uint32_t present,
-                                            ag_word *out, ag_word *discard) {
-    lanes quads[AG_WIDEST_RECORD];
-    AG_UNROLL
-    for (int i = 0; i < width; i += 4)
-        lanes_transpose(quads + i, lanes_load(sources[i] + row), lanes_load(sources[i + 1] + row),
-                        lanes_load(sources[i + 2] + row), lanes_load(sources[i + 3] + row));
-    AG_UNROLL
-    for (int lane = 0; lane < LANES; lane++, present >>= 1) {
-        ag_word *choices[2] = {discard, out}, *to = choices[present & 1];
-        AG_UNROLL
-        for (int i = 0; i < width; i += 4)
-            lanes_store_row(to + i, quads + i, lane);
-        out += (size_t)(present & 1) * (size_t)width;
-    }
-    return out;
-}
-
-static AG_ALWAYS_INLINE void pack_width(const ag_operand *columns, int width, const uint32_t *set, int rows,
-                                        ag_word *out) {
-    ag_word discard[AG_WIDEST_RECORD];
-    const ag_word *sources[AG_WIDEST_RECORD] = {0};
-    for (int group = 0; group < ag_groups(rows); group++) {
-        uint32_t present = set[group];
-        AG_UNROLL
-        for (int i = 0; i < width; i += 4) {
-            AG_UNROLL
-            for (int k = i; k < i + 4; k++)
-                sources[k] = ag_from_row(columns[k], group * AG_GROUP).data;
-        }
-        for (int row = 0; present == UINT32_MAX && row < AG_GROUP; row += LANES)
-            out = pack_lanes(sources, width, row, UINT32_MAX, out, discard);
-        for (int row = 0; set[group] != UINT32_MAX && present; row += LANES, present >>= LANES)
-            out = pack_lanes(sources, width, row, present, out, discard);
-    }
-}
-
-static void pack(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records) {
-    enum {
-        SPRITE = sizeof(ag_sprite) / sizeof(ag_word)
-    };
-    /* A constant width lets the compiler unroll the usual case. */
-    if (width == SPRITE)
-        pack_width(columns, SPRITE, set, rows, records);
-    else
-        pack_width(columns, width, set, rows, records);
-}
-
-static void stream(void *to, const void *from, size_t size) {
-#ifdef LANES_CAN_STREAM
-    for (size_t i = 0; i < size / sizeof(float); i += 4)
-        _mm_stream_ps((float *)to + i, _mm_load_ps((const float *)from + i));
-#else
-    memcpy(to, from, size);
-#endif
-}
-
-static void end_streams(void) {
-#ifdef LANES_CAN_STREAM
-    _mm_sfence();
-#endif
-}
-
 static void checksum(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_WORDS]) {
     lanes running[AG_CHECKSUM_WORDS / LANES];
     memcpy(running, sums, sizeof running);
@@ -262,4 +219,4 @@ static void checksum(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_
     memcpy(sums, running, sizeof running);
 }
 
-const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, expire, cull, pack, stream, end_streams, checksum};
+const ag_kernels AG_KERNELS = {LANES_NAME, apply, keep, expire, cull, pack, end_streams, checksum};

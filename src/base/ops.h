@@ -11,7 +11,7 @@
 #endif
 
 #ifdef __GNUC__
-#define AG_UNROLL _Pragma("GCC unroll 8")
+#define AG_UNROLL _Pragma("GCC unroll 20")
 #else
 #define AG_UNROLL
 #endif
@@ -45,6 +45,7 @@ typedef enum ag_op {
     AG_OP_SUB,
     AG_OP_MUL,
     AG_OP_DIV,
+    AG_OP_SHARE,   /* a / b, from 0 to 1 */
     AG_OP_MUL_ADD, /* a * b + c, rounded twice */
     AG_OP_MIN,
     AG_OP_MAX,
@@ -79,7 +80,8 @@ typedef enum ag_op {
     AG_OP_SEARCH,  /* the last entry that is at most a, or the first */
     AG_OP_LOOKUP,  /* table[a] */
     AG_OP_BETWEEN, /* (b - table[a]) * second[a], from 0 to 1; `second` follows the table */
-    AG_OP_RAMP     /* table[a] + b * second[a] */
+    AG_OP_RAMP,    /* table[a] + b * second[a] */
+    AG_OP_TINT     /* the bytes of four such ramps, whose tables follow one another; the last is times c */
 } ag_op;
 
 /* Kernels take up to this many rows at a time, so columns can be read and written this far past their end. */

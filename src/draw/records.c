@@ -6,7 +6,6 @@
 
 /* With more items than this, their records would not stay in a cache. */
 #define MOST_CACHED 400000
-#define STREAMED_ROWS 128
 
 typedef struct writing {
     ag_work *work;
@@ -16,38 +15,24 @@ typedef struct writing {
     int starts[AG_MAX_WORKERS], counts[AG_MAX_WORKERS];
 } writing;
 
-static int count_rows(const uint32_t *set, int rows) {
-    int count = 0;
-    for (int group = 0; group < ag_groups(rows); group++)
-        count += ag_count_bits(set[group]);
-    return count;
-}
-
 static ag_word *record_at(const ag_sink *sink, int index) {
     return (ag_word *)sink->records + (size_t)index * (size_t)sink->width;
 }
 
-/* Asks for rows that the next chunk will read, so that memory works while this one is written. */
-static void fetch_ahead(const ag_pool *pool, int first) {
-    for (int place = 0; place < pool->column_count && first + STREAMED_ROWS <= pool->tail; place++)
-        for (int row = first; pool->columns[place].varies && row < first + STREAMED_ROWS; row += 16)
-            AG_PREFETCH(ag_pool_read(pool, place).data + row);
-}
-
-static void stream_records(const writing *all, const ag_operand *columns, int width, const uint32_t *shown, int chunk,
-                           int rows, ag_word *to) {
-    const ag_kernels *kernels = all->work->sim->machines->kernels;
-    _Alignas(64) ag_word records[STREAMED_ROWS * AG_WIDEST_RECORD];
-    for (int first = 0; first < rows; first += STREAMED_ROWS, shown += STREAMED_ROWS / AG_GROUP) {
-        ag_operand part[AG_WIDEST_RECORD];
-        for (int i = 0; i < width; i++)
-            part[i] = ag_from_row(columns[i], first);
-        int part_rows = AG_MIN(STREAMED_ROWS, rows - first), words = count_rows(shown, part_rows) * width;
-        fetch_ahead(&all->work->element->pool, chunk + AG_CHUNK + first);
-        kernels->pack(part, width, shown, part_rows, records);
-        kernels->stream(to, records, (size_t)words * sizeof *to);
-        to += words;
+/* The pool's columns that the stage reads, from a row on. */
+static ag_streaming find_upcoming(const ag_stage *stage, const ag_inputs *inputs, int row) {
+    ag_streaming found = {.count = 0};
+    bool reads_owners = false;
+    for (const ag_step *step = stage->steps; step < stage->steps + stage->step_count; step++) {
+        bool is_gather = step->op == AG_OP_SHARED && inputs->shared[step->value.whole].mask && !reads_owners;
+        if (step->op != AG_OP_COLUMN && !is_gather)
+            continue;
+        reads_owners |= is_gather;
+        ag_operand column = inputs->columns[is_gather ? AG_COLUMN_OWNER : step->value.whole];
+        if (column.mask && found.count < AG_COUNT_OF(found.upcoming))
+            found.upcoming[found.count++] = column.data + row;
     }
+    return found;
 }
 
 static void write_rows(void *context, int worker, int from, int to) {
@@ -55,6 +40,7 @@ static void write_rows(void *context, int worker, int from, int to) {
     const ag_pool *pool = &all->work->element->pool;
     const ag_stage *stage = &all->work->element->recipe.look.items;
     ag_machine *machine = &all->work->sim->machines[worker];
+    bool streams = all->work->sim->items > MOST_CACHED;
     int written = 0;
     ag_run_begin(machine, stage, &all->inputs);
     for (int first = pool->head + from; first < pool->head + to; first += AG_CHUNK) {
@@ -68,18 +54,18 @@ static void write_rows(void *context, int worker, int from, int to) {
         machine->kernels->keep(outputs[AG_LOOK_VISIBLE], shown, rows);
         if (all->frustum)
             machine->kernels->cull(outputs + AG_LOOK_BOUNDS, all->frustum, shown, rows);
-        int count = count_rows(shown, rows);
+        int count = ag_count_rows(shown, rows);
         if (count == 0)
             continue;
         ag_run_late(machine, stage, &all->inputs, first, rows);
         ag_get_outputs(machine, stage, outputs);
-        for (const ag_sink *sink = all->sinks; sink < all->sinks + AG_SINK_COUNT; sink++) {
-            ag_word *records = sink->records ? record_at(sink, all->starts[worker] + written) : NULL;
-            if (records && all->work->sim->items > MOST_CACHED)
-                stream_records(all, outputs + sink->first, sink->width, shown, first, rows, records);
-            else if (records)
-                machine->kernels->pack(outputs + sink->first, sink->width, shown, rows, records);
-        }
+        ag_streaming streaming;
+        if (streams)
+            streaming = find_upcoming(stage, &all->inputs, AG_MIN(first + AG_CHUNK, pool->tail - rows));
+        for (const ag_sink *sink = all->sinks; sink < all->sinks + AG_SINK_COUNT; sink++)
+            if (sink->records)
+                machine->kernels->pack(outputs + sink->first, sink->width, shown, rows,
+                                       record_at(sink, all->starts[worker] + written), streams ? &streaming : NULL);
         written += count;
     }
     machine->kernels->end_streams();
@@ -114,7 +100,7 @@ int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sin
     for (int worker = 1; worker < workers; worker++) {
         int first = ag_share_start(rows, workers, worker - 1), end = ag_share_start(rows, workers, worker);
         all.starts[worker] =
-            all.starts[worker - 1] + count_rows(pool->living + (pool->head + first) / AG_GROUP, end - first);
+            all.starts[worker - 1] + ag_count_rows(pool->living + (pool->head + first) / AG_GROUP, end - first);
     }
     ag_sim_parallel(work->sim, rows, write_rows, &all);
 

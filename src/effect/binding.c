@@ -94,6 +94,11 @@ static ag_vec apply_binding(ag_scope *scope, const ag_param *param, ag_vec base)
     return base;
 }
 
+/* Literals were checked at load, so only a binding or an ease that overshoots can pass a limit. */
+static bool can_stray(const ag_param *param) {
+    return param->bind || (param->base == AG_BASE_CURVE && param->ease >= AG_EASE_FAMILIES);
+}
+
 ag_vec ag_resolve_or(ag_scope *scope, const ag_param *param, ag_vec fallback) {
     ag_graph *graph = scope->graph;
     const ag_param_info *info = param->info;
@@ -103,10 +108,8 @@ ag_vec ag_resolve_or(ag_scope *scope, const ag_param *param, ag_vec fallback) {
                                                    : fallback;
     if (param->bind)
         result = apply_binding(scope, param, result);
-    /* Literals were checked at load, so only a binding or an ease that overshoots can pass a limit. */
-    bool can_stray = param->bind || (param->base == AG_BASE_CURVE && param->ease >= AG_EASE_FAMILIES);
     ag_node min = ag_number(graph, info->min), max = ag_number(graph, info->max);
-    for (int i = 0; can_stray && i < ag_type_width(info->type); i++)
+    for (int i = 0; can_stray(param) && i < ag_type_width(info->type); i++)
         result.at[i] = ag_op3(graph, AG_OP_CLAMP, result.at[i], min, max);
     if (info->type == AG_TYPE_COUNT)
         result.at[0] = ag_op1(graph, AG_OP_FLOOR, ag_plus(graph, result.at[0], 0.5f));
@@ -118,4 +121,12 @@ ag_vec ag_resolve(ag_scope *scope, const ag_param *param) {
     if (!param->info)
         return (ag_vec){{AG_ZERO}};
     return ag_resolve_or(scope, param, literal(scope->graph, param->info->initial));
+}
+
+ag_node ag_resolve_bytes(ag_scope *scope, const ag_param *color, ag_node opacity) {
+    if (color->base == AG_BASE_CURVE && !can_stray(color))
+        return ag_curve_bytes(scope->graph, color, curve_input(scope, color), opacity);
+    ag_vec value = ag_resolve(scope, color);
+    return ag_op4(scope->graph, AG_OP_BYTES, value.at[0], value.at[1], value.at[2],
+                  ag_mul(scope->graph, value.at[3], opacity));
 }

@@ -43,6 +43,9 @@ typedef struct ag_scope {
 ag_vec ag_resolve_or(ag_scope *scope, const ag_param *param, ag_vec fallback);
 ag_vec ag_resolve(ag_scope *scope, const ag_param *param);
 
+/* A colour as four bytes, with its alpha times `opacity`. */
+ag_node ag_resolve_bytes(ag_scope *scope, const ag_param *color, ag_node opacity);
+
 /* What a latch holds for an item that is born in this scope. */
 ag_node ag_latch_value(ag_scope *scope, ag_latch latch);
 

@@ -81,7 +81,7 @@ static bool all_alike(const ag_word *words, int size) {
 ag_node ag_lookup(ag_graph *graph, int table, int size, ag_node index) {
     const ag_word *words = graph->tables.data + table;
     return all_alike(words, size) ? ag_bits(graph, words[0].bits)
-                                  : ag_table_op(graph, AG_OP_LOOKUP, table, size, index, AG_ZERO);
+                                  : ag_table_op(graph, AG_OP_LOOKUP, table, size, index, AG_ZERO, AG_ZERO);
 }
 
 static float reciprocal(float span) {
@@ -104,47 +104,74 @@ static ag_node find_key(ag_graph *graph, const ag_param *param, ag_node at, ag_n
         words[i].real = keys[i].at;
         words[ag_table_stride(count) + i].real = i + 1 < count ? reciprocal(keys[i + 1].at - keys[i].at) : 0;
     }
-    ag_node key = ag_table_op(graph, AG_OP_SEARCH, starts, count, at, AG_ZERO);
-    *share = ag_table_op(graph, AG_OP_BETWEEN, ag_table_share(graph, spans, count), count, key, at);
+    ag_node key = ag_table_op(graph, AG_OP_SEARCH, starts, count, at, AG_ZERO, AG_ZERO);
+    *share = ag_table_op(graph, AG_OP_BETWEEN, ag_table_share(graph, spans, count), count, key, at, AG_ZERO);
     return key;
 }
 
-static ag_node blend_keys(ag_graph *graph, const ag_param *param, int component, ag_node key, ag_node share) {
+/* Adds a table of one component: its value at each of `count` keys, and its rise to the next. NULL if memory runs out.
+ */
+static const ag_word *add_ramp(ag_graph *graph, const ag_param *param, int component, int count, int *table) {
     const ag_key *keys = param->keys;
+    ag_word *words = ag_table_add(graph, count, table);
+    for (int i = 0; words && i < count; i++) {
+        words[i].real = keys[i].value[component] + 0.0f;
+        words[ag_table_stride(count) + i].real =
+            keys[AG_MIN(i + 1, param->key_count - 1)].value[component] - words[i].real;
+    }
+    return words;
+}
+
+static ag_node blend_keys(ag_graph *graph, const ag_param *param, int component, ag_node key, ag_node share) {
     int count = param->key_count, table;
-    ag_word *words = ag_table_add(graph, count, &table);
+    const ag_word *words = add_ramp(graph, param, component, count, &table);
     if (!words)
         return AG_ZERO;
-    for (int i = 0; i < count; i++) {
-        words[i].real = keys[i].value[component] + 0.0f;
-        words[ag_table_stride(count) + i].real = keys[AG_MIN(i + 1, count - 1)].value[component] - words[i].real;
-    }
     bool is_flat = share == AG_ZERO || all_alike(words, count);
     table = ag_table_share(graph, table, count);
     if (is_flat)
         return ag_lookup(graph, table, count, key);
-    return ag_table_op(graph, AG_OP_RAMP, table, count, key, share);
+    return ag_table_op(graph, AG_OP_RAMP, table, count, key, share, AG_ZERO);
+}
+
+/* Where a curve is: past which key, and how far towards the next after easing. */
+typedef struct place {
+    ag_node key, share;
+    bool one_slope;
+} place;
+
+static place find_place(ag_graph *graph, const ag_param *param, ag_node at) {
+    const ag_key *keys = param->keys;
+    bool stepped = param->ease == AG_EASE_STEP;
+    place found = {.one_slope = param->key_count == 2 && !stepped && reciprocal(keys[1].at - keys[0].at) > 0};
+    if (found.one_slope)
+        found.share =
+            ag_saturate(graph, ag_times(graph, ag_plus(graph, at, -keys[0].at), reciprocal(keys[1].at - keys[0].at)));
+    else
+        found.key = find_key(graph, param, at, &found.share);
+    found.share = stepped ? AG_ZERO : ease(graph, param->ease, found.share);
+    return found;
 }
 
 ag_vec ag_curve(ag_graph *graph, const ag_param *param, ag_node at) {
     const ag_key *keys = param->keys;
-    bool stepped = param->ease == AG_EASE_STEP;
-    bool one_slope = param->key_count == 2 && !stepped && reciprocal(keys[1].at - keys[0].at) > 0;
-    ag_node key = AG_ZERO, share;
-    if (one_slope)
-        share =
-            ag_saturate(graph, ag_times(graph, ag_plus(graph, at, -keys[0].at), reciprocal(keys[1].at - keys[0].at)));
-    else
-        key = find_key(graph, param, at, &share);
-    share = stepped ? AG_ZERO : ease(graph, param->ease, share);
-
+    place found = find_place(graph, param, at);
     ag_vec result = {{AG_ZERO}};
     for (int i = 0; i < ag_type_width(param->info->type); i++) {
-        if (one_slope)
+        if (found.one_slope)
             result.at[i] =
-                ag_plus(graph, ag_times(graph, share, keys[1].value[i] - keys[0].value[i]), keys[0].value[i]);
+                ag_plus(graph, ag_times(graph, found.share, keys[1].value[i] - keys[0].value[i]), keys[0].value[i]);
         else
-            result.at[i] = blend_keys(graph, param, i, key, share);
+            result.at[i] = blend_keys(graph, param, i, found.key, found.share);
     }
     return result;
+}
+
+ag_node ag_curve_bytes(ag_graph *graph, const ag_param *param, ag_node at, ag_node opacity) {
+    place found = find_place(graph, param, at);
+    int count = found.one_slope ? 1 : param->key_count, tables[4];
+    for (int i = 0; i < 4; i++)
+        if (!add_ramp(graph, param, i, count, &tables[i]))
+            return AG_ZERO;
+    return ag_table_op(graph, AG_OP_TINT, tables[0], count, found.key, found.share, opacity);
 }

@@ -7,6 +7,9 @@
 
 ag_vec ag_curve(ag_graph *graph, const ag_param *param, ag_node at);
 
+/* A colour's curve as four bytes, with its alpha times `opacity`, in one pass. It must stay between its keys. */
+ag_node ag_curve_bytes(ag_graph *graph, const ag_param *param, ag_node at, ag_node opacity);
+
 /* A table's entry, or a constant if all are alike. `index` is from AG_OP_INDEX or AG_OP_SEARCH. */
 ag_node ag_lookup(ag_graph *graph, int table, int size, ag_node index);
 

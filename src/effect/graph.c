@@ -118,6 +118,8 @@ static ag_node shortcut(const ag_graph *graph, ag_op op, ag_node a, ag_node b, a
         return a == AG_ZERO || b == AG_ONE ? a : b == AG_ZERO || a == AG_ONE ? b : -1;
     case AG_OP_DIV:
         return a == AG_ZERO || b == AG_ONE ? a : -1;
+    case AG_OP_CLAMP:
+        return graph->nodes.data[a].op == AG_OP_SHARE && b == AG_ZERO && c == AG_ONE ? a : -1;
     case AG_OP_SELECT:
         return a == AG_ZERO ? c : b == c || ag_is_constant(graph, a, NULL) ? b : -1;
     case AG_OP_FINITE:
@@ -166,6 +168,7 @@ int ag_table_share(ag_graph *graph, int table, int size) {
     return table;
 }
 
-ag_node ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_node a, ag_node b) {
-    return fold_or_intern(graph, (ag_graph_node){.op = op, .inputs = {a, b}, .value.whole = table, .table_size = size});
+ag_node ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_node a, ag_node b, ag_node c) {
+    return fold_or_intern(graph,
+                          (ag_graph_node){.op = op, .inputs = {a, b, c}, .value.whole = table, .table_size = size});
 }

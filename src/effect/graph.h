@@ -54,7 +54,7 @@ ag_word *ag_table_add(ag_graph *graph, int size, int *table);
 
 /* Takes the table that was added last, once it is filled. Returns an equal one in its place if there is one. */
 int ag_table_share(ag_graph *graph, int table, int size);
-ag_node ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_node a, ag_node b);
+ag_node ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_node a, ag_node b, ag_node c);
 
 /* Whether the node is known at load. `value` may be NULL. */
 bool ag_is_constant(const ag_graph *graph, ag_node node, float *value);

@@ -125,13 +125,19 @@ static void run_steps(ag_machine *machine, const ag_stage *stage, int from, int 
             continue;
         }
         const int *of = step->inputs;
-        ag_operand in[4] = {results[of[0]], results[of[1]], results[of[2]], results[of[3]]};
-        int mask = in[0].mask | in[1].mask | in[2].mask | in[3].mask;
+        ag_operand in[4];
+        int mask = 0;
+        /* By the field, as they were stored: a wider load would wait for the whole last pass to reach the cache. */
+        AG_UNROLL
+        for (int i = 0; i < 4; i++) {
+            in[i].data = results[of[i]].data;
+            mask |= in[i].mask = results[of[i]].mask;
+        }
         ag_word *out = mask ? room.column : room.single;
         /* A product by one, such as a scale that no game has set. Not of a pool's column, which motion may overwrite.
          */
         if (step->op == AG_OP_MUL && !in[1].mask && in[1].data->real == 1 && stage->steps[of[0]].op != AG_OP_COLUMN) {
-            results[index] = in[0];
+            results[index] = (ag_operand){in[0].data, in[0].mask};
             continue;
         }
         machine->kernels->apply(step->op, in, stage->tables + step->value.whole, step->table_size, out,

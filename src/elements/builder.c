@@ -139,7 +139,7 @@ ag_node ag_build_mortal(ag_builder *builder) {
     ag_node lifetime = ag_column_leaf(builder, AG_COLUMN_LIFETIME);
     builder->age = ag_op4(graph, AG_OP_AGE, born.at[0], born.at[1], now.at[0], now.at[1]);
     builder->live.variables.age = ag_in_seconds(graph, builder->age);
-    builder->live.variables.life = ag_op2(graph, AG_OP_DIV, builder->age, lifetime);
+    builder->live.variables.life = ag_op2(graph, AG_OP_SHARE, builder->age, lifetime);
     return ticks;
 }
 

@@ -13,7 +13,7 @@ static ag_node wrap(ag_graph *graph, ag_node value, float period) {
 }
 
 static ag_node index_of(ag_graph *graph, ag_node value, int count) {
-    return ag_table_op(graph, AG_OP_INDEX, 0, count, value, AG_ZERO);
+    return ag_table_op(graph, AG_OP_INDEX, 0, count, value, AG_ZERO, AG_ZERO);
 }
 
 /* From `start`, along a flipbook that is `length` long and passes `pace` of that in a second. */
@@ -87,7 +87,7 @@ static ag_node timed_frame(ag_builder *builder, int starts, int count, float len
     ag_node first = wrap(graph, ag_get_number(builder, &builder->live, AG_FRAME), (float)count);
     ag_node start = ag_lookup(graph, starts, count, index_of(graph, first, count));
     ag_node head = play_head(builder, start, AG_ONE, length, NUDGE / 100 * AG_MAX(length, 1));
-    return ag_table_op(graph, AG_OP_SEARCH, starts, count, head, AG_ZERO);
+    return ag_table_op(graph, AG_OP_SEARCH, starts, count, head, AG_ZERO, AG_ZERO);
 }
 
 static void apply_sheet(ag_builder *builder, ag_look *look) {

@@ -30,14 +30,14 @@ ag_look ag_own_look(ag_builder *builder, ag_basis basis) {
 void ag_build_paint(ag_builder *builder, const ag_look *look, ag_node *words) {
     ag_graph *graph = builder->graph;
     ag_scope *live = &builder->live;
-    ag_vec color = ag_get(builder, live, AG_COLOR), added = ag_get(builder, live, AG_ADD_COLOR);
+    ag_vec added = ag_get(builder, live, AG_ADD_COLOR);
     ag_node opacity = ag_mul(graph, ag_get_number(builder, live, AG_OPACITY), look->opacity);
     ag_node additive = ag_get_number(builder, live, AG_ADDITIVE);
     int blend = ag_choice(builder->element, AG_BLEND);
     if (blend != AG_BLEND_NORMAL)
         additive = blend == AG_BLEND_ADDITIVE ? AG_ONE : AG_ZERO;
     added = ag_vec_scale(graph, added, added.at[3]);
-    words[0] = ag_op4(graph, AG_OP_BYTES, color.at[0], color.at[1], color.at[2], ag_mul(graph, color.at[3], opacity));
+    words[0] = ag_resolve_bytes(live, &builder->params[AG_COLOR], opacity);
     words[1] = ag_op4(graph, AG_OP_BYTES, added.at[0], added.at[1], added.at[2], additive);
     ag_node rim = ag_get_number(builder, live, AG_RIM), shade = ag_get_number(builder, live, AG_SHADE);
     words[2] = ag_op4(graph, AG_OP_BYTES, ag_get_number(builder, live, AG_SILHOUETTE), look->rotated, rim, shade);

@@ -184,7 +184,7 @@ static ag_node step_length(flight *f) {
         /* Through `ticks`, so that it is worked out with the items in each step, not once for the instance. */
         then->time = ag_sub(graph, then->time, ag_in_seconds(graph, ag_select(graph, ticks, back, AG_ZERO)));
         then->age = ag_in_seconds(graph, ag_op2(graph, AG_OP_MAX, age, AG_ZERO));
-        then->life = ag_saturate(graph, ag_op2(graph, AG_OP_DIV, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME)));
+        then->life = ag_op2(graph, AG_OP_SHARE, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME));
     }
     /* Where it matters where a particle dies, it stops there. */
     if (builder->element->wanted_triggers || builder->recipe->collides) {

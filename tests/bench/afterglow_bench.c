@@ -209,7 +209,8 @@ static void open_world(game *g) {
     if (setting("threads") > 1)
         g->jobs = test_jobs_start();
     bool flat = setting("dimensions") != 3;
-    g->world = ag_world_create(&(ag_world_desc){.y_down = flat, .jobs = g->jobs, .log = complain});
+    g->world = ag_world_create(
+        &(ag_world_desc){.y_down = flat, .jobs = g->jobs, .log = complain, .lanes = (ag_lanes_choice)setting("lanes")});
     float left = (float)setting("camera_left");
     g->camera = flat ? ag_camera_2d(left, left + WIDTH, HEIGHT, 0)
                      : ag_camera_3d((float[]){640, 600, 1100}, (float[]){640, 360, 0}, 45, 16.0f / 9, 1, 5000);

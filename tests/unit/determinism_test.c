@@ -10,7 +10,7 @@
 #define FLIPPED_MATCH_HASH UINT64_C(0xec4385def9ff9a5b)
 #define CROWD_HASH UINT64_C(0xba3d5947a4b9907b)
 
-static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_FOUR, AG_LANES_PLAIN};
+static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_EIGHT, AG_LANES_FOUR, AG_LANES_PLAIN};
 
 static void assert_pinned(ag_world *world, uint64_t hash, uint64_t pinned, const char *name) {
     const char *lanes = ag_get_stats(world).lanes;
