@@ -192,6 +192,16 @@ static inline lanes lanes_real(float value) {
     return lanes_bits((ag_word){.real = value}.bits);
 }
 
+/* For words that were just stored one by one. On x86, a wide load would wait until those stores reach the cache. */
+static inline lanes lanes_load_fresh(const ag_word *from) {
+#if LANES == 4 && defined(AG_X86)
+    const volatile float *each = &from->real;
+    return _mm_setr_ps(each[0], each[1], each[2], each[3]);
+#else
+    return lanes_load(from);
+#endif
+}
+
 #define ALL_LANES (UINT32_MAX >> (32 - LANES))
 #define LANES_CAN_COMPRESS (LANES == 16)
 

@@ -11,6 +11,7 @@ typedef struct writing {
     ag_work *work;
     const ag_frustum *frustum;
     const ag_sink *sinks;
+    const ag_stage *stage;
     ag_inputs inputs;
     int starts[AG_MAX_WORKERS], counts[AG_MAX_WORKERS];
 } writing;
@@ -38,7 +39,7 @@ static ag_streaming find_upcoming(const ag_stage *stage, const ag_inputs *inputs
 static void write_rows(void *context, int worker, int from, int to) {
     writing *all = context;
     const ag_pool *pool = &all->work->element->pool;
-    const ag_stage *stage = &all->work->element->recipe.look.items;
+    const ag_stage *stage = all->stage;
     ag_machine *machine = &all->work->sim->machines[worker];
     bool streams = all->work->sim->items > MOST_CACHED;
     int written = 0;
@@ -95,7 +96,9 @@ int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sin
     const ag_pool *pool = &work->element->pool;
     int rows = pool->tail - pool->head, workers = ag_sim_workers(work->sim, rows);
     work->sim->globals[AG_GLOBAL_MESH_RADIUS].real = mesh_radius(work);
-    writing all = {work, frustum, sinks, ag_element_prepare(work, &work->element->recipe.look), {0}, {0}};
+    const ag_recipe *recipe = &work->element->recipe;
+    const ag_program *look = sinks[AG_SINK_LAYERS].records ? &recipe->layered_look : &recipe->look;
+    writing all = {work, frustum, sinks, &look->items, ag_element_prepare(work, look), {0}, {0}};
     /* Each worker starts where it would if nothing before it were hidden. */
     for (int worker = 1; worker < workers; worker++) {
         int first = ag_share_start(rows, workers, worker - 1), end = ag_share_start(rows, workers, worker);

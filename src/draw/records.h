@@ -12,7 +12,12 @@ typedef struct ag_sink {
 
 #define AG_SINK(records, first) ((ag_sink){records, first, (int)(sizeof *(records) / sizeof(ag_word))})
 
-#define AG_SINK_COUNT 3
+enum {
+    AG_SINK_RECORDS,
+    AG_SINK_DETAILS,
+    AG_SINK_LAYERS,
+    AG_SINK_COUNT
+};
 
 /* Returns how many it wrote to each sink. With a NULL `frustum` nothing is culled. */
 int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sinks[AG_SINK_COUNT]);

@@ -64,11 +64,13 @@ static const char *record_of(ag_records records, owners of, int row) {
 }
 
 static ag_operand read_records(ag_records records, uint32_t word, owners of, space to) {
-    uint32_t differing = 0;
+    uint32_t differing = 0, first;
     records.first = (const ag_word *)records.first + word;
+    memcpy(&first, record_of(records, of, 0), sizeof first);
+    AG_UNROLL
     for (int row = 0; row < of.count; row++) {
         memcpy(&to.column[row], record_of(records, of, row), sizeof(ag_word));
-        differing |= to.column[row].bits ^ to.column[0].bits;
+        differing |= to.column[row].bits ^ first;
     }
     return differing ? (ag_operand){to.column, -1} : ag_spread(to.single, to.column[0]);
 }

@@ -136,15 +136,22 @@ static void trigger_rows(ag_work *work, int on, int first, const uint32_t *set, 
 }
 
 static void bury(ag_work *work, int first) {
-    const ag_pool *pool = &work->element->pool;
-    int extra_place = ag_pool_find(pool, AG_COLUMN_EXTRA), rows = pool->tail - first;
-    ag_operand owners = ag_pool_read(pool, 0), extras = ag_pool_read(pool, AG_MAX(extra_place, 0));
-    for (int group = 0; group < ag_groups(rows); group++) {
-        for (uint32_t bits = work->sim->deaths.data[group]; bits; bits &= bits - 1) {
-            int row = first + group * AG_GROUP + ag_lowest_bit(bits);
-            ag_kill(work, row, ag_at(owners, row).whole, extra_place >= 0 && ag_at(extras, row).bits);
+    ag_pool *pool = &work->element->pool;
+    ag_emitter *emitters = work->element->emitters;
+    int extra_place = ag_pool_find(pool, AG_COLUMN_EXTRA), groups = ag_groups(pool->tail - first), count = pool->count;
+    ag_operand owners = ag_pool_read(pool, 0);
+    ag_operand extras = extra_place < 0 ? (ag_operand){&(ag_word){0}, 0} : ag_pool_read(pool, extra_place);
+    const uint32_t *deaths = work->sim->deaths.data;
+    for (int group = 0, start = first; group < groups; group++, start += AG_GROUP) {
+        if (!deaths[group])
+            continue;
+        ag_pool_remove_group(pool, start, deaths[group]);
+        for (uint32_t bits = deaths[group]; bits; bits &= bits - 1) {
+            int row = start + ag_lowest_bit(bits);
+            emitters[ag_at(owners, row).whole].alive -= !ag_at(extras, row).bits;
         }
     }
+    work->sim->items -= count - pool->count;
 }
 
 static int count_steps(const ag_work *work, bool newborn) {

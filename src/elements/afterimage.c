@@ -52,16 +52,14 @@ typedef struct emission {
     ag_instance_state *instance;
     ag_emitter *emitter;
     ag_tick_cache caches[PLAN_COUNT];
-    bool is_regular; /* by time, and not at random */
 } emission;
 
 static ag_ticks planned_ticks(emission *e, int output) {
     return ag_cached_ticks(&e->caches[output], ag_planned(e->work, output, e->row), e->work->effect->frame);
 }
 
-static void copy_pose(emission *e, const ag_window *window, ag_ticks time) {
+static void copy_pose(emission *e, ag_ticks ago, ag_ticks time) {
     uint32_t number = e->emitter->born++;
-    ag_ticks ago = window->end - time;
     bool arrived = ag_has_arrived(e->instance, ago);
     int parts = ag_part_count(e->instance, arrived);
     if (e->instance->speed < ag_planned(e->work, MIN_SPEED, e->row) || !ag_claim_room(e->work, e->row, parts))
@@ -117,21 +115,24 @@ static void follow_rhythm(emission *e, const ag_window *window, const rhythm *be
         wait += skip_unseen(e, window, beat, wait);
     while (at + wait <= length + (wait > beat->tolerance || at == 0 ? beat->tolerance : 0)) {
         at += wait;
-        copy_pose(e, window, start + (ag_ticks)(AG_MIN(at, length) + 0.5));
+        ag_ticks time = start + (ag_ticks)(AG_MIN(at, length) + 0.5);
+        copy_pose(e, window->end - time, time);
         wait = AG_MAX(next_gap(e, beat) / beat->pace, 1);
     }
     e->emitter->owed = (length - at) * beat->pace;
 }
 
-/* The usual window, with a fixed interval that is no shorter than it, holds one image at most. */
-static bool emit_usual_window(emission *e, const ag_window *window) {
-    ag_ticks interval = planned_ticks(e, SHORTEST), start = window->from - 1, length = window->to - start;
-    if (!e->is_regular || start < 0 || interval < length || e->emitter->joining || e->emitter->owed >= (double)interval)
+/* With a fixed interval that is no shorter than it, the usual window holds one image at most. */
+static inline bool emit_usual_window(emission *e, ag_emitter *emitter, ag_ticks interval) {
+    ag_window window;
+    if (!ag_usual_window(emitter, &window) || emitter->joining)
         return false;
-    ag_ticks wait = interval - (ag_ticks)e->emitter->owed;
-    e->emitter->owed = (double)(wait > length ? interval - wait + length : length - wait);
+    ag_ticks length = window.to - window.from + 1, wait = interval - (ag_ticks)emitter->owed;
+    if (interval < length || wait <= 0)
+        return false;
+    emitter->owed = (double)(wait > length ? interval - wait + length : length - wait);
     if (wait <= length)
-        copy_pose(e, window, start + wait);
+        copy_pose(e, length - wait, window.from - 1 + wait);
     return true;
 }
 
@@ -140,7 +141,7 @@ static void emit_window(emission *e, const ag_window *window) {
     rhythm beat = {(double)planned_ticks(e, SHORTEST), (double)planned_ticks(e, LONGEST), 1, 0};
     if (window->from == 0) {
         e->emitter->owed = 0;
-        copy_pose(e, window, 0);
+        copy_pose(e, window->end, 0);
     } else if (e->emitter->joining && beat.longest > 0 && spacing == 0) {
         e->emitter->owed = (double)(ag_window_start(window) % (ag_ticks)beat.longest);
     }
@@ -151,7 +152,13 @@ static void emit_window(emission *e, const ag_window *window) {
     if (beat.shortest + beat.longest > 0 && beat.pace > 0)
         follow_rhythm(e, window, &beat);
     else if (spacing == 0 && window->to > 0)
-        copy_pose(e, window, window->to);
+        copy_pose(e, window->end - window->to, window->to);
+}
+
+static void emit_windows(emission *e) {
+    AG_EACH_WINDOW(window, e->emitter, planned_ticks(e, HORIZON)) {
+        emit_window(e, &window);
+    }
 }
 
 static void pass_turn(emission *e) {
@@ -192,22 +199,30 @@ static void emit(ag_work *work) {
     emission e = {.work = work};
     const ag_param *params = work->element->def->params;
     bool flickers = params[AG_FLICKER].written;
-    e.is_regular = !params[AG_SPACING].written && params[AG_INTERVAL].base != AG_BASE_RANGE;
-    int excess = 0;
-    AG_EACH_PLAYING(row, work) {
+    bool is_regular = !params[AG_SPACING].written && params[AG_INTERVAL].base != AG_BASE_RANGE;
+    bool is_alike = !(work->plan[AG_PLAN_ENABLED].mask | work->plan[SHORTEST].mask | work->plan[COUNT].mask),
+         enabled = false;
+    ag_instance_state *instance = work->instances;
+    ag_emitter *emitter = work->element->emitters;
+    ag_ticks interval = 0;
+    int excess = 0, most = 0;
+    for (int row = 0, rows = work->instance_count; row < rows; row++, instance++, emitter++) {
         e.row = row;
-        e.instance = &work->instances[row];
-        e.emitter = &work->element->emitters[row];
-        if (ag_may_emit(work, row)) {
-            AG_EACH_WINDOW(window, e.emitter, planned_ticks(&e, HORIZON)) {
-                if (!emit_usual_window(&e, &window))
-                    emit_window(&e, &window);
-            }
+        if (row == 0 || !is_alike) {
+            enabled = ag_planned(work, AG_PLAN_ENABLED, row) > 0;
+            interval = is_regular ? planned_ticks(&e, SHORTEST) : 0;
+            most = (int)ag_planned(work, COUNT, row);
         }
+        if (instance->stage != AG_PLAYING)
+            continue;
+        e.instance = instance;
+        e.emitter = emitter;
+        emitter->spent = ag_has_ended(instance, emitter);
+        if (enabled && !instance->stopped && !emit_usual_window(&e, emitter, interval))
+            emit_windows(&e);
         if (flickers)
             pass_turn(&e);
-        e.emitter->spent = ag_has_ended(e.instance, e.emitter);
-        excess += AG_MAX(e.emitter->alive - (int)ag_planned(work, COUNT, row), 0);
+        excess += AG_MAX(emitter->alive - most, 0);
     }
     ag_flush_births(work);
     if (excess > 0)

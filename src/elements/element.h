@@ -107,6 +107,7 @@ typedef struct ag_recipe {
     ag_program latch;          /* gives each latch from present values, for items older than the latch */
     ag_program motion, locate; /* `locate` gives a particle's position and velocity in the world */
     ag_program layer, look;
+    ag_program layered_look; /* `look` with the outputs from AG_LOOK_LAYER on, for items that are sorted one by one */
     int moved[AG_MOST_MOVED], moved_count; /* ids of columns */
     const ag_latch *latches;
     int latch_count;

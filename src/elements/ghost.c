@@ -1,7 +1,5 @@
 #include "elements/ghost.h"
 
-#include <string.h>
-
 ag_look ag_ghost_look(ag_builder *builder) {
     ag_graph *graph = builder->graph;
     ag_keep_as_born(builder, AG_COLUMN_POSITION, 3);
@@ -31,10 +29,6 @@ ag_look ag_ghost_look(ag_builder *builder) {
 void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, const ag_pose *next, float share, bool extra) {
     static const float unit[2] = {1, 1}, centre[2] = {0.5f, 0.5f};
     bool is_mesh = part->mesh.id && work->effect->dimensions == 3;
-    uint32_t corners[2] = {ag_pack_uv(part->uv[0], part->uv[1]), ag_pack_uv(part->uv[2], part->uv[3])};
-    uint64_t both = corners[0] | (uint64_t)corners[1] << 32;
-    uint16_t uv[4];
-    memcpy(uv, &both, sizeof uv);
     ag_place_birth(work, birth, part);
     if (next) {
         float position[3];
@@ -43,9 +37,9 @@ void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, const ag_p
     }
     ag_set_fields(birth, AG_COLUMN_SIZE, is_mesh ? unit : part->size, 2);
     ag_set_fields(birth, AG_COLUMN_PIVOT, is_mesh ? centre : part->pivot, 2);
-    ag_field(birth, AG_COLUMN_UV)->bits = corners[0];
-    ag_field(birth, AG_COLUMN_UV + 1)->bits = corners[1];
-    ag_field(birth, AG_COLUMN_BORDER)->bits = is_mesh ? 0 : ag_store_border(work->sim->store, part->texture, uv);
+    ag_field(birth, AG_COLUMN_UV)->bits = ag_pack_uv(part->uv[0], part->uv[1]);
+    ag_field(birth, AG_COLUMN_UV + 1)->bits = ag_pack_uv(part->uv[2], part->uv[3]);
+    ag_field(birth, AG_COLUMN_BORDER)->bits = is_mesh ? 0 : part->texture.id;
     ag_field(birth, AG_COLUMN_ROTATED)->real = part->rotated;
     ag_field(birth, AG_COLUMN_ORDER)->real = part->order;
     ag_field(birth, AG_COLUMN_TEXTURE)->bits = part->texture.id;

@@ -20,9 +20,13 @@ void ag_flush_births(ag_work *work) {
     int count = sim->nursery.count;
     if (count == 0)
         return;
+    ag_birth first = {sim->nursery.words.data};
+    if (ag_pool_find(pool, AG_COLUMN_BORDER) >= 0)
+        ag_store_borders(sim->store, ag_field(first, AG_COLUMN_BORDER), ag_field(first, AG_COLUMN_UV),
+                         ag_field(first, AG_COLUMN_UV + 1), count);
     ag_inputs inputs = ag_element_inputs(work);
     for (int column = 0; column < AG_COLUMN_LATCH; column++)
-        sim->columns.data[column] = (ag_operand){ag_field((ag_birth){sim->nursery.words.data}, column), -1};
+        sim->columns.data[column] = (ag_operand){ag_field(first, column), -1};
     const ag_stage *stage = &work->element->recipe.birth.items;
     ag_run_begin(sim->machines, stage, &inputs);
     ag_run_chunk(sim->machines, stage, &inputs, 0, count);

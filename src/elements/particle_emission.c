@@ -92,7 +92,7 @@ static int64_t whole_part(double value) {
     return value < 0x1p62 ? (int64_t)value : INT64_C(1) << 62;
 }
 
-static double pace_of(emission *e, float rate) {
+static inline double pace_of(emission *e, float rate) {
     if (rate != e->last_rate) {
         double exact = rate * 1000.0, whole = (double)whole_part(exact + 0.5);
         e->pace = fabs(whole - exact) <= exact * 2.4e-7 ? whole : exact;
@@ -102,7 +102,7 @@ static double pace_of(emission *e, float rate) {
 }
 
 /* How many of `wanted` may be born; the rest are counted as dropped. */
-static int allow(const emission *e, int64_t wanted) {
+static inline int allow(const emission *e, int64_t wanted) {
     int own = (int)ag_planned(e->work, LIMIT, e->row) - e->emitter->alive;
     int room = AG_MAX(AG_MIN(own, ag_room_in_world(e->work, e->row)), 0);
     int allowed = (int)AG_MIN(wanted, room);
@@ -116,9 +116,14 @@ static ag_ticks firing_time(const stream *s) {
     return s->start + ticks + ((double)ticks < exact);
 }
 
-/* Leaves out the firings before `earliest`, and the oldest of those that there is no room for. */
-static void add_stream(emission *e, stream s, ag_ticks earliest) {
+static ag_ticks horizon_of(emission *e) {
+    return ag_cached_ticks(&e->horizon, ag_planned(e->work, HORIZON, e->row), e->work->effect->frame);
+}
+
+/* Leaves out the firings that nothing would be left of, and the oldest of those that there is no room for. */
+static inline void add_stream(emission *e, stream s, const ag_window *window) {
     if (s.end - s.next > 1) {
+        ag_ticks earliest = window->end - horizon_of(e);
         if (earliest > s.start)
             s.next = AG_MAX(s.next, whole_part(AG_MAX((double)(earliest - s.start) * s.pace - s.lead, 0) / s.gap));
         s.next = s.end - allow(e, AG_MAX(s.end - s.next, 0));
@@ -128,7 +133,7 @@ static void add_stream(emission *e, stream s, ag_ticks earliest) {
 }
 
 /* Single particles through a window. `owed` is the progress that the next one still needs. */
-static void add_flow(emission *e, const ag_window *window, ag_ticks earliest, double pace, bool by_distance) {
+static AG_ALWAYS_INLINE void add_flow(emission *e, const ag_window *window, double pace, bool by_distance) {
     double *owed = by_distance ? &e->emitter->owed_by_distance : &e->emitter->owed;
     uint32_t *born = by_distance ? &e->emitter->born_by_distance : &e->emitter->born;
     ag_ticks start = ag_window_start(window);
@@ -142,10 +147,10 @@ static void add_flow(emission *e, const ag_window *window, ag_ticks earliest, do
     s.end = whole_part(spare / WHOLE_PARTICLE) + 1;
     *owed = AG_MIN(AG_MAX((double)s.end * WHOLE_PARTICLE - spare, 0), WHOLE_PARTICLE);
     *born += (uint32_t)s.end;
-    add_stream(e, s, earliest);
+    add_stream(e, s, window);
 }
 
-static void add_burst(emission *e, int burst, const ag_window *window, ag_ticks earliest) {
+static void add_burst(emission *e, int burst, const ag_window *window) {
     ag_ticks time = burst_ticks(e, burst, TIME), every = burst_ticks(e, burst, EVERY);
     if (time > window->to || (time < window->from && every == 0))
         return;
@@ -156,7 +161,7 @@ static void add_burst(emission *e, int burst, const ag_window *window, ag_ticks 
     }
     uint32_t round = ag_hash_pair(e->work->instances[e->row].restarts, (uint32_t)window->loop);
     s.key = ag_hash_pair(e->emitter->key ^ round, (uint32_t)burst);
-    add_stream(e, s, earliest);
+    add_stream(e, s, window);
 }
 
 static void fire(emission *e, const stream *s, const ag_window *window, ag_ticks time) {
@@ -188,22 +193,21 @@ static void fire_streams(emission *e, const ag_window *window) {
     }
 }
 
-static void emit_stretch(emission *e, const ag_window *window, float rate, ag_ticks horizon) {
-    ag_ticks earliest = window->end - horizon;
+static void emit_stretch(emission *e, const ag_window *window, float rate) {
     if (window->from == 0)
         e->emitter->owed = e->emitter->owed_by_distance = 0;
     if (rate > 0)
-        add_flow(e, window, earliest, pace_of(e, rate), false);
+        add_flow(e, window, pace_of(e, rate), false);
     double by_distance = 1000.0 * ag_planned(e->work, DISTANCE_RATE, e->row) * e->work->instances[e->row].speed;
     if (by_distance > 0)
-        add_flow(e, window, earliest, by_distance, true);
+        add_flow(e, window, by_distance, true);
     for (int burst = 0; burst < e->burst_count; burst++)
-        add_burst(e, burst, window, earliest);
+        add_burst(e, burst, window);
     fire_streams(e, window);
 }
 
 /* A rate that varies is sampled for each frame of a long window, so that prewarming is like having waited. */
-static void emit_by_frames(emission *e, const ag_window *window, ag_ticks horizon) {
+static void emit_by_frames(emission *e, const ag_window *window) {
     ag_sim *sim = e->work->sim;
     ag_ticks start = ag_window_start(window), length = window->to - start;
     int count = (int)AG_MAX(AG_MIN(length / e->work->effect->frame, AG_CHUNK), 1);
@@ -221,7 +225,7 @@ static void emit_by_frames(emission *e, const ag_window *window, ag_ticks horizo
     ag_window part = *window;
     for (int i = 0; i < count; i++, part.from = part.to + 1) {
         part.to = i == count - 1 ? window->to : start + length / count * (i + 1);
-        emit_stretch(e, &part, rates[i].real, horizon);
+        emit_stretch(e, &part, rates[i].real);
     }
 }
 
@@ -239,14 +243,13 @@ static void emit_own(emission *e) {
     ag_work *work = e->work;
     const ag_instance_state *instance = &work->instances[e->row];
     if (ag_may_emit(work, e->row)) {
-        ag_ticks horizon = ag_cached_ticks(&e->horizon, ag_planned(work, HORIZON, e->row), work->effect->frame);
         bool varies = work->element->recipe.pace.items.step_count > 0;
-        AG_EACH_WINDOW(window, e->emitter, horizon) {
+        AG_EACH_WINDOW(window, e->emitter, horizon_of(e)) {
             bool is_whole_update = window.to - ag_window_start(&window) == instance->dt;
             if (varies && (!is_whole_update || instance->dt > 3 * work->effect->frame))
-                emit_by_frames(e, &window, horizon);
+                emit_by_frames(e, &window);
             else
-                emit_stretch(e, &window, ag_planned(work, RATE, e->row), horizon);
+                emit_stretch(e, &window, ag_planned(work, RATE, e->row));
         }
     }
     e->emitter->spent =
@@ -293,14 +296,44 @@ static void choose_row(emission *e, int row) {
     e->emitter = &e->work->element->emitters[row];
 }
 
+static bool is_fixed(const ag_program *program) {
+    return program->shared_columns == 0;
+}
+
+static void emit_all(emission *e) {
+    const ag_work *work = e->work;
+    const ag_recipe *recipe = &work->element->recipe;
+    /* With nothing bound, only a restart can bring back an emitter that is spent. */
+    bool stays_spent = is_fixed(&recipe->schedule) && is_fixed(&recipe->plan);
+    bool only_flows = e->burst_count == 0 && recipe->pace.items.step_count == 0 &&
+                      !work->element->def->params[AG_DISTANCE_RATE].written;
+    const ag_instance_state *instance = work->instances;
+    ag_emitter *emitter = work->element->emitters;
+    ag_operand enabled = work->plan[AG_PLAN_ENABLED], rates = work->plan[RATE];
+    for (int row = 0, rows = work->instance_count; row < rows; row++, instance++, emitter++) {
+        if (instance->stage != AG_PLAYING || (emitter->spent && stays_spent && !(instance->calls & AG_CALL_RESTART)))
+            continue;
+        e->row = row;
+        e->emitter = emitter;
+        ag_window window;
+        float rate = ag_at(rates, row).real;
+        if (only_flows && rate > 0 && ag_at(enabled, row).real > 0 && !instance->stopped &&
+            ag_usual_window(emitter, &window)) {
+            emitter->spent = false;
+            add_flow(e, &window, pace_of(e, rate), false);
+            if (e->stream_count > 0)
+                fire_streams(e, &window);
+        } else {
+            emit_own(e);
+        }
+    }
+}
+
 void ag_emit_particles(ag_work *work) {
     stream streams[AG_MAX_BURSTS + 2];
     emission e = {.work = work, .burst_count = ag_choice(work->element, AG_BURSTS), .streams = streams};
     if (!work->element->parent) {
-        AG_EACH_PLAYING(row, work) {
-            choose_row(&e, row);
-            emit_own(&e);
-        }
+        emit_all(&e);
         return;
     }
     int on = ag_choice(work->element, AG_ON);

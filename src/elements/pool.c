@@ -71,10 +71,11 @@ static void forget_living(ag_pool *pool) {
 static void compact(ag_pool *pool) {
     int kept = 0;
     for (int first = pool->head; first < pool->tail; first += AG_CHUNK) {
-        int rows[AG_CHUNK], count = 0, end = AG_MIN(first + AG_CHUNK, pool->tail);
-        for (int row = first; row < end; row++) {
-            rows[count] = row;
-            count += (int)(pool->living[row / AG_GROUP] >> row % AG_GROUP & 1);
+        int rows[AG_CHUNK], end = AG_MIN(first + AG_CHUNK, pool->tail);
+        int count = ag_count_rows(pool->living + first / AG_GROUP, end - first);
+        for (int row = first, listed = 0; count < end - first && listed < count; row++) {
+            rows[listed] = row;
+            listed += (int)(pool->living[row / AG_GROUP] >> row % AG_GROUP & 1);
         }
         for (int place = 0; place < pool->column_count; place++) {
             ag_word *words = column_words(pool, place);
@@ -86,7 +87,7 @@ static void compact(ag_pool *pool) {
             }
             AG_UNROLL
             for (int i = 0; i < count; i++)
-                words[kept + i] = words[rows[i]]; /* NOLINT(*ArraySubscript): `count` grows by 0 or 1 a row */
+                words[kept + i] = words[rows[i]]; /* NOLINT(*ArraySubscript): all `count` are listed */
         }
         kept += count;
     }
@@ -128,7 +129,9 @@ bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, 
 
 void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set) {
     const uint32_t *from = pool->living + first / AG_GROUP;
-    for (int group = 0; group < ag_groups(rows); group++)
+    if (first % AG_GROUP == 0)
+        memcpy(set, from, (size_t)ag_groups(rows) * sizeof *set);
+    for (int group = 0; first % AG_GROUP && group < ag_groups(rows); group++)
         set[group] = (uint32_t)(((uint64_t)from[group + 1] << AG_GROUP | from[group]) >> first % AG_GROUP);
     if (rows % AG_GROUP)
         set[rows / AG_GROUP] &= (1u << rows % AG_GROUP) - 1;

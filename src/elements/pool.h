@@ -42,6 +42,14 @@ static inline void ag_pool_remove(ag_pool *pool, int row) {
     pool->count--;
 }
 
+/* Removes living rows, given as bits that count from `first`. */
+static inline void ag_pool_remove_group(ag_pool *pool, int first, uint32_t rows) {
+    uint64_t bits = (uint64_t)rows << first % AG_GROUP;
+    pool->living[first / AG_GROUP] &= ~(uint32_t)bits;
+    pool->living[first / AG_GROUP + 1] &= ~(uint32_t)(bits >> AG_GROUP);
+    pool->count -= ag_count_bits(rows);
+}
+
 /* The living among `rows` rows from `first` on, as a set that counts from there. */
 void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set);
 

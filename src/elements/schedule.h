@@ -53,6 +53,13 @@ static inline bool ag_next_window(const ag_emitter *emitter, ag_window *window) 
     for (ag_window window = (emitter)->loop ? ag_before_windows(emitter, horizon) : (ag_window){.loop = -1};           \
          ag_next_window(emitter, &(window));)
 
+/* Finds the window of the usual update, which lies wholly in the middle of one loop. */
+static inline bool ag_usual_window(const ag_emitter *emitter, ag_window *window) {
+    ag_ticks from = emitter->from - (emitter->elapsed - emitter->time);
+    *window = (ag_window){from, emitter->time, emitter->time, 0};
+    return from > 0 && from <= emitter->time && emitter->time < emitter->duration - 1;
+}
+
 /* Whether the element's clock is inside its duration at the end of this update. */
 static inline bool ag_is_running(const ag_emitter *emitter) {
     return emitter->elapsed >= 0 && emitter->time < emitter->duration;

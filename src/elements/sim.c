@@ -30,8 +30,9 @@ void ag_sim_free(ag_sim *sim) {
 }
 
 bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, int instances) {
-    const ag_program *programs[] = {&recipe->schedule, &recipe->plan,   &recipe->pace,  &recipe->birth, &recipe->latch,
-                                    &recipe->motion,   &recipe->locate, &recipe->layer, &recipe->look};
+    const ag_program *programs[] = {&recipe->schedule, &recipe->plan,        &recipe->pace,   &recipe->birth,
+                                    &recipe->latch,    &recipe->motion,      &recipe->locate, &recipe->layer,
+                                    &recipe->look,     &recipe->layered_look};
     for (size_t i = 0; i < sizeof programs / sizeof(const ag_program *); i++) {
         if (!ag_shared_reserve(&sim->shared, sim->memory, programs[i], instances))
             return false;

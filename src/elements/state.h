@@ -96,7 +96,7 @@ typedef enum ag_column {
     AG_COLUMN_SIZE, /* from here to `extra`, a copied pose's picture */
     AG_COLUMN_PIVOT = AG_COLUMN_SIZE + 2,
     AG_COLUMN_UV = AG_COLUMN_PIVOT + 2,
-    AG_COLUMN_BORDER = AG_COLUMN_UV + 2,
+    AG_COLUMN_BORDER = AG_COLUMN_UV + 2, /* in the nursery, the texture to find it in */
     AG_COLUMN_ROTATED,
     AG_COLUMN_ORDER,
     AG_COLUMN_TEXTURE,

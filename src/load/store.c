@@ -415,21 +415,31 @@ ag_asset ag_store_add_grid(ag_store *store, ag_asset texture, int columns, int r
 
 /* ---- Frames ---- */
 
-uint32_t ag_store_border(ag_store *store, ag_asset texture, const uint16_t uv[4]) {
-    const ag_asset_info *info = ag_store_info(store, texture);
-    if (!info || !info->texture.pixels)
-        return 0;
-    cached_border wanted = {.version = info->version};
-    memcpy(&wanted.uv, uv, sizeof wanted.uv);
+static uint32_t find_border(ag_store *store, const ag_asset_info *info, uint64_t uv) {
+    cached_border wanted = {.uv = uv, .version = info->version};
     uint64_t hash = ((wanted.uv ^ wanted.uv >> 29) + wanted.version) * 0x9e3779b97f4a7c15u;
     cached_border *set = store->borders[hash / (UINT64_MAX / BORDER_SETS + 1)];
     for (int way = 0; way < BORDER_WAYS; way++)
         if (set[way].uv == wanted.uv && set[way].version == wanted.version)
             return set[way].border;
-    ag_image_border(&info->texture, uv, (uint8_t *)&wanted.border);
+    uint16_t edges[4];
+    memcpy(edges, &uv, sizeof edges);
+    ag_image_border(&info->texture, edges, (uint8_t *)&wanted.border);
     memmove(set + 1, set, (BORDER_WAYS - 1) * sizeof *set);
     set[0] = wanted;
     return wanted.border;
+}
+
+void ag_store_borders(ag_store *store, ag_word *textures, const ag_word *top_lefts, const ag_word *bottom_rights,
+                      int count) {
+    for (int i = 0; i < count;) {
+        ag_asset texture = {textures[i].bits};
+        const ag_asset_info *info = ag_store_info(store, texture);
+        bool has_pixels = info && info->texture.pixels;
+        for (; i < count && textures[i].bits == texture.id; i++)
+            textures[i].bits =
+                has_pixels ? find_border(store, info, top_lefts[i].bits | (uint64_t)bottom_rights[i].bits << 32) : 0;
+    }
 }
 
 const ag_atlas *ag_store_atlas(const ag_store *store, ag_asset sheet) {

@@ -2,6 +2,7 @@
 #ifndef AG_LOAD_STORE_H
 #define AG_LOAD_STORE_H
 
+#include "base/ops.h"
 #include "load/file.h"
 
 #define AG_MAX_ASSETS 65536
@@ -56,9 +57,11 @@ typedef enum ag_refresh {
 /* Reloads entry `index` of the list if its file has changed. */
 ag_refresh ag_store_refresh(ag_store *store, int index, ag_error *error);
 
-/* ag_sprite.border, as the word that those four bytes make, for a rectangle in ag_sprite.uv's form. It leaves a texel
- * spare for filtering, and is 0 where the pixels are unknown. Cached: called for each ghost that is born. */
-uint32_t ag_store_border(ag_store *store, ag_asset texture, const uint16_t uv[4]);
+/* Replaces each texture's id by ag_sprite.border for a rectangle of it, which is given as the two words of
+ * ag_sprite.uv. A border leaves a texel spare for filtering, and is 0 where the pixels are unknown. Cached, since every
+ * ghost has one. */
+void ag_store_borders(ag_store *store, ag_word *textures, const ag_word *top_lefts, const ag_word *bottom_rights,
+                      int count);
 
 typedef struct ag_frame {
     ag_asset texture;

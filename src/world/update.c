@@ -51,8 +51,8 @@ static survey begin_instances(ag_world *world, ag_playback *playback, double sec
     }
     float last_scale = -1;
     ag_ticks dt = 0;
-    for (int row = 0; row < playback->instances.count; row++) {
-        ag_instance_state *instance = &playback->instances.data[row];
+    ag_instance_state *instance = playback->instances.data;
+    for (int row = 0, rows = playback->instances.count; row < rows; row++, instance++) {
         float scale = instance->time_scale * timeline->group_time_scales[instance->group];
         if (scale != last_scale) {
             dt = ag_ticks_from_seconds(seconds * scale, playback->def->frame);
@@ -120,8 +120,8 @@ static void finish(ag_world *world, ag_playback *playback, int row) {
 }
 
 static void end_instances(ag_world *world, ag_playback *playback) {
-    for (int row = 0; row < playback->instances.count; row++) {
-        ag_instance_state *instance = &playback->instances.data[row];
+    ag_instance_state *instance = playback->instances.data;
+    for (int row = 0, rows = playback->instances.count; row < rows; row++, instance++) {
         instance->calls = 0;
         instance->begun = true;
         if (instance->stage != AG_PLAYING)

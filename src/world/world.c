@@ -30,6 +30,7 @@ ag_world *ag_world_create(const ag_world_desc *given) {
         return NULL;
     }
     ag_sim_init(&world->sim, &world->memory, world->store, &world->desc);
+    ag_set_pose_rules(world);
     world->timeline.time_scale = 1;
     for (int group = 0; group < AG_GROUP_COUNT; group++)
         world->timeline.group_time_scales[group] = 1;

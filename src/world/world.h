@@ -9,6 +9,13 @@
 
 #define AG_LARGEST_POSE 1e12f /* of any number in one */
 
+#define AG_POSE_NUMBERS AG_WORD_OF(ag_pose, texture)
+
+/* What each of a pose's numbers is divided by, and then held between. */
+typedef struct ag_pose_rules {
+    ag_word divisors[AG_POSE_NUMBERS], least[AG_POSE_NUMBERS], most[AG_POSE_NUMBERS];
+} ag_pose_rules;
+
 /* Which components of the registers a constant covers. A `count` of 0 is none. */
 typedef struct ag_span {
     uint8_t first, count;
@@ -67,6 +74,7 @@ struct ag_world {
     ag_store *store;
     ag_sim sim;
     ag_timeline timeline;
+    ag_pose_rules pose_rules;
 
     AG_ARRAY(ag_loaded) effects;
     AG_ARRAY(char *) names; /* of constants */
@@ -124,6 +132,11 @@ static inline ag_instance_state *ag_need_instance(ag_world *world, ag_instance i
         ag_refuse(world, AG_COMPLAINT_HANDLE, call, "the instance has finished, or never was");
     return state;
 }
+
+void ag_set_pose_rules(ag_world *world);
+
+/* ag_set_pose_parts, for a public call of another name. */
+bool ag_take_poses(ag_world *world, ag_instance instance, const ag_pose *parts, int count, const char *call);
 
 bool ag_reserve_slots(ag_world *world, int count);
 

@@ -206,7 +206,9 @@ static void null_and_stale_arguments_are_harmless(void **state) {
 
 static void assert_border(ag_world *world, ag_asset texture, const uint16_t uv[4], const uint8_t expected[4]) {
     for (int pass = 0; pass < 2; pass++) {
-        uint32_t border = ag_store_border(world->store, texture, uv);
+        ag_word border = {texture.id}, corners[2];
+        memcpy(corners, uv, sizeof corners);
+        ag_store_borders(world->store, &border, corners, corners + 1, 1);
         assert_memory_equal(&border, expected, 4);
     }
 }

@@ -1,0 +1,135 @@
+/* Checks the poses that the game gives, and takes them to effect space. A crowd sets thousands in every frame, so a
+ * pose's numbers go through vector lanes. */
+#include "elements/ghost.h"
+#include "world/world.h"
+
+#define AG_USE_FOUR
+#include "base/lanes_math.h"
+
+#include <math.h>
+
+#define BITS_OF(field, count) (((1u << (count)) - 1) << AG_WORD_OF(ag_pose, field))
+
+ag_pose ag_default_pose(void) {
+    return (ag_pose){
+        .scale = {1, 1, 1}, .size = {32, 32}, .pivot = {0.5f, 0.5f}, .uv = {0, 0, 1, 1}, .orientation = {0, 0, 0, 1}};
+}
+
+void ag_set_pose_rules(ag_world *world) {
+    ag_pose_rules *rules = &world->pose_rules;
+    const float *to_game = world->sim.to_game;
+    for (uint32_t i = 0; i < AG_POSE_NUMBERS; i++) {
+        bool is_uv = BITS_OF(uv, 4) >> i & 1;
+        rules->divisors[i].real = BITS_OF(position, 3) >> i & 1 ? to_game[i]
+                                  : BITS_OF(size, 2) >> i & 1   ? to_game[0]
+                                                                : 1;
+        rules->least[i].real = is_uv ? 0 : -INFINITY;
+        rules->most[i].real = is_uv ? 1 : INFINITY;
+    }
+    rules->divisors[AG_WORD_OF(ag_pose, rotation)].real = world->desc.y_down ? -1 : 1;
+}
+
+typedef struct numbers {
+    lanes at[AG_POSE_NUMBERS / LANES];
+} numbers;
+
+static AG_ALWAYS_INLINE numbers read_numbers(const ag_pose *pose) {
+    numbers read;
+    AG_UNROLL
+    for (size_t i = 0; i < AG_POSE_NUMBERS; i += LANES)
+        read.at[i / LANES] = lanes_load_fresh((const ag_word *)pose + i);
+    return read;
+}
+
+static AG_ALWAYS_INLINE bool is_sound(numbers given) {
+    lanes largest = lanes_real(AG_LARGEST_POSE), past = lanes_bits(0);
+    AG_UNROLL
+    for (size_t i = 0; i < AG_POSE_NUMBERS; i += LANES)
+        past = lanes_or(past, lanes_whole_sub(largest, lanes_abs(given.at[i / LANES])));
+    return !lanes_signs(past);
+}
+
+static void set_orientation(const ag_world *world, float to[4], const float from[4]) {
+    double square = 0;
+    for (int i = 0; i < 4; i++)
+        square += (double)from[i] * from[i];
+    /* One that is of unit length already is kept to the bit, so that a take replays exactly. */
+    double length = fabs(square - 1) < 1e-5 ? 1 : sqrt(square);
+    for (int i = 0; i < 4; i++)
+        to[i] = (float)(from[i] / length) * (world->desc.y_down && i % 2 == 0 ? -1.0f : 1.0f);
+}
+
+/* With the defaults of a zeroed pose filled in. */
+static AG_ALWAYS_INLINE void take_pose(const ag_world *world, ag_pose *restrict to, const ag_pose *restrict from,
+                                       numbers read) {
+    const ag_pose_rules *rules = &world->pose_rules;
+    uint32_t zeros = 0;
+    AG_UNROLL
+    for (size_t i = 0; i < AG_POSE_NUMBERS; i += LANES) {
+        lanes given = read.at[i / LANES], scaled = lanes_div(given, lanes_load(rules->divisors + i));
+        zeros |= lanes_signs(lanes_equal(given, lanes_real(0))) << i;
+        lanes_store((ag_word *)to + i, lanes_clamp(scaled, lanes_load(rules->least + i), lanes_load(rules->most + i)));
+    }
+    to->texture = from->texture;
+    to->mesh = from->mesh;
+    to->rotated = from->rotated;
+    if (zeros & BITS_OF(scale[2], 1)) {
+        to->scale[2] = 1;
+        if (!(~zeros & BITS_OF(scale, 2)))
+            to->scale[0] = to->scale[1] = 1;
+    }
+    if (!(~zeros & BITS_OF(uv, 4)))
+        to->uv[2] = to->uv[3] = 1;
+    if (~zeros & BITS_OF(orientation, 3))
+        set_orientation(world, to->orientation, from->orientation);
+    else
+        to->orientation[3] = 1;
+}
+
+static AG_ALWAYS_INLINE void keep_pose(ag_sim *sim, ag_instance_state *instance) {
+    instance->previous = instance->pose;
+    for (int part = 1; part < instance->part_count; part++)
+        *ag_part(sim, instance, false, part) = *ag_part(sim, instance, true, part);
+    instance->previous_part_count = instance->part_count;
+}
+
+static AG_ALWAYS_INLINE bool set_parts(ag_world *world, ag_instance instance, const ag_pose *parts, int count,
+                                       const char *call) {
+    ag_instance_state *state = ag_need_instance(world, instance, call);
+    if (!state)
+        return false;
+    if (!parts || count < 1 || count > AG_MAX_PARTS)
+        return ag_refuse(world, AG_COMPLAINT_POSE, call, "needs from 1 to AG_MAX_PARTS poses");
+    numbers first = read_numbers(parts);
+    for (int part = 0; part < count; part++)
+        if (!is_sound(part ? read_numbers(&parts[part]) : first))
+            return ag_refuse(world, AG_COMPLAINT_POSE, call,
+                             "the pose has a number that is not finite, or is past 1e12");
+    if (count > 1 && !state->parts) {
+        state->parts = ag_block_take(&world->sim.blocks, 2 * (AG_MAX_PARTS - 1) * (int)sizeof(ag_pose));
+        if (!state->parts)
+            return ag_refuse(world, AG_COMPLAINT_MEMORY, call, "out of memory");
+    }
+    if (!(state->calls & AG_CALL_POSE))
+        keep_pose(&world->sim, state);
+    for (int part = 0; part < count; part++)
+        take_pose(world, ag_part(&world->sim, state, true, part), &parts[part],
+                  part ? read_numbers(&parts[part]) : first);
+    state->part_count = (uint8_t)count;
+    state->calls |= AG_CALL_POSE;
+    if (!state->first_texture.id)
+        state->first_texture = parts->texture;
+    return true;
+}
+
+bool ag_take_poses(ag_world *world, ag_instance instance, const ag_pose *parts, int count, const char *call) {
+    return set_parts(world, instance, parts, count, call);
+}
+
+bool ag_set_pose(ag_world *world, ag_instance instance, const ag_pose *pose) {
+    return set_parts(world, instance, pose, 1, __func__);
+}
+
+bool ag_set_pose_parts(ag_world *world, ag_instance instance, const ag_pose *parts, int count) {
+    return ag_take_poses(world, instance, parts, count, __func__);
+}
