@@ -25,7 +25,7 @@ static ag_expression build_binding(ag_scope *scope, const ag_param *param) {
 
 ag_node ag_latch_value(ag_scope *scope, ag_latch latch) {
     if (latch.component == AG_LATCH_OVER)
-        return ag_leaf(scope->graph, AG_OP_INSTANCE, (uint32_t)latch.param->over_component);
+        return ag_register_leaf(scope->graph, latch.param->over_component);
     return build_binding(scope, latch.param).nodes[latch.component];
 }
 

@@ -142,7 +142,7 @@ static term single(ag_node node) {
 static term components(ag_graph *graph, int first, int count) {
     term found = {.value.width = count};
     for (int i = 0; i < count; i++) {
-        found.value.nodes[i] = ag_leaf(graph, AG_OP_INSTANCE, (uint32_t)(first + i));
+        found.value.nodes[i] = ag_register_leaf(graph, first + i);
         found.reads[i] = (uint64_t)1 << (first + i);
     }
     return found;

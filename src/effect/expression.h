@@ -8,7 +8,13 @@
 #define AG_MAX_EXPRESSION_LENGTH 4096
 #define AG_MAX_EXPRESSION_DEPTH 64
 
-/* What an expression's words stand for. Register component n is ag_leaf(graph, AG_OP_INSTANCE, n). */
+#define AG_FIRST_REGISTER 4 /* among an instance's words */
+
+static inline ag_node ag_register_leaf(ag_graph *graph, int component) {
+    return ag_leaf(graph, AG_OP_INSTANCE, (uint32_t)(AG_FIRST_REGISTER + component));
+}
+
+/* What an expression's words stand for. */
 typedef struct ag_variables {
     ag_node time, age, life;
     ag_node key;         /* the item's random bits: `random(n)` is AG_OP_RANDOM of this and n; `random` is random(0) */

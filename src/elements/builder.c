@@ -8,6 +8,8 @@
 /* An update longer than this reports no collisions of particles that died before its last such stretch. */
 #define COLLISION_SECONDS 60.0f
 
+_Static_assert(AG_WORD_OF(ag_instance_state, registers) == AG_FIRST_REGISTER, "expressions read registers by the word");
+
 ag_scope ag_instance_at(const ag_builder *builder, ag_node time) {
     ag_scope scope = builder->instance;
     scope.variables.key = AG_EMITTER_LEAF(builder, key);

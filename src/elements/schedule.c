@@ -1,6 +1,7 @@
 #include "elements/schedule.h"
 
 #include "base/hash.h"
+#include "elements/sim.h"
 
 /* The most loops of one element that one update plays. Earlier ones are skipped. */
 #define MAX_LOOPS 65536
@@ -64,7 +65,8 @@ static void schedule_rows(void *context, int worker, int first, int end) {
 
 void ag_schedule(ag_work *work) {
     scheduling all = {work, ag_element_prepare(work, &work->element->recipe.schedule).shared};
-    schedule_rows(&all, 0, 0, work->instance_count);
+    int rows = work->instance_count;
+    ag_sim_parallel(work->sim, ag_instance_workers(work->sim, rows), rows, schedule_rows, &all);
 }
 
 ag_window ag_before_windows(const ag_emitter *emitter, ag_ticks horizon) {

@@ -26,8 +26,8 @@ typedef enum ag_life_stage {
 } ag_life_stage;
 
 typedef struct ag_instance_state {
-    float registers[AG_COMPONENT_COUNT]; /* first, so that component n is word n */
-    uint64_t set_by_name, set_by_number; /* a bit for each component */
+    uint64_t set_by_name, set_by_number; /* a bit for each component; in the cache line of the first registers */
+    float registers[AG_COMPONENT_COUNT];
     ag_instance handle;
     uint32_t seed;
     uint32_t restarts;

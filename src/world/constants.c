@@ -72,8 +72,8 @@ static ag_span span_of(const ag_loaded *loaded, ag_constant constant) {
     return span.count <= 4 && span.first + span.count <= AG_COMPONENT_COUNT ? span : (ag_span){0};
 }
 
-static inline bool set(ag_world *world, ag_instance instance, ag_constant constant, const float *values, int count,
-                       const char *call) {
+static AG_ALWAYS_INLINE bool set(ag_world *world, ag_instance instance, ag_constant constant, const float *values,
+                                 int count, const char *call) {
     const ag_slot *slot = ag_find_slot(world, instance);
     if (!slot)
         return ag_need_instance(world, instance, call) != NULL;
@@ -82,12 +82,13 @@ static inline bool set(ag_world *world, ag_instance instance, ag_constant consta
         return ag_refuse(world, AG_COMPLAINT_CONSTANT, call, "the instance's effect has no such constant");
     if (!values || count < 1)
         return ag_refuse(world, AG_COMPLAINT_VALUE, call, "needs at least one value");
-    count = AG_MIN(count, span.count);
+    count = count == 1 ? 1 : AG_MIN(count, span.count);
     for (int i = 0; i < count; i++)
         if (!isfinite(values[i]))
             return ag_refuse(world, AG_COMPLAINT_VALUE, call, "a value is not finite");
 
     ag_instance_state *state = ag_slot_state(world, slot);
+    AG_PREFETCH(state + 1); /* games mostly go through their instances in the order of spawning */
     for (int i = 0; i < count; i++)
         state->registers[span.first + i] = values[i];
     uint64_t bits = (((uint64_t)1 << count) - 1) << span.first, named = constant.id >= FIRST_NAME ? bits : 0;

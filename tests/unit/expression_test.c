@@ -66,7 +66,8 @@ static int evaluate(const char *text, float result[4]) {
         if (node->op == AG_OP_CONSTANT)
             values[i] = node->value;
         else if (node->op == AG_OP_INSTANCE || node->op == AG_OP_COLUMN)
-            values[i].real = (node->op == AG_OP_COLUMN ? columns : registers)[node->value.bits];
+            values[i].real =
+                node->op == AG_OP_COLUMN ? columns[node->value.bits] : registers[node->value.bits - AG_FIRST_REGISTER];
         else
             ag_kernels_plain.apply(node->op, in, values, 0, &values[i], 1);
     }
