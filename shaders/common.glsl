@@ -1,5 +1,6 @@
-// Opens every shader. The renderer defines one of AG_SPRITE, AG_MESH and AG_STRIP. It adds AG_SIMPLE for sprites
-// that need one texture lookup and nothing else, or AG_SNIPPET. Names begin with ag_ to keep clear of snippets.
+// Opens every shader. The renderer defines one of AG_SPRITE, AG_MESH and AG_STRIP. It adds AG_SNIPPET, or AG_SIMPLE
+// for sprites that need one texture lookup and nothing else, and to that AG_PLAIN for runs that are `plain`.
+// Names begin with ag_ to keep clear of snippets.
 precision highp float;
 precision highp int;
 precision highp sampler2D;
@@ -11,6 +12,13 @@ precision highp usampler2D;
 #define AG_VARYING in
 #endif
 
+// What a plain sprite has no use for is not passed on, which halves its vertices.
+#ifdef AG_PLAIN
+#define AG_UNLESS_PLAIN
+#else
+#define AG_UNLESS_PLAIN flat AG_VARYING
+#endif
+
 // A premultiplied texel t becomes t.rgb * ag_gain.rgb + t.a * ag_lift.rgb.
 #ifdef AG_STRIP
 AG_VARYING vec4 ag_gain;
@@ -18,12 +26,12 @@ AG_VARYING vec4 ag_lift;
 AG_VARYING vec4 ag_params;
 #else
 flat AG_VARYING vec4 ag_gain; // a: opacity
-flat AG_VARYING vec4 ag_lift; // a: how much of what lies behind is covered; 0 is additive
+AG_UNLESS_PLAIN vec4 ag_lift; // a: how much of what lies behind is covered; 0 is additive
 #endif
 
 #ifdef AG_SIMPLE
 AG_VARYING vec3 ag_lookup; // uv and mipmap level
-flat AG_VARYING vec4 ag_bounds;
+AG_UNLESS_PLAIN vec4 ag_bounds;
 #else
 AG_VARYING vec2 ag_coord;      // 0 to 1 from the picture's top left
 flat AG_VARYING vec4 ag_edges; // of the frame, in stored texels

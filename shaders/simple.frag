@@ -2,8 +2,16 @@
 uniform sampler2D ag_texture;
 out vec4 ag_fragment;
 
+vec4 ag_texel(vec2 uv) {
+    vec4 texel = textureLod(ag_texture, uv, ag_lookup.z);
+    return vec4(texel.rgb * max(texel.a, 1.0 - ag_format.x), texel.a);
+}
+
 void main() {
-    vec4 texel = textureLod(ag_texture, clamp(ag_lookup.xy, ag_bounds.xy, ag_bounds.zw), ag_lookup.z);
-    texel.rgb *= max(texel.a, 1.0 - ag_format.x);
+#ifdef AG_PLAIN
+    ag_fragment = ag_texel(ag_lookup.xy) * ag_gain;
+#else
+    vec4 texel = ag_texel(clamp(ag_lookup.xy, ag_bounds.xy, ag_bounds.zw));
     ag_fragment = vec4(ag_painted(texel), texel.a * ag_lift.a) * ag_gain.a;
+#endif
 }

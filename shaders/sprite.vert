@@ -17,7 +17,7 @@ void main() {
     vec2 density = (box.zw - box.xy) / (rotated ? pixels.yx : pixels);
     float level = ag_mipmap_level(box, max(density.x, density.y));
 
-#ifdef AG_SNIPPET
+#if defined(AG_SNIPPET) || defined(AG_PLAIN)
     vec4 border = vec4(0.0);
 #else
     // A mipmap spreads the picture into its border.
@@ -38,5 +38,8 @@ void main() {
     ag_bounds = ag_safe_bounds(box, level);
 #else
     ag_coord = coord;
+#endif
+#ifdef AG_PLAIN
+    ag_gain = vec4(ag_gain.rgb, ag_lift.a) * ag_gain.a;
 #endif
 }

@@ -45,10 +45,17 @@ ag_item ag_read_item(int number) {
     vec4 place = uintBitsToFloat(ag_fetch(ag_sprites, 3, index, 0));
     uvec4 picture = ag_fetch(ag_sprites, 3, index, 1);
     uvec4 paint = ag_fetch(ag_sprites, 3, index, 2);
+#ifdef AG_PLAIN
+    // Known values, so that the compiler drops the work on them.
+    paint &= uvec4(0xffffffffu, 0xff000000u, 0u, 0u);
+    vec4 edges = vec4(0.0, ag_format.y, 1.0, 1.0 - ag_format.y) * ag_image.xyxy;
+#else
+    vec4 edges = ag_frame_edges(vec4(ivec4((picture.zzww >> uvec4(0u, 16u, 0u, 16u)) & 65535u)) / 65535.0);
+#endif
 
     ag_item item;
     item.position = place.xyz;
-    item.edges = ag_frame_edges(vec4(ivec4((picture.zzww >> uvec4(0u, 16u, 0u, 16u)) & 65535u)) / 65535.0);
+    item.edges = edges;
     item.style = ag_bytes(paint.z);
     item.border = ag_bytes(paint.w);
     item.scroll = vec2(0.0);

@@ -89,6 +89,8 @@ typedef struct ag_run {
     ag_asset texture, mesh, shader, shader_texture; /* each may be none */
     bool smooth;                                    /* filter the texture; otherwise take the nearest texel */
     bool depth_test, depth_write;
+    bool plain; /* a hint for a cheaper shader: each sprite's `uv` is all of the texture, and `border` and all of
+                 * `paint` but `color` and `additive` are 0 */
     ag_effect effect;
     const char *element;
 } ag_run;

@@ -27,16 +27,20 @@ ag_look ag_own_look(ag_builder *builder, ag_basis basis) {
     return look;
 }
 
+static ag_vec added_color(ag_builder *builder) {
+    ag_vec added = ag_get(builder, &builder->live, AG_ADD_COLOR);
+    return ag_vec_scale(builder->graph, added, added.at[3]);
+}
+
 void ag_build_paint(ag_builder *builder, const ag_look *look, ag_node *words) {
     ag_graph *graph = builder->graph;
     ag_scope *live = &builder->live;
-    ag_vec added = ag_get(builder, live, AG_ADD_COLOR);
+    ag_vec added = added_color(builder);
     ag_node opacity = ag_mul(graph, ag_get_number(builder, live, AG_OPACITY), look->opacity);
     ag_node additive = ag_get_number(builder, live, AG_ADDITIVE);
     int blend = ag_choice(builder->element, AG_BLEND);
     if (blend != AG_BLEND_NORMAL)
         additive = blend == AG_BLEND_ADDITIVE ? AG_ONE : AG_ZERO;
-    added = ag_vec_scale(graph, added, added.at[3]);
     words[0] = ag_resolve_bytes(live, &builder->params[AG_COLOR], opacity);
     words[1] = ag_op4(graph, AG_OP_BYTES, added.at[0], added.at[1], added.at[2], additive);
     ag_node rim = ag_get_number(builder, live, AG_RIM), shade = ag_get_number(builder, live, AG_SHADE);
@@ -199,6 +203,14 @@ static ag_node mesh_bounds(ag_builder *builder, const placement *placed) {
     return ag_times(graph, ag_mul(graph, longest, radius), builder->sim->to_game[0] / AG_HALF_DIAGONAL);
 }
 
+static bool is_plain(ag_builder *builder, const ag_look *look) {
+    const ag_node *paint = builder->look + SPRITE_WORD(paint);
+    ag_vec added = added_color(builder);
+    return look->uv[0] == AG_ZERO && look->uv[1] == ag_bits(builder->graph, ag_pack_uv(1, 1)) &&
+           look->border == AG_ZERO && added.at[0] == AG_ZERO && added.at[1] == AG_ZERO && added.at[2] == AG_ZERO &&
+           paint[2] == AG_ZERO;
+}
+
 void ag_build_sprites(ag_builder *builder, const ag_look *look) {
     ag_graph *graph = builder->graph;
     int facing = ag_choice(builder->element, AG_FACING);
@@ -228,4 +240,5 @@ void ag_build_sprites(ag_builder *builder, const ag_look *look) {
     words[SPRITE_WORD(uv) + 1] = look->uv[1];
     words[SPRITE_WORD(border)] = look->border;
     ag_build_paint(builder, look, words + SPRITE_WORD(paint));
+    run->plain = is_plain(builder, look);
 }

@@ -61,12 +61,12 @@ static bool same_state(const ag_run *a, const ag_run *b) {
 }
 
 static const ag_gl_program *choose_program(const pass *p, const ag_run *run, const ag_gl_texture *texture,
-                                           const ag_gl_programs *snippet) {
+                                           const ag_gl_programs *snippet, bool plain) {
     if (snippet->of[run->kind].name)
         return &snippet->of[run->kind];
     bool one_lookup = !texture->srgb && !(texture->straight && run->smooth);
     bool ordinary = run->kind == AG_RUN_SPRITES && run->axes != AG_AXES_DETAIL && !run->depth_write && !p->srgb;
-    return one_lookup && ordinary ? &p->gl->simple : &p->gl->full.of[run->kind];
+    return !one_lookup || !ordinary ? &p->gl->full.of[run->kind] : plain ? &p->gl->plain : &p->gl->simple;
 }
 
 static void use_program(pass *p, const ag_gl_program *program) {
@@ -106,14 +106,14 @@ static const ag_gl_texture *texture_or_white(const ag_gl *gl, const ag_gl_asset 
 }
 
 /* False if the run cannot be drawn. */
-static bool use_state(pass *p, const ag_run *run) {
+static bool use_state(pass *p, const ag_run *run, bool plain) {
     static const float world_axes[6] = {1, 0, 0, 0, 1, 0};
     const ag_gl *gl = p->gl;
     const ag_gl_asset *picture = ag_gl_find_asset(gl, run->texture), *shader = ag_gl_find_asset(gl, run->shader);
     if (!picture || !shader)
         return false;
     const ag_gl_texture *texture = texture_or_white(gl, picture);
-    const ag_gl_program *program = choose_program(p, run, texture, &shader->snippet);
+    const ag_gl_program *program = choose_program(p, run, texture, &shader->snippet, plain);
     bool new_program = program != p->program;
     if (new_program)
         use_program(p, program);
@@ -163,10 +163,10 @@ static void draw_records(const pass *p, const ag_run *run, int count, const ag_g
     }
 }
 
-/* Draws `count` items from the run's first on, with its state. */
-static void draw_batch(pass *p, const ag_run *run, int count) {
+/* Draws `count` items from the run's first on, with its state. `plain` says that they all are. */
+static void draw_batch(pass *p, const ag_run *run, int count, bool plain) {
     const ag_gl_asset *mesh = run->kind == AG_RUN_MESHES ? ag_gl_find_asset(p->gl, run->mesh) : NULL;
-    if (count == 0 || (run->kind == AG_RUN_MESHES && !(mesh && mesh->mesh.index_count)) || !use_state(p, run))
+    if (count == 0 || (run->kind == AG_RUN_MESHES && !(mesh && mesh->mesh.index_count)) || !use_state(p, run, plain))
         return;
     if (run->kind == AG_RUN_STRIPS)
         draw_strips(p, run->first, count);
@@ -186,10 +186,12 @@ static void draw_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *run, co
     while (run < end) {
         const ag_run *lead = run;
         int count = 0;
-        do
+        bool plain = true;
+        do {
+            plain &= run->plain;
             count += run++->count;
-        while (run < end && run->first == lead->first + count && same_state(lead, run));
-        draw_batch(&p, lead, count);
+        } while (run < end && run->first == lead->first + count && same_state(lead, run));
+        draw_batch(&p, lead, count, plain);
     }
     ag_gl_return_pipeline(&gl->api, gl->profile, &pipeline);
     ag_gl_return_bindings(&gl->api, gl->profile, &bindings);

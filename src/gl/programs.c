@@ -10,7 +10,7 @@
 
 typedef struct recipe {
     ag_run_kind kind;
-    bool simple;
+    bool simple, plain;
     const ag_asset_info *snippet;
 } recipe;
 
@@ -55,6 +55,7 @@ static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const recipe 
         kinds[from->kind],
         vertex ? "#define AG_VERTEX\n" : "",
         from->simple ? "#define AG_SIMPLE\n" : "",
+        from->plain ? "#define AG_PLAIN\n" : "",
         from->snippet ? "#define AG_SNIPPET\n" : "",
         common_glsl,
         vertex ? vertex_glsl : "",
@@ -100,14 +101,15 @@ static bool build_program(ag_gl *gl, const recipe *from, ag_gl_program *program,
     return true;
 }
 
-bool ag_gl_build_simple_program(ag_gl *gl, ag_error *error) {
-    return build_program(gl, &(recipe){AG_RUN_SPRITES, true, NULL}, &gl->simple, error);
+bool ag_gl_build_simple_programs(ag_gl *gl, ag_error *error) {
+    return build_program(gl, &(recipe){AG_RUN_SPRITES, true, false, NULL}, &gl->simple, error) &&
+           build_program(gl, &(recipe){AG_RUN_SPRITES, true, true, NULL}, &gl->plain, error);
 }
 
 bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_programs *programs, ag_error *error) {
     ag_gl_programs built = {0};
     for (int kind = 0; kind < AG_RUN_KINDS; kind++) {
-        if (!build_program(gl, &(recipe){(ag_run_kind)kind, false, snippet}, &built.of[kind], error)) {
+        if (!build_program(gl, &(recipe){(ag_run_kind)kind, false, false, snippet}, &built.of[kind], error)) {
             ag_gl_delete_programs(gl, &built);
             return false;
         }

@@ -59,7 +59,7 @@ static bool create_objects(ag_gl *gl, ag_error *error) {
     ag_gl_create_strips(gl);
     gl->api.GenTextures(1, &gl->sprites.texture);
     gl->api.GenTextures(1, &gl->details.texture);
-    bool built = ag_gl_build_simple_program(gl, error) && ag_gl_build_programs(gl, NULL, &gl->full, error);
+    bool built = ag_gl_build_simple_programs(gl, error) && ag_gl_build_programs(gl, NULL, &gl->full, error);
     ag_gl_return_bindings(&gl->api, gl->profile, &saved);
     return built;
 }
@@ -95,6 +95,7 @@ void ag_gl_destroy(ag_gl *gl) {
         ag_gl_delete_asset(gl, &gl->assets[i]);
     ag_gl_delete_programs(gl, &gl->full);
     gl->api.DeleteProgram(gl->simple.name);
+    gl->api.DeleteProgram(gl->plain.name);
     ag_gl_delete_geometry(gl, &gl->quads);
     ag_gl_delete_geometry(gl, &gl->strips);
     gl->api.DeleteTextures(3, (const GLuint[]){gl->white.name, gl->sprites.texture, gl->details.texture});

@@ -74,7 +74,7 @@ struct ag_gl {
     ag_allocator allocator;
     int max_texture_size;
 
-    ag_gl_program simple;
+    ag_gl_program simple, plain;
     ag_gl_programs full;
     GLuint samplers[AG_SAMPLER_COUNT];
     ag_gl_texture white;
@@ -99,7 +99,7 @@ bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, c
 
 /* programs.c. `snippet` is NULL for the built-in programs. On failure `programs` is untouched. */
 bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_programs *programs, ag_error *error);
-bool ag_gl_build_simple_program(ag_gl *gl, ag_error *error);
+bool ag_gl_build_simple_programs(ag_gl *gl, ag_error *error);
 void ag_gl_delete_programs(ag_gl *gl, ag_gl_programs *programs);
 
 /* geometry.c */

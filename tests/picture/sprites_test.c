@@ -1,4 +1,5 @@
 /* The renderer against draw.h, on lists made by hand and with pixels worked out by hand. */
+#include "match.h"
 #include "picture.h"
 
 #include <stdlib.h>
@@ -206,6 +207,27 @@ static void premultiplied_textures_are_not_multiplied_again(void **state) {
     assert_pixel(draw((ag_run){.texture = texture(lent), .smooth = true}, square(8)), 32, 32, 0x804000ff);
 }
 
+static void the_plain_hint_does_not_change_the_picture(void **state) {
+    (void)state;
+    uint8_t pixels[32 * 16 * 4];
+    for (uint32_t i = 0, random = 1; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)test_random(&random, 256);
+    for (int variant = 0; variant < 64; variant++) {
+        ag_run run = {.texture = texture_of(variant & 1, 32, 16, pixels, variant & 2), .smooth = variant & 4};
+        run.blend = variant & 8 ? AG_BLEND_SCREEN : AG_BLEND_NORMAL;
+        ag_sprite sprite = square(variant & 16 ? 41 : 7);
+        sprite.rotation = variant & 32 ? 33 : 0;
+        sprite.size[0] *= variant & 32 ? -1 : 1;
+        sprite.paint = (ag_paint){.color = {255, 140, 60, 200}, .additive = 90};
+        draw_on(0x406080ff, run, sprite, upright);
+        test_picture usual = test_stage_keep(stage);
+        assert_memory_not_equal(test_pixel(usual, 32, 32), test_pixel(usual, 0, 0), 4);
+        run.plain = true;
+        assert_in_range(test_picture_difference(usual, draw_on(0x406080ff, run, sprite, upright)), 0, 1);
+        test_picture_free(usual);
+    }
+}
+
 static void small_smooth_sprites_do_not_shimmer(void **state) {
     (void)state;
     test_picture stripes = test_picture_create(128, 64);
@@ -275,6 +297,7 @@ int main(void) {
         cmocka_unit_test(a_border_shrinks_the_quad_and_keeps_the_picture),
         cmocka_unit_test(transparent_texels_leave_no_fringe),
         cmocka_unit_test(premultiplied_textures_are_not_multiplied_again),
+        cmocka_unit_test(the_plain_hint_does_not_change_the_picture),
         cmocka_unit_test(small_smooth_sprites_do_not_shimmer),
         cmocka_unit_test(meshes_show_the_near_side_over_the_far),
         cmocka_unit_test(a_mesh_scrolls_over_its_frame),

@@ -67,6 +67,28 @@ static void paint_reaches_every_kind(void **state) {
     }
 }
 
+static void a_run_is_plain_only_if_its_sprites_are(void **state) {
+    (void)state;
+    const struct {
+        const char *type, *keys;
+        bool plain;
+    } cases[] = {{"particles", "'color':{'keys':[[0,'#ff0000'],[1,'#0000ff']]},'additive':0.5", true},
+                 {"billboard", "'texture':'builtin:disc','opacity':{'bind':'c0.x','mode':'add'}", true},
+                 {"billboard", "'add_color':'#000100'", false},
+                 {"billboard", "'add_color':{'bind':'c0','mode':'add'}", false},
+                 {"billboard", "'silhouette':{'bind':'c0.x','mode':'add'}", false},
+                 {"billboard", "'texture':'builtin:disc','grid':[2,1]", false},
+                 {"afterimage", "'opacity':1", false}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        test_play p = test_start(TEST_ONE("%s", "%s"), cases[i].type, cases[i].keys);
+        test_frames(&p, 10);
+        const ag_draw_list *list = test_draw(&p);
+        assert_int_equal(list->run_count, 1);
+        assert_int_equal(list->runs->plain, cases[i].plain);
+        test_end(&p);
+    }
+}
+
 static void each_blend_reaches_its_run(void **state) {
     (void)state;
     const char *names[] = {"normal", "additive", "multiply", "screen", "subtract"};
@@ -215,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_sprite_turns_and_scales_about_its_pivot),
         cmocka_unit_test(snap_puts_the_corner_on_the_grid),
         cmocka_unit_test(paint_reaches_every_kind),
+        cmocka_unit_test(a_run_is_plain_only_if_its_sprites_are),
         cmocka_unit_test(each_blend_reaches_its_run),
         cmocka_unit_test(a_grid_plays_in_reading_order),
         cmocka_unit_test(a_random_start_reaches_every_frame),
