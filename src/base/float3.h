@@ -1,26 +1,78 @@
-/* Three floats, for geometry that is worked out one point at a time. */
+/* Three floats in vector lanes, for geometry that is worked out one point at a time. A fourth rides along: sums and
+ * products apply to it too, and lengths leave it out. */
 #ifndef AG_BASE_FLOAT3_H
 #define AG_BASE_FLOAT3_H
 
+#define AG_USE_FOUR
+#include "base/lanes_math.h"
+
 typedef struct ag_float3 {
-    float at[3];
+    lanes parts[4 / LANES];
 } ag_float3;
 
+#define AG_EACH_PART(i) for (int(i) = 0; (i) < 4 / LANES; (i)++)
+
+static inline ag_float3 ag_make3(float x, float y, float z) {
+#if LANES == 4
+    return (ag_float3){{lanes_of(x, y, z, 0)}};
+#else
+    return (ag_float3){{{.real = x}, {.real = y}, {.real = z}}};
+#endif
+}
+
+/* These two take four words. */
+static inline ag_float3 ag_load4(const void *words) {
+    ag_float3 v;
+    AG_EACH_PART(i) {
+        v.parts[i] = lanes_load((const ag_word *)words + i);
+    }
+    return v;
+}
+
+static inline void ag_store4(void *words, ag_float3 v) {
+    AG_EACH_PART(i) {
+        lanes_store((ag_word *)words + i, v.parts[i]);
+    }
+}
+
+static inline float ag_at3(ag_float3 v, int axis) {
+    ag_word words[4];
+    ag_store4(words, v);
+    return words[axis].real;
+}
+
+static inline void ag_store3(float to[3], ag_float3 v) {
+    for (int axis = 0; axis < 3; axis++)
+        to[axis] = ag_at3(v, axis);
+}
+
 static inline ag_float3 ag_along3(ag_float3 from, ag_float3 direction, float distance) {
-    return (ag_float3){{from.at[0] + direction.at[0] * distance, from.at[1] + direction.at[1] * distance,
-                        from.at[2] + direction.at[2] * distance}};
+    AG_EACH_PART(i) {
+        from.parts[i] = lanes_add(from.parts[i], lanes_mul(direction.parts[i], lanes_real(distance)));
+    }
+    return from;
 }
 
 static inline ag_float3 ag_scaled3(ag_float3 direction, float distance) {
-    return ag_along3((ag_float3){{0}}, direction, distance);
+    return ag_along3(ag_make3(0, 0, 0), direction, distance);
 }
 
-static inline ag_float3 ag_between3(ag_float3 from, ag_float3 to) {
-    return ag_along3(to, from, -1);
-}
+#define AG_PAIRWISE(name, operation)                                                                                   \
+    static inline ag_float3 name(ag_float3 a, ag_float3 b) {                                                           \
+        AG_EACH_PART(i) {                                                                                              \
+            a.parts[i] = operation(a.parts[i], b.parts[i]);                                                            \
+        }                                                                                                              \
+        return a;                                                                                                      \
+    }
+AG_PAIRWISE(ag_add3, lanes_add)
+AG_PAIRWISE(ag_sub3, lanes_sub)
+AG_PAIRWISE(ag_mul3, lanes_mul)
+AG_PAIRWISE(ag_min3, lanes_min)
+AG_PAIRWISE(ag_max3, lanes_max)
 
 static inline float ag_dot3(ag_float3 a, ag_float3 b) {
-    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+    ag_float3 products = ag_mul3(a, b);
+    return ag_at3(products, 0) + ag_at3(products, 1) + ag_at3(products, 2);
 }
 
 #endif

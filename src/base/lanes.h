@@ -47,6 +47,7 @@ LANES_2(whole_mul, REAL(_mm256_mullo_epi32(WHOLE(a), WHOLE(b))))
 #define SIGNS(a) _mm_movemask_ps(a)
 #define QUARTER(a, n) (a)
 typedef __m128 lanes;
+static inline lanes lanes_of(float a, float b, float c, float d) { return _mm_setr_ps(a, b, c, d); }
 LANES_2(less, _mm_cmplt_ps(a, b))
 LANES_2(equal, _mm_cmpeq_ps(a, b))
 static inline lanes lanes_whole_mul(lanes a, lanes b) {
@@ -101,6 +102,7 @@ _mm_storeu_ps(&to->real, QUARTER(quads[row % 4], row / 4));
 #define WHOLE(a) vreinterpretq_u32_f32(a)
 #define REAL(a) vreinterpretq_f32_u32(a)
 typedef float32x4_t lanes;
+static inline lanes lanes_of(float a, float b, float c, float d) { return vld1q_f32((const float[]){a, b, c, d}); }
 
 static inline lanes lanes_load(const ag_word *from) { return vld1q_f32(&from->real); }
 static inline void lanes_store(ag_word *to, lanes a) { vst1q_f32(&to->real, a); }
@@ -196,7 +198,7 @@ static inline lanes lanes_real(float value) {
 static inline lanes lanes_load_fresh(const ag_word *from) {
 #if LANES == 4 && defined(AG_X86)
     const volatile float *each = &from->real;
-    return _mm_setr_ps(each[0], each[1], each[2], each[3]);
+    return lanes_of(each[0], each[1], each[2], each[3]);
 #else
     return lanes_load(from);
 #endif
@@ -262,8 +264,8 @@ static inline lanes lanes_lookup(const ag_word *table, int size, lanes index) {
     (void)size;
     uint64_t low = (uint64_t)_mm_cvtsi128_si64(WHOLE(index));
     uint64_t high = (uint64_t)_mm_cvtsi128_si64(WHOLE(_mm_movehl_ps(index, index)));
-    return _mm_setr_ps(table[(uint32_t)low].real, table[low >> 32].real, table[(uint32_t)high].real,
-                       table[high >> 32].real);
+    return lanes_of(table[(uint32_t)low].real, table[low >> 32].real, table[(uint32_t)high].real,
+                    table[high >> 32].real);
 #elif LANES == 4
     if (size <= 8) {
         uint8x16x2_t bytes = {{vld1q_u8((const uint8_t *)table), vld1q_u8((const uint8_t *)(table + 4))}};

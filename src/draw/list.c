@@ -171,14 +171,17 @@ static bool add_run(listing *l, const ag_run *run, int first, int count) {
 }
 
 static bool write_strip(listing *l, ag_source *source, const ag_strip *strip) {
-    static const uint32_t corners[6] = {0, 1, 2, 2, 1, 3};
     ag_lister *lister = l->lister;
     int first = lister->indices.count, count = 6 * (strip->pairs - 1);
     if (!AG_RESERVE(l->memory, lister->indices, first + count))
         return false;
-    for (int quad = 0; quad < strip->pairs - 1; quad++)
-        for (int i = 0; i < 6; i++)
-            lister->indices.data[first + 6 * quad + i] = (uint32_t)(strip->first + 2 * quad) + corners[i];
+    uint32_t vertex = (uint32_t)strip->first;
+    for (uint32_t *quad = lister->indices.data + first, *end = quad + count; quad < end; quad += 6, vertex += 2) {
+        quad[0] = vertex;
+        quad[1] = quad[4] = vertex + 1;
+        quad[2] = quad[3] = vertex + 2;
+        quad[5] = vertex + 3;
+    }
     lister->indices.count += count;
     source->run.order = strip->order + 0.0f;
     return add_run(l, &source->run, first, count);

@@ -2,7 +2,7 @@
 #ifndef AG_DRAW_STRIPS_H
 #define AG_DRAW_STRIPS_H
 
-#include "base/sort.h"
+#include "draw/chain.h"
 #include "draw/view.h"
 
 /* `pairs` pairs of vertices from `first` on, from the head to the tail. */
@@ -17,7 +17,8 @@ typedef struct ag_strips {
     AG_ARRAY(ag_vertex) vertices;
     AG_ARRAY(ag_strip) all;
 
-    AG_ARRAY(ag_ribbon_point) points, chain, smooth;
+    AG_ARRAY(ag_ribbon_point) points;
+    AG_ARRAY(ag_knot) chain, rounded;
     ag_sort_list sorted, spare;
 } ag_strips;
 

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-static ag_float3 read_vec(const ag_operand *three, int row) {
-    return (ag_float3){{ag_at(three[0], row).real, ag_at(three[1], row).real, ag_at(three[2], row).real}};
+static AG_ALWAYS_INLINE ag_float3 read_vec(const ag_operand *three, int row) {
+    return ag_make3(ag_at(three[0], row).real, ag_at(three[1], row).real, ag_at(three[2], row).real);
 }
 
 typedef struct chunk {
@@ -37,8 +37,8 @@ static int owner_of(const chunk *c, int i) {
 static ag_sweep make_sweep(const chunk *c, int i, ag_float3 from, ag_float3 to) {
     ag_sweep sweep = {.fraction = 1, .instance = c->work->instances[owner_of(c, i)].handle};
     for (int axis = 0; axis < 3; axis++) {
-        sweep.from[axis] = from.at[axis] * c->work->sim->to_game[axis];
-        sweep.to[axis] = to.at[axis] * c->work->sim->to_game[axis];
+        sweep.from[axis] = ag_at3(from, axis) * c->work->sim->to_game[axis];
+        sweep.to[axis] = ag_at3(to, axis) * c->work->sim->to_game[axis];
     }
     return sweep;
 }
@@ -47,9 +47,8 @@ static ag_sweep make_sweep(const chunk *c, int i, ag_float3 from, ag_float3 to) 
 static hit read_sweep(const chunk *c, const ag_sweep *sweep) {
     if (!(sweep->fraction >= 0 && sweep->fraction < 1))
         return (hit){.fraction = 1};
-    ag_float3 normal;
-    for (int axis = 0; axis < 3; axis++)
-        normal.at[axis] = sweep->normal[axis] * copysignf(1, c->work->sim->to_game[axis]);
+    ag_float3 normal =
+        ag_make3(sweep->normal[0], sweep->normal[1] * copysignf(1, c->work->sim->to_game[1]), sweep->normal[2]);
     float length = sqrtf(ag_dot3(normal, normal));
     if (!(length > 1e-18f && isfinite(length)))
         return (hit){.fraction = 1};
@@ -59,7 +58,7 @@ static hit read_sweep(const chunk *c, const ag_sweep *sweep) {
 }
 
 /* Takes away the speed into a surface, gives a share of it back, and charges friction for the push. */
-static ag_float3 rebound(ag_float3 velocity, ag_float3 normal, float bounce, float friction) {
+static AG_ALWAYS_INLINE ag_float3 rebound(ag_float3 velocity, ag_float3 normal, float bounce, float friction) {
     float into = -ag_dot3(velocity, normal);
     if (into <= 0)
         return velocity;
@@ -78,8 +77,8 @@ static void report(const chunk *c, const outcome *result, ag_float3 normal, floa
     trigger.age = AG_MAX(step_end - (ag_ticks)(seconds_left * (float)AG_SECOND), 0);
     trigger.ago = age - trigger.age;
     trigger.key = ag_hash_pair(ag_at(c->inputs->columns[AG_COLUMN_KEY], row).bits, (uint32_t)trigger.age);
-    memcpy(trigger.position, result->contact.at, sizeof trigger.position);
-    memcpy(trigger.velocity, result->velocity.at, sizeof trigger.velocity);
+    ag_store3(trigger.position, result->contact);
+    ag_store3(trigger.velocity, result->velocity);
     if (c->dies) {
         ag_pool *pool = &work->element->pool;
         ag_pool_write(pool, ag_pool_find(pool, AG_COLUMN_LIFETIME))[row].real = (float)trigger.age;
@@ -94,7 +93,7 @@ static void report(const chunk *c, const outcome *result, ag_float3 normal, floa
                       .value = AG_MAX(impact, 0) * work->sim->to_game[0],
                       .ago = ag_seconds(trigger.ago)};
     memcpy(event.position, trigger.position, sizeof event.position);
-    memcpy(event.normal, normal.at, sizeof event.normal);
+    ag_store3(event.normal, normal);
     ag_sim_announce(work->sim, event, trigger.key);
 }
 
@@ -103,11 +102,11 @@ static outcome respond(const chunk *c, int i, const hit *found) {
     ag_float3 from = read_vec(columns + AG_COLUMN_POSITION, c->first + i),
               to = read_vec(c->motion + AG_MOTION_MOVED, i);
     ag_float3 velocity = read_vec(columns + AG_COLUMN_VELOCITY, c->first + i);
-    ag_float3 gained = ag_between3(velocity, read_vec(c->motion + AG_MOTION_MOVED + 3, i));
+    ag_float3 gained = ag_sub3(read_vec(c->motion + AG_MOTION_MOVED + 3, i), velocity);
     float left = 1 - found->fraction, seconds_left = ag_at(c->motion[AG_MOTION_SECONDS], i).real * left;
     float friction = ag_at(c->motion[AG_MOTION_FRICTION], i).real;
 
-    ag_float3 contact = ag_along3(ag_along3(from, ag_between3(from, to), found->fraction), found->normal, found->depth);
+    ag_float3 contact = ag_along3(ag_along3(from, ag_sub3(to, from), found->fraction), found->normal, found->depth);
     velocity = ag_along3(velocity, gained, found->fraction);
     float impact = -ag_dot3(velocity, found->normal);
     /* One that lies on a surface is pressed into it a little in every step. That is not a hit, and does not bounce. */
@@ -125,7 +124,7 @@ static outcome respond(const chunk *c, int i, const hit *found) {
         result.velocity = rebound(result.velocity, found->normal, 0, friction);
         flight = ag_scaled3(result.velocity, seconds_left);
     }
-    result.position = ag_along3(contact, flight, 1);
+    result.position = ag_add3(contact, flight);
     return result;
 }
 
@@ -190,8 +189,8 @@ void ag_collide(ag_work *work, const ag_machine *machine, const ag_inputs *input
     for (int k = 0; k < count; k++) {
         int row = results[k].row;
         for (int axis = 0; axis < 3; axis++) {
-            moved[axis][first + row].real = results[k].position.at[axis];
-            moved[3 + axis][first + row].real = results[k].velocity.at[axis];
+            moved[axis][first + row].real = ag_at3(results[k].position, axis);
+            moved[3 + axis][first + row].real = ag_at3(results[k].velocity, axis);
         }
         moving[row / AG_GROUP] &= ~((uint32_t)c.dies << row % AG_GROUP);
     }

@@ -72,7 +72,7 @@ static void a_run_is_plain_only_if_its_sprites_are(void **state) {
     const struct {
         const char *type, *keys;
         bool plain;
-    } cases[] = {{"particles", "'color':{'keys':[[0,'#ff0000'],[1,'#0000ff']]},'additive':0.5", true},
+    } cases[] = {{"particles", "'rate':60,'color':{'keys':[[0,'#ff0000'],[1,'#0000ff']]},'additive':0.5", true},
                  {"billboard", "'texture':'builtin:disc','opacity':{'bind':'c0.x','mode':'add'}", true},
                  {"billboard", "'add_color':'#000100'", false},
                  {"billboard", "'add_color':{'bind':'c0','mode':'add'}", false},
