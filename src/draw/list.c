@@ -11,6 +11,7 @@ enum {
 
 #define WHOLE_ELEMENT (-1)
 #define LAST_RANK 0x3fff
+#define AHEAD 24
 
 typedef struct listing {
     ag_lister *lister;
@@ -36,7 +37,7 @@ void ag_list_add(ag_lister *lister, ag_sim *sim, ag_playback *playback) {
             lister->failed = true;
             return;
         }
-        *source = (ag_source){ag_work_on(playback, sim, element), element->recipe.run};
+        *source = (ag_source){ag_work_on(playback, sim, element), element->recipe.run, false};
         source->run.effect = playback->handle;
     }
 }
@@ -45,10 +46,11 @@ static bool wants_depth_sort(const ag_source *source) {
     return source->run.depth_test && !source->run.depth_write && ag_choice(source->work.element, AG_DEPTH_SORT);
 }
 
-/* Light adds up the same in any order, so a scene of nothing else needs no sorting. */
-static bool needs_depth_sort(const ag_lister *lister) {
+/* Whether any element that wants it is additive, or with `light` false, is not. */
+static bool any_depth_sort(const ag_lister *lister, bool light) {
     for (int i = 0; i < lister->sources.count; i++)
-        if (wants_depth_sort(&lister->sources.data[i]) && lister->sources.data[i].run.blend != AG_BLEND_ADDITIVE)
+        if (wants_depth_sort(&lister->sources.data[i]) &&
+            (lister->sources.data[i].run.blend == AG_BLEND_ADDITIVE) == light)
             return true;
     return false;
 }
@@ -95,20 +97,25 @@ static bool enter_items(listing *l, int index, bool by_depth, bool by_texture) {
     ag_source *source = &lister->sources.data[index];
     int first = lister->aside.count, most = source->work.element->pool.count;
     bool has_details = source->run.axes == AG_AXES_DETAIL;
-    if (!AG_RESERVE(l->memory, lister->aside, first + most) || !AG_RESERVE(l->memory, lister->layers, first + most) ||
+    if (!AG_RESERVE(l->memory, lister->aside, first + most) ||
+        !AG_RESERVE(l->memory, lister->layers, source->has_layers ? first + most : 0) ||
         !AG_RESERVE(l->memory, lister->details_aside, has_details ? first + most : 0) ||
         !AG_RESERVE(l->memory, lister->entries, lister->entries.count + most))
         return false;
     ag_detail *details = has_details ? lister->details_aside.data + first : NULL;
+    ag_layer *layers = source->has_layers ? lister->layers.data + first : NULL;
     const ag_sink sinks[] = {AG_SINK(lister->aside.data + first, AG_LOOK_RECORD), AG_SINK(details, AG_LOOK_DETAIL),
-                             AG_SINK(lister->layers.data + first, AG_LOOK_LAYER)};
+                             AG_SINK(layers, AG_LOOK_LAYER)};
     lister->aside.count += ag_write_records(&source->work, frustum_of(l), sinks);
-    for (int i = first; i < lister->aside.count; i++) {
-        const ag_layer *layer = &lister->layers.data[i];
-        uint64_t key = by_depth ? depth_key(l, layer->order, lister->aside.data[i].position)
-                                : element_key(l, index, layer->order, by_texture ? layer->batch : (ag_asset){0});
-        lister->entries.data[lister->entries.count++] = (ag_sort_entry){key, index, i};
+    ag_sort_entry *entry = lister->entries.data + lister->entries.count;
+    for (int i = first, end = lister->aside.count; i < end; i++) {
+        float order = layers ? layers[i - first].order : source->run.order;
+        uint64_t key =
+            by_depth ? depth_key(l, order, lister->aside.data[i].position)
+                     : element_key(l, index, order, layers && by_texture ? layers[i - first].batch : (ag_asset){0});
+        *entry++ = (ag_sort_entry){key, index, i};
     }
+    lister->entries.count += lister->aside.count - first;
     return true;
 }
 
@@ -127,9 +134,10 @@ static bool enter_source(listing *l, int index) {
     l->sprite_total += source->work.element->pool.count;
     l->has_details |= source->run.axes == AG_AXES_DETAIL;
     ag_layer layer;
-    if (!ag_find_layer(&source->work, &layer, &by_texture) || by_depth)
-        return enter_items(l, index, by_depth, by_texture);
+    source->has_layers = !ag_find_layer(&source->work, &layer, &by_texture);
     set_layer(&source->run, &layer);
+    if (source->has_layers || by_depth)
+        return enter_items(l, index, by_depth, by_texture);
     ag_sort_entry *entry = AG_PUSH(l->memory, l->lister->entries);
     if (entry)
         *entry = (ag_sort_entry){element_key(l, index, layer.order, (ag_asset){0}), index, WHOLE_ELEMENT};
@@ -187,41 +195,73 @@ static bool write_strip(listing *l, ag_source *source, const ag_strip *strip) {
     return add_run(l, &source->run, first, count);
 }
 
-static bool write_entry(listing *l, const ag_sort_entry *entry) {
+static bool write_element(listing *l, ag_source *source) {
     ag_lister *lister = l->lister;
-    ag_source *source = &lister->sources.data[entry->source];
-    if (source->run.kind == AG_RUN_STRIPS)
-        return write_strip(l, source, &lister->strips.all.data[entry->index]);
-    int first = lister->sprites.count, count = 1;
+    int first = lister->sprites.count;
     ag_detail *details = source->run.axes == AG_AXES_DETAIL ? lister->details.data + first : NULL;
-    if (entry->index == WHOLE_ELEMENT) {
-        const ag_sink sinks[AG_SINK_COUNT] = {AG_SINK(lister->sprites.data + first, AG_LOOK_RECORD),
-                                              AG_SINK(details, AG_LOOK_DETAIL)};
-        count = ag_write_records(&source->work, frustum_of(l), sinks);
-    } else {
-        lister->sprites.data[first] = lister->aside.data[entry->index];
+    const ag_sink sinks[AG_SINK_COUNT] = {AG_SINK(lister->sprites.data + first, AG_LOOK_RECORD),
+                                          AG_SINK(details, AG_LOOK_DETAIL)};
+    lister->sprites.count += ag_write_records(&source->work, frustum_of(l), sinks);
+    return add_run(l, &source->run, first, lister->sprites.count - first);
+}
+
+/* Copies the items that make one run, from `entry` on. Returns how many. */
+static int copy_items(ag_lister *lister, ag_source *source, const ag_sort_entry *entry, const ag_sort_entry *end) {
+    const ag_sprite *aside = lister->aside.data;
+    const ag_layer *layers = source->has_layers ? lister->layers.data : NULL,
+                   *lead = layers ? &layers[entry->index] : NULL;
+    const ag_detail *details = source->run.axes == AG_AXES_DETAIL ? lister->details_aside.data : NULL;
+    int first = lister->sprites.count, to = first;
+    for (int number = entry->source; entry < end && entry->source == number; entry++, to++) {
+        if (layers && memcmp(&layers[entry->index], lead, offsetof(ag_layer, batch)) != 0)
+            break;
+        /* Sorted items lie far apart. */
+        int later = end - entry > AHEAD && entry[AHEAD].source == number ? entry[AHEAD].index : entry->index;
+        AG_PREFETCH(&aside[later]);
+        AG_PREFETCH(aside[later].border);
+        lister->sprites.data[to] = aside[entry->index];
         if (details)
-            *details = lister->details_aside.data[entry->index];
-        set_layer(&source->run, &lister->layers.data[entry->index]);
+            lister->details.data[to] = details[entry->index];
     }
-    lister->sprites.count += count;
-    return add_run(l, &source->run, first, count);
+    if (lead)
+        set_layer(&source->run, lead);
+    lister->sprites.count = to;
+    return to - first;
+}
+
+static bool write_entries(listing *l) {
+    ag_lister *lister = l->lister;
+    bool written = true;
+    for (int i = 0, count = lister->entries.count; written && i < count;) {
+        const ag_sort_entry *entry = &lister->entries.data[i];
+        ag_source *source = &lister->sources.data[entry->source];
+        int taken = 1;
+        if (source->run.kind == AG_RUN_STRIPS) {
+            written = write_strip(l, source, &lister->strips.all.data[entry->index]);
+        } else if (entry->index == WHOLE_ELEMENT) {
+            written = write_element(l, source);
+        } else {
+            taken = copy_items(lister, source, entry, lister->entries.data + count);
+            written = add_run(l, &source->run, lister->sprites.count - taken, taken);
+        }
+        i += taken;
+    }
+    return written;
 }
 
 static bool fill(listing *l) {
     ag_lister *lister = l->lister;
-    l->sorts_by_depth = l->view.has_camera && needs_depth_sort(lister);
+    /* Light adds up the same in any order, so a scene of nothing else needs no sorting. */
+    l->sorts_by_depth = l->view.has_camera && any_depth_sort(lister, false);
     for (int i = 0; i < lister->sources.count; i++)
         if (!enter_source(l, i))
             return false;
-    if (!ag_sort(l->memory, &lister->entries, &lister->spare) || (l->sorts_by_depth && !gather_light(l)) ||
+    if (!ag_sort(l->memory, &lister->entries, &lister->spare) ||
+        (l->sorts_by_depth && any_depth_sort(lister, true) && !gather_light(l)) ||
         !AG_RESERVE(l->memory, lister->sprites, l->sprite_total) ||
         !AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0))
         return false;
-    for (int i = 0; i < lister->entries.count; i++)
-        if (!write_entry(l, &lister->entries.data[i]))
-            return false;
-    return true;
+    return write_entries(l);
 }
 
 bool ag_list_finish(ag_lister *lister, ag_sim *sim, const ag_camera *camera) {

@@ -12,6 +12,7 @@
 typedef struct ag_source {
     ag_work work;
     ag_run run;
+    bool has_layers; /* its items differ in order, texture or mesh */
 } ag_source;
 
 /* Starts zeroed, and keeps its memory from one list to the next. */

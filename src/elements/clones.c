@@ -7,6 +7,11 @@
 #include <math.h>
 
 enum {
+    CROWD = 512,
+    AHEAD = 4
+};
+
+enum {
     COUNT = AG_PLAN_ENABLED + 1,
     DELAY,
     SAMPLE_RATE,
@@ -113,6 +118,18 @@ static void show_clone(following *f, int clone, int count) {
     }
 }
 
+/* A crowd's histories do not fit in a cache, so those of later rows are fetched early: first the ring, then its
+ * samples, on the guess that the clones lag as this row's do. */
+static void fetch_ahead(const following *f, int count) {
+    const ag_blocks *blocks = &f->work->sim->blocks;
+    if (f->work->instance_count < CROWD || f->row + 2 * AHEAD >= f->work->instance_count)
+        return;
+    if (f->emitter[2 * AHEAD].history)
+        AG_PREFETCH(ag_block_data(blocks, f->emitter[2 * AHEAD].history));
+    for (int clone = 0; f->emitter[AHEAD].history && clone <= count; clone++)
+        ag_history_prefetch(blocks, f->emitter[AHEAD].history, f->instance[AHEAD].age - f->delay * clone);
+}
+
 static void emit(ag_work *work) {
     ag_tick_cache delay = {0}, history = {0};
     for (int row = 0; row < work->instance_count; row++) {
@@ -127,6 +144,7 @@ static void emit(ag_work *work) {
         record_update(&f);
 
         int count = f.emitter->history ? (int)ag_planned(work, COUNT, row) : 0;
+        fetch_ahead(&f, count);
         for (int clone = count; clone > 0 && ag_planned(work, AG_PLAN_ENABLED, row) > 0; clone--)
             show_clone(&f, clone, count);
         f.emitter->spent = ag_has_ended(f.instance, f.emitter) &&

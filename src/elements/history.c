@@ -1,5 +1,7 @@
 #include "elements/history.h"
 
+#include "base/ops.h"
+
 #include <string.h>
 
 #define MAX_BYTES (1 << 26)
@@ -7,6 +9,7 @@
 typedef struct ring {
     int capacity, first, count;
     int most_parts;
+    ag_ticks earliest, latest; /* the times of the first and last samples, which then need not be in the cache */
 } ring;
 
 static int sample_size(int parts) {
@@ -28,7 +31,7 @@ static bool grow(ag_blocks *blocks, int *block, int samples, int parts) {
     if (!grown)
         return false;
     ring *to = ag_block_data(blocks, grown), *from = *block ? ag_block_data(blocks, *block) : NULL;
-    *to = (ring){.capacity = capacity, .most_parts = parts};
+    *to = (ring){.capacity = capacity, .most_parts = parts, .earliest = from ? from->earliest : 0};
     for (; from && to->count < from->count; to->count++)
         memcpy(sample_at(to, to->count), sample_at(from, to->count), (size_t)sample_size(from->most_parts));
     ag_block_give(blocks, *block);
@@ -64,12 +67,13 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
     ring *history = ag_block_data(blocks, *block);
     /* A clock that a binding moves can reach back before what is recorded. */
     if (history->count > 0)
-        time = AG_MAX(time, sample_at(history, history->count - 1)->time);
+        time = AG_MAX(time, history->latest);
     /* Only when it is full, since the oldest samples have long left the cache. */
     bool is_full = history->count == history->capacity;
     while (is_full && history->count > 1 && sample_at(history, 1)->time <= needed) {
         history->first = history->first + 1 == history->capacity ? 0 : history->first + 1;
         history->count--;
+        history->earliest = sample_at(history, 0)->time;
     }
     drop_needless(history, time, &link, parts, part_count);
     if (history->count == history->capacity || part_count > history->most_parts) {
@@ -80,7 +84,8 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
     if (history->count > 0)
         sample_at(history, history->count - 1)->superseded = sample_at(history, history->count - 1)->time == time;
     ag_sample *sample = sample_at(history, history->count++);
-    sample->time = time;
+    sample->time = history->latest = time;
+    history->earliest = history->count == 1 ? time : history->earliest;
     sample->link = (uint8_t)link;
     sample->superseded = false;
     sample->part_count = part_count;
@@ -89,19 +94,35 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
 }
 
 ag_ticks ag_history_end(const ag_blocks *blocks, int block) {
+    return ((const ring *)ag_block_data(blocks, block))->latest;
+}
+
+/* Where a time between the earliest and the latest should be, since frames are mostly even. */
+static int likely_index(const ring *history, ag_ticks time) {
+    return (int)((double)(time - history->earliest) / (double)(history->latest - history->earliest) *
+                     (history->count - 1) +
+                 1e-3);
+}
+
+void ag_history_prefetch(const ag_blocks *blocks, int block, ag_ticks time) {
     ring *history = ag_block_data(blocks, block);
-    return sample_at(history, history->count - 1)->time;
+    if (time < history->earliest)
+        return;
+    const char *sample =
+        (char *)sample_at(history, time < history->latest ? likely_index(history, time) : history->count - 1);
+    AG_PREFETCH(sample);
+    AG_PREFETCH(sample + sample_size(1) / 2);
+    AG_PREFETCH(sample + sample_size(1) - 1);
 }
 
 const ag_sample *ag_history_find(const ag_blocks *blocks, int block, ag_ticks time, const ag_sample **next) {
     ring *history = ag_block_data(blocks, block);
     int low = 0, high = history->count - 1;
-    ag_ticks earliest = sample_at(history, low)->time, latest = sample_at(history, high)->time;
     *next = NULL;
-    if (time < earliest || time >= latest)
-        return time == latest ? sample_at(history, high) : NULL;
-    /* Frames are mostly even, so the first two tries go where the time should be. Each costs a cache miss. */
-    int middle = (int)((double)(time - earliest) / (double)(latest - earliest) * high + 1e-3);
+    if (time < history->earliest || time >= history->latest)
+        return time == history->latest ? sample_at(history, high) : NULL;
+    /* The first two tries go where the time should be, since each costs a cache miss. */
+    int middle = likely_index(history, time);
     for (int tries = 0; high - low > 1; tries++) {
         middle = AG_MIN(AG_MAX(middle, low + 1), high - 1);
         const ag_sample *tried = sample_at(history, middle);

@@ -28,6 +28,9 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
 /* The newest sample at or before `time`, and if it is before, the one after it. NULL if `time` was not recorded. */
 const ag_sample *ag_history_find(const ag_blocks *blocks, int block, ag_ticks time, const ag_sample **next);
 
+/* Asks for the memory that finding `time` will probably read. */
+void ag_history_prefetch(const ag_blocks *blocks, int block, ag_ticks time);
+
 /* The time of the newest sample. */
 ag_ticks ag_history_end(const ag_blocks *blocks, int block);
 
