@@ -74,15 +74,19 @@ char *ag_copy_text(ag_memory *memory, const char *text) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t item_size) {
+bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t item_size, int kept) {
     if (wanted > INT_MAX / 2 || (size_t)wanted > SIZE_MAX / 4 / item_size)
         return false;
     int grown = AG_MAX(wanted + wanted / 2, 8);
-    void *block;
-    memcpy(&block, data, sizeof block);
-    block = ag_resize(memory, block, (size_t)grown * item_size);
+    void *old;
+    memcpy(&old, data, sizeof old);
+    void *block = kept < 0 ? ag_resize(memory, old, (size_t)grown * item_size) : ag_alloc_raw(memory, (size_t)grown * item_size);
     if (!block)
         return false;
+    if (kept >= 0 && old) {
+        memcpy(block, old, (size_t)kept * item_size);
+        ag_free(memory, old);
+    }
     memcpy(data, &block, sizeof block);
     *capacity = grown;
     return true;

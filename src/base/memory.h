@@ -30,12 +30,16 @@ char *ag_copy_text(ag_memory *memory, const char *text);
         int count, capacity;                                                                                           \
     }
 
-/* `data` is the address of the array's pointer. */
-bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t item_size);
+/* `data` is the address of the array's pointer. Keeps `kept` items, or with -1, all, and zeroes the new ones. */
+bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t item_size, int kept);
 
 /* Makes room for `wanted` items in all; false if memory runs out. */
 #define AG_RESERVE(memory, array, wanted)                                                                              \
-    ((wanted) <= (array).capacity || ag_grow(memory, &(array).data, &(array).capacity, wanted, sizeof *(array).data))
+    ((wanted) <= (array).capacity || ag_grow(memory, &(array).data, &(array).capacity, wanted, sizeof *(array).data, -1))
+
+/* The same, but keeps only `count` items and touches no others, so that a large array grows without a hitch. */
+#define AG_RESERVE_RAW(memory, array, wanted) \
+    ((wanted) <= (array).capacity || ag_grow(memory, &(array).data, &(array).capacity, wanted, sizeof *(array).data, (array).count))
 
 /* The address of a new last item, not zeroed, or NULL. */
 #define AG_PUSH(memory, array) (AG_RESERVE(memory, array, (array).count + 1) ? &(array).data[(array).count++] : NULL)

@@ -81,7 +81,7 @@ static bool enter_strips(listing *l, int index, bool by_depth) {
     ag_lister *lister = l->lister;
     int first = lister->strips.all.count;
     if (!ag_add_strips(&lister->strips, &lister->sources.data[index].work, &l->view) ||
-        !AG_RESERVE(l->memory, lister->entries, lister->entries.count + lister->strips.all.count - first))
+        !AG_RESERVE_RAW(l->memory, lister->entries, lister->entries.count + lister->strips.all.count - first))
         return false;
     for (int i = first; i < lister->strips.all.count; i++) {
         const ag_strip *strip = &lister->strips.all.data[i];
@@ -97,10 +97,10 @@ static bool enter_items(listing *l, int index, bool by_depth, bool by_texture) {
     ag_source *source = &lister->sources.data[index];
     int first = lister->aside.count, most = source->work.element->pool.count;
     bool has_details = source->run.axes == AG_AXES_DETAIL;
-    if (!AG_RESERVE(l->memory, lister->aside, first + most) ||
+    if (!AG_RESERVE_RAW(l->memory, lister->aside, first + most) ||
         !AG_RESERVE(l->memory, lister->layers, source->has_layers ? first + most : 0) ||
         !AG_RESERVE(l->memory, lister->details_aside, has_details ? first + most : 0) ||
-        !AG_RESERVE(l->memory, lister->entries, lister->entries.count + most))
+        !AG_RESERVE_RAW(l->memory, lister->entries, lister->entries.count + most))
         return false;
     ag_detail *details = has_details ? lister->details_aside.data + first : NULL;
     ag_layer *layers = source->has_layers ? lister->layers.data + first : NULL;
@@ -181,7 +181,7 @@ static bool add_run(listing *l, const ag_run *run, int first, int count) {
 static bool write_strip(listing *l, ag_source *source, const ag_strip *strip) {
     ag_lister *lister = l->lister;
     int first = lister->indices.count, count = 6 * (strip->pairs - 1);
-    if (!AG_RESERVE(l->memory, lister->indices, first + count))
+    if (!AG_RESERVE_RAW(l->memory, lister->indices, first + count))
         return false;
     uint32_t vertex = (uint32_t)strip->first;
     for (uint32_t *quad = lister->indices.data + first, *end = quad + count; quad < end; quad += 6, vertex += 2) {
@@ -258,7 +258,7 @@ static bool fill(listing *l) {
             return false;
     if (!ag_sort(l->memory, &lister->entries, &lister->spare) ||
         (l->sorts_by_depth && any_depth_sort(lister, true) && !gather_light(l)) ||
-        !AG_RESERVE(l->memory, lister->sprites, l->sprite_total) ||
+        !AG_RESERVE_RAW(l->memory, lister->sprites, l->sprite_total) ||
         !AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0))
         return false;
     return write_entries(l);

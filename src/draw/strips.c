@@ -101,12 +101,12 @@ static bool add_strip(const joining *j, const ag_sort_entry *entries, int count)
     if (count < 2 || !is_in_view(j, chain, count, strip.centre))
         return true;
     if (j->form != AG_FORM_BEAM) {
-        if (!AG_RESERVE(j->memory, strips->rounded, count * AG_MOST_PIECES + AG_CHAIN_SLACK))
+        if (!AG_RESERVE_RAW(j->memory, strips->rounded, count * AG_MOST_PIECES + AG_CHAIN_SLACK))
             return false;
         count = ag_round_chain(strips->rounded.data + 1, chain, count, j->form == AG_FORM_SWORD);
         chain = strips->rounded.data + 1;
     }
-    if (!AG_RESERVE(j->memory, strips->vertices, strip.first + 4 * count) ||
+    if (!AG_RESERVE_RAW(j->memory, strips->vertices, strip.first + 4 * count) ||
         !AG_RESERVE(j->memory, strips->all, strips->all.count + 1))
         return false;
     strip.pairs = add_vertices(j, head, chain, count, strips->vertices.data + strip.first);
@@ -125,7 +125,7 @@ bool ag_add_strips(ag_strips *strips, ag_work *work, const ag_view *view) {
                  work->effect->dimensions == 3,
                  copysignf(1, sim->to_game[1])};
     int count = work->element->pool.count;
-    if (!AG_RESERVE(j.memory, strips->points, count) || !AG_RESERVE(j.memory, strips->sorted, count))
+    if (!AG_RESERVE_RAW(j.memory, strips->points, count) || !AG_RESERVE(j.memory, strips->sorted, count))
         return false;
     count = ag_write_records(work, NULL, (ag_sink[AG_SINK_COUNT]){AG_SINK(strips->points.data, AG_LOOK_RECORD)});
     for (int i = 0; i < count; i++) {

@@ -16,4 +16,4 @@ endfunction()
 
 bench_program(afterglow_bench afterglow::gl afterglow_test_jobs)
 bench_program(sdl_peer afterglow_headers ${AFTERGLOW_STB_LIBRARY})
-bench_program(floor)
+bench_program(floor afterglow_test_jobs)

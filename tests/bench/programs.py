@@ -13,6 +13,9 @@ from workloads import Json, Scene
 
 RASTERISER_OFF = {"GALLIUM_NOOP": "true", "GALLIUM_THREAD": "0"}
 ENVIRONMENT = {"SDL_VIDEODRIVER": "offscreen", "LIBGL_ALWAYS_SOFTWARE": "1"}
+# llvmpipe frees tens of megabytes after each frame. Whether glibc hands them back to the system, to be faulted in again,
+# depends on the largest block that the process has ever freed. These fix that at its upper limit for every program.
+RASTERISER_ON = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 # Frames are drawn for this long before timing starts. Earlier ones only update.
 DRAWN_WARM_FRAMES = 4
 
@@ -42,13 +45,13 @@ def setting_text(value: Any) -> str:
 
 
 class Programs:
-    def __init__(self, folder: Path, rounds: int, verbose: bool) -> None:
+    def __init__(self, folder: Path, rounds: int, lanes: int, verbose: bool) -> None:
         self.work = folder / "work"
         self.work.mkdir(exist_ok=True)
         self.rounds = rounds
         self.verbose = verbose
         self.commands = {
-            "afterglow": [str(folder / "afterglow_bench")],
+            "afterglow": [str(folder / "afterglow_bench"), f"lanes={lanes}"],
             "love": ["love", str(Path(__file__).resolve().parent / "love")],
             "sdl": [str(folder / "sdl_peer")],
             "floor": [str(folder / "floor")],
@@ -60,7 +63,7 @@ class Programs:
             settings["effect"] = f"{name}.json"
             (self.work / settings["effect"]).write_text(json.dumps(scene.effect, indent=1))
         command = self.commands[program] + [f"{key}={setting_text(value)}" for key, value in settings.items()]
-        environment = ENVIRONMENT | ({} if rasterise else RASTERISER_OFF)
+        environment = ENVIRONMENT | (RASTERISER_ON if rasterise else RASTERISER_OFF)
         if self.verbose:
             words = ["env", "-C", str(self.work), *(f"{key}={value}" for key, value in environment.items()), *command]
             print(shlex.join(words), file=sys.stderr)

@@ -19,6 +19,7 @@ from workloads import FOUNTAIN, SWARM, Contest, Json, Scene
 
 GALLERY = Path(__file__).resolve().parents[2] / "effects"
 CONTENDERS = ["afterglow", "love", "sdl"]
+LANES = ["best", "plain", "four", "eight"]  # as in ag_lanes_choice
 ITEM_TOLERANCE = 0.02
 # Block sizes in pixels, and the share of the light that may differ.
 RANDOM_PICTURES = (80, 0.08)
@@ -99,9 +100,13 @@ def run_batching(programs: Programs, report: Report) -> None:
     report.at_most("three textures, 2,000 instances: draw calls", samples.count("draw_calls"), 3)
 
 
+def floor(items: int, threads: int = 1) -> tuple[str, Scene]:
+    return "floor", Scene({}, {"items": items, "threads": threads, "streams": int(items > 400_000)})
+
+
 def run_floor(programs: Programs, report: Report) -> None:
     for items in (100_000, 1_000_000):
-        (samples,) = programs.in_turn("floor", [("floor", Scene({}, {"items": items}))])
+        (samples,) = programs.in_turn("floor", [floor(items)])
         report.add("bare_kernel", items=items, ns_an_item=samples.ns_each(items))
 
 
@@ -115,14 +120,22 @@ def run_scaling(name: str, small: Scene, large: Scene, programs: Programs, repor
     report.at_most(f"{name}: an item's cost at ten times the size, as a multiple", after / before, 2)
 
 
-def run_threads(name: str, scene: Scene, target: float, programs: Programs, report: Report) -> None:
-    results = programs.alone(name, scene.but(frames=24), scene.but(frames=24, threads=2))
-    one, two = (samples.median("update_ms") + samples.median("list_ms") for samples in results)
-    same = len({checksum for samples in results for checksum in samples["checksum"]}) == 1
+def update_and_list(samples: Samples) -> float:
+    return samples.median("update_ms") + samples.median("list_ms")
+
+
+def run_threads(name: str, scene: Scene, items: int, target: float, programs: Programs, report: Report) -> None:
+    """The bare kernel takes its turns too, since what two cores gain on it is what memory allows at the time."""
+    entries = [("afterglow", scene.but(frames=24, threads=threads)) for threads in (1, 2)]
+    one, two, bare_one, bare_two = programs.in_turn(name, entries + [floor(items), floor(items, 2)])
+    same = len({*one["checksum"], *two["checksum"]}) == 1
     report.require(same, f"{name}: two threads gave other bytes than one")
-    report.add("update_and_list_on_threads", instances=scene.settings["instances"], items=results[0].count("items"),
-               one_thread_ms=one, two_threads_ms=two, same_bytes=same)
-    report.at_least(f"{name}: speed-up", one / two, target)
+    report.add("update_and_list_on_threads", instances=scene.settings["instances"], items=one.count("items"),
+               one_thread_ms=update_and_list(one), two_threads_ms=update_and_list(two),
+               two_in_the_worst_round=max(update_and_list(Samples(printed)) for printed in two.rounds),
+               bare_kernel_one=bare_one.median("frame_ms"), bare_kernel_two=bare_two.median("frame_ms"),
+               same_bytes=same)
+    report.at_least(f"{name}: speed-up", update_and_list(one) / update_and_list(two), target)
 
 
 def run_hitches(name: str, scene: Scene, programs: Programs, report: Report) -> None:
@@ -162,9 +175,10 @@ def all_jobs() -> dict[str, Job]:
     jobs |= {"batching": run_batching, "floor": run_floor, "watch": run_watch, "snapshots": run_snapshots}
     for name, small, large in [("scaling-items", FOUNTAIN, big_fountain), ("scaling-instances", SWARM, big_swarm)]:
         jobs[name] = partial(run_scaling, name, small, large)
-    for name, scene, target in [("threads-items", big_fountain, 1.6), ("threads-instances", big_swarm, 1.6),
-                                ("threads-small", workloads.emitters(20, 1000), 0.95)]:
-        jobs[name] = partial(run_threads, name, scene, target)
+    for name, scene, items, target in [("threads-items", big_fountain, 1_000_000, 1.6),
+                                       ("threads-instances", big_swarm, 1_000_000, 1.6),
+                                       ("threads-small", workloads.emitters(20, 1000), 1000, 0.95)]:
+        jobs[name] = partial(run_threads, name, scene, items, target)
     for name, scene in [("hitches-fountain", FOUNTAIN), ("hitches-swarm", SWARM.but(stagger=1))]:
         jobs[name] = partial(run_hitches, name, scene)
     effects = [path for path in sorted(GALLERY.glob("*.json")) if not path.name.endswith(".schema.json")]
@@ -185,6 +199,7 @@ def main() -> int:
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--list", action="store_true", help="name the workloads")
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="turns each (3)")
+    parser.add_argument("--lanes", choices=LANES, default="best", help="Afterglow's vector lanes (best)")
     parser.add_argument("--json", action="store_true", help="print the tables as JSON")
     parser.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
     parser.add_argument("--verbose", action="store_true", help="show each command, to run it under a profiler")
@@ -197,8 +212,8 @@ def main() -> int:
         if not fnmatch.filter(jobs, pattern):
             parser.error(f"no workload matches '{pattern}'; --list names them")
 
-    programs = Programs(options.programs.resolve(), options.rounds, options.verbose)
-    report = Report(describe_machine())
+    programs = Programs(options.programs.resolve(), options.rounds, LANES.index(options.lanes), options.verbose)
+    report = Report(describe_machine() | {"lanes": options.lanes})
     art.write_textures(programs.work)
     for name, job in jobs.items():
         if any(fnmatch.fnmatch(name, pattern) for pattern in options.names or ["*"]):
