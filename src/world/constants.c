@@ -91,9 +91,13 @@ static AG_ALWAYS_INLINE bool set(ag_world *world, ag_instance instance, ag_const
     AG_PREFETCH(state + 1); /* games mostly go through their instances in the order of spawning */
     for (int i = 0; i < count; i++)
         state->registers[span.first + i] = values[i];
-    uint64_t bits = (((uint64_t)1 << count) - 1) << span.first, named = constant.id >= FIRST_NAME ? bits : 0;
-    state->set_by_name = (state->set_by_name & ~bits) | named;
-    state->set_by_number = (state->set_by_number | bits) & ~named;
+    uint64_t bits = (((uint64_t)1 << count) - 1) << span.first;
+    bool is_named = constant.id >= FIRST_NAME;
+    uint64_t *this_way = is_named ? &state->set_by_name : &state->set_by_number;
+    if (bits & ~*this_way) {
+        *this_way |= bits;
+        *(is_named ? &state->set_by_number : &state->set_by_name) &= ~bits;
+    }
     return true;
 }
 

@@ -130,8 +130,9 @@ def run_threads(name: str, scene: Scene, items: int, target: float, programs: Pr
     one, two, bare_one, bare_two = programs.in_turn(name, entries + [floor(items), floor(items, 2)])
     same = len({*one["checksum"], *two["checksum"]}) == 1
     report.require(same, f"{name}: two threads gave other bytes than one")
-    report.add("update_and_list_on_threads", instances=scene.settings["instances"], items=one.count("items"),
-               one_thread_ms=update_and_list(one), two_threads_ms=update_and_list(two),
+    report.add("update_and_list_on_threads", workload=name.removeprefix("threads-"), items=one.count("items"),
+               instances=scene.settings["instances"], one_thread_ms=update_and_list(one),
+               two_threads_ms=update_and_list(two),
                two_in_the_worst_round=max(update_and_list(Samples(printed)) for printed in two.rounds),
                bare_kernel_one=bare_one.median("frame_ms"), bare_kernel_two=bare_two.median("frame_ms"),
                same_bytes=same)
@@ -177,6 +178,8 @@ def all_jobs() -> dict[str, Job]:
         jobs[name] = partial(run_scaling, name, small, large)
     for name, scene, items, target in [("threads-items", big_fountain, 1_000_000, 1.6),
                                        ("threads-instances", big_swarm, 1_000_000, 1.6),
+                                       ("threads-items-turbulence", workloads.turbulent(big_fountain), 1_000_000, 1.6),
+                                       ("threads-instances-turbulence", workloads.turbulent(big_swarm), 1_000_000, 1.6),
                                        ("threads-small", workloads.emitters(20, 1000), 1000, 0.95)]:
         jobs[name] = partial(run_threads, name, scene, items, target)
     for name, scene in [("hitches-fountain", FOUNTAIN), ("hitches-swarm", SWARM.but(stagger=1))]:

@@ -126,6 +126,11 @@ PUFF_3D = PUFF | {"shape": "sphere", "depth_sort": False}
 TRAIL = {"type": "ribbon", "lifetime": 0.3, "width": curve([8, 0]), "opacity": FADE}
 
 
+def turbulent(scene: Scene) -> Scene:
+    """More arithmetic for the same records."""
+    return Scene(effect(scene.effect["elements"][0] | {"turbulence": 30}, constants=POWER), scene.settings)
+
+
 def feature(*elements: Json, dimensions: int = 2, **settings: Any) -> Scene:
     defaults = {"stagger": 12, "warm": 60, "texture": "figure.png", "sizes": 32, "dimensions": dimensions}
     bound = {"constants": POWER} if "power" in str(elements) else {}
