@@ -80,7 +80,8 @@ bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t it
     int grown = AG_MAX(wanted + wanted / 2, 8);
     void *old;
     memcpy(&old, data, sizeof old);
-    void *block = kept < 0 ? ag_resize(memory, old, (size_t)grown * item_size) : ag_alloc_raw(memory, (size_t)grown * item_size);
+    void *block =
+        kept < 0 ? ag_resize(memory, old, (size_t)grown * item_size) : ag_alloc_raw(memory, (size_t)grown * item_size);
     if (!block)
         return false;
     if (kept >= 0 && old) {

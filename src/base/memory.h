@@ -35,11 +35,13 @@ bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t it
 
 /* Makes room for `wanted` items in all; false if memory runs out. */
 #define AG_RESERVE(memory, array, wanted)                                                                              \
-    ((wanted) <= (array).capacity || ag_grow(memory, &(array).data, &(array).capacity, wanted, sizeof *(array).data, -1))
+    ((wanted) <= (array).capacity ||                                                                                   \
+     ag_grow(memory, &(array).data, &(array).capacity, wanted, sizeof *(array).data, -1))
 
 /* The same, but keeps only `count` items and touches no others, so that a large array grows without a hitch. */
-#define AG_RESERVE_RAW(memory, array, wanted) \
-    ((wanted) <= (array).capacity || ag_grow(memory, &(array).data, &(array).capacity, wanted, sizeof *(array).data, (array).count))
+#define AG_RESERVE_RAW(memory, array, wanted)                                                                          \
+    ((wanted) <= (array).capacity ||                                                                                   \
+     ag_grow(memory, &(array).data, &(array).capacity, wanted, sizeof *(array).data, (array).count))
 
 /* The address of a new last item, not zeroed, or NULL. */
 #define AG_PUSH(memory, array) (AG_RESERVE(memory, array, (array).count + 1) ? &(array).data[(array).count++] : NULL)
