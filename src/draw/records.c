@@ -36,6 +36,42 @@ static ag_streaming find_upcoming(const ag_stage *stage, const ag_inputs *inputs
     return found;
 }
 
+/* Runs the early steps. */
+static void find_shown(const writing *all, ag_machine *machine, int first, int rows, uint32_t *shown) {
+    ag_operand outputs[AG_LOOK_EARLY];
+    ag_pool_living(&all->work->element->pool, first, rows, shown);
+    ag_run_early(machine, all->stage, &all->inputs, first, rows);
+    for (int i = 0; i < AG_LOOK_EARLY; i++)
+        outputs[i] = ag_output(machine, all->stage, i);
+    machine->kernels->keep(outputs[AG_LOOK_VISIBLE], shown, rows);
+    if (all->frustum)
+        machine->kernels->cull(outputs + AG_LOOK_BOUNDS, all->frustum, shown, rows);
+}
+
+static void mark_rows(void *context, int worker, int from, int to) {
+    const writing *all = context;
+    ag_sim *sim = all->work->sim;
+    ag_run_begin(&sim->machines[worker], all->stage, &all->inputs);
+    for (int row = from; row < to; row += AG_CHUNK)
+        find_shown(all, &sim->machines[worker], all->work->element->pool.head + row, AG_MIN(AG_CHUNK, to - row),
+                   sim->marks.data + row / AG_GROUP);
+}
+
+/* Each worker starts past what the ones before it will write. Where items were hidden last time, those are counted;
+ * otherwise the guess is that all show, and a wrong one leaves gaps to close. */
+static void find_starts(writing *all, int rows, int workers) {
+    const ag_pool *pool = &all->work->element->pool;
+    const uint32_t *shown = pool->living + pool->head / AG_GROUP;
+    if (all->work->element->was_partly_hidden) {
+        ag_sim_parallel(all->work->sim, workers, ag_share_start(rows, workers, workers - 1), mark_rows, all);
+        shown = all->work->sim->marks.data;
+    }
+    for (int worker = 1; worker < workers; worker++) {
+        int first = ag_share_start(rows, workers, worker - 1), end = ag_share_start(rows, workers, worker);
+        all->starts[worker] = all->starts[worker - 1] + ag_count_rows(shown + first / AG_GROUP, end - first);
+    }
+}
+
 static void write_rows(void *context, int worker, int from, int to) {
     writing *all = context;
     const ag_pool *pool = &all->work->element->pool;
@@ -48,13 +84,7 @@ static void write_rows(void *context, int worker, int from, int to) {
         int rows = AG_MIN(AG_CHUNK, pool->head + to - first);
         uint32_t shown[AG_CHUNK / AG_GROUP];
         ag_operand outputs[AG_LOOK_COUNT];
-        ag_pool_living(pool, first, rows, shown);
-        ag_run_early(machine, stage, &all->inputs, first, rows);
-        for (int i = 0; i < AG_LOOK_EARLY; i++)
-            outputs[i] = ag_output(machine, stage, i);
-        machine->kernels->keep(outputs[AG_LOOK_VISIBLE], shown, rows);
-        if (all->frustum)
-            machine->kernels->cull(outputs + AG_LOOK_BOUNDS, all->frustum, shown, rows);
+        find_shown(all, machine, first, rows, shown);
         int count = ag_count_rows(shown, rows);
         if (count == 0)
             continue;
@@ -99,12 +129,8 @@ int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sin
     const ag_recipe *recipe = &work->element->recipe;
     const ag_program *look = sinks[AG_SINK_LAYERS].records ? &recipe->layered_look : &recipe->look;
     writing all = {work, frustum, sinks, &look->items, ag_element_prepare(work, look), {0}, {0}};
-    /* Each worker starts where it would if nothing before it were hidden. */
-    for (int worker = 1; worker < workers; worker++) {
-        int first = ag_share_start(rows, workers, worker - 1), end = ag_share_start(rows, workers, worker);
-        all.starts[worker] =
-            all.starts[worker - 1] + ag_count_rows(pool->living + (pool->head + first) / AG_GROUP, end - first);
-    }
+    if (workers > 1)
+        find_starts(&all, rows, workers);
     ag_sim_parallel(work->sim, workers, rows, write_rows, &all);
 
     int total = 0;
@@ -113,6 +139,7 @@ int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sin
             if (sink->records && all.starts[worker] != total)
                 memmove(record_at(sink, total), record_at(sink, all.starts[worker]),
                         (size_t)all.counts[worker] * (size_t)sink->width * sizeof(ag_word));
+    work->element->was_partly_hidden = total < pool->count;
     return total;
 }
 

@@ -63,7 +63,7 @@ static void advance_rows(void *context, int worker, int from, int to) {
 
     for (int offset = from; offset < to; offset += AG_CHUNK) {
         int first = all->first + offset, rows = AG_MIN(AG_CHUNK, to - offset);
-        uint32_t *deaths = sim->deaths.data + offset / AG_GROUP;
+        uint32_t *deaths = sim->marks.data + offset / AG_GROUP;
         uint32_t moving[AG_CHUNK / AG_GROUP], survivors[AG_CHUNK / AG_GROUP];
         ag_pool_living(&all->work->element->pool, first, rows, deaths);
         memcpy(moving, deaths, (size_t)ag_groups(rows) * sizeof *moving);
@@ -141,7 +141,7 @@ static void bury(ag_work *work, int first) {
     int extra_place = ag_pool_find(pool, AG_COLUMN_EXTRA), groups = ag_groups(pool->tail - first), count = pool->count;
     ag_operand owners = ag_pool_read(pool, 0);
     ag_operand extras = extra_place < 0 ? (ag_operand){&(ag_word){0}, 0} : ag_pool_read(pool, extra_place);
-    const uint32_t *deaths = work->sim->deaths.data;
+    const uint32_t *deaths = work->sim->marks.data;
     for (int group = 0, start = first; group < groups; group++, start += AG_GROUP) {
         if (!deaths[group])
             continue;
@@ -184,6 +184,6 @@ void ag_advance(ag_work *work, int first, bool newborn) {
     ag_sim_parallel(sim, recipe->collides ? 1 : ag_item_workers(sim, rows), rows, advance_rows, &all);
 
     trigger_rows(work, AG_ON_FLIGHT, first, NULL, newborn);
-    trigger_rows(work, AG_ON_DEATH, first, sim->deaths.data, newborn);
+    trigger_rows(work, AG_ON_DEATH, first, sim->marks.data, newborn);
     bury(work, first);
 }

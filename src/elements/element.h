@@ -136,6 +136,7 @@ struct ag_element {
     AG_ARRAY(ag_trigger) triggers[AG_ON_COUNT];
     float mesh_radius;
     uint32_t mesh_version;
+    bool was_partly_hidden; /* in the last draw list; it only chooses the faster way to the same records */
 };
 
 static inline int ag_choice(const ag_element *element, ag_param_id id) {

@@ -32,7 +32,7 @@ void ag_flush_births(ag_work *work) {
     ag_run_chunk(sim->machines, stage, &inputs, 0, count);
     ag_get_outputs(sim->machines, stage, sim->outputs.data);
     /* Room to mark deaths is made here, where a failure can still be counted as dropped births. */
-    if (AG_RESERVE(sim->memory, sim->deaths, ag_groups(pool->tail - pool->head + count)) &&
+    if (AG_RESERVE(sim->memory, sim->marks, ag_groups(pool->tail - pool->head + count)) &&
         ag_pool_append(pool, sim->memory, sim->outputs.data, count))
         sim->nursery.appended += count;
     else

@@ -26,7 +26,7 @@ void ag_sim_free(ag_sim *sim) {
     ag_free(memory, sim->nursery.words.data);
     ag_free(memory, sim->columns.data);
     ag_free(memory, sim->outputs.data);
-    ag_free(memory, sim->deaths.data);
+    ag_free(memory, sim->marks.data);
     ag_free(memory, sim->sweeps.data);
 }
 

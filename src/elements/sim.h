@@ -40,7 +40,7 @@ struct ag_sim {
     ag_shared shared;
     ag_nursery nursery;
     AG_ARRAY(ag_operand) columns, outputs;
-    AG_ARRAY(uint32_t) deaths;
+    AG_ARRAY(uint32_t) marks; /* a set of any one pool's rows: those that die, or that show */
     AG_ARRAY(ag_sweep) sweeps;
 };
 

@@ -177,7 +177,7 @@ static bool get_pool(reader *r, ag_pool *pool) {
     get(r, &about, sizeof about);
     if (about.rows == 0)
         return true;
-    if (!ag_pool_reserve(pool, sim->memory, about.rows) || !AG_RESERVE(sim->memory, sim->deaths, ag_groups(about.rows)))
+    if (!ag_pool_reserve(pool, sim->memory, about.rows) || !AG_RESERVE(sim->memory, sim->marks, ag_groups(about.rows)))
         return false;
     get_array(r, pool->living, (size_t)ag_groups(about.rows) * sizeof(uint32_t));
     for (int place = 0; place < pool->column_count; place++) {

@@ -80,7 +80,10 @@ static void check_crowd(ag_lanes_choice lanes, ag_jobs jobs) {
         for (int i = 0; i < 100; i++)
             test_move(world, crowd[i], i % TEST_FIGHTERS, frame + i);
         ag_update(world, 1 / 60.0);
+        /* Twice, since workers share out the list in another way once they know that items are hidden. */
+        uint64_t first_time = test_hash_list(hash, ag_build_draw_list(world, frame % 2 ? &camera : NULL));
         hash = test_hash_list(hash, ag_build_draw_list(world, frame % 2 ? &camera : NULL));
+        assert_int_equal(hash, first_time);
     }
     assert_pinned(world, hash, CROWD_HASH, "CROWD_HASH");
 }
