@@ -124,7 +124,7 @@ static float mesh_radius(ag_work *work) {
 
 int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sinks[AG_SINK_COUNT]) {
     const ag_pool *pool = &work->element->pool;
-    int rows = pool->tail - pool->head, workers = ag_item_workers(work->sim, rows);
+    int rows = pool->tail - pool->head, workers = ag_sim_workers(work->sim, rows);
     work->sim->globals[AG_GLOBAL_MESH_RADIUS].real = mesh_radius(work);
     const ag_recipe *recipe = &work->element->recipe;
     const ag_program *look = sinks[AG_SINK_LAYERS].records ? &recipe->layered_look : &recipe->look;

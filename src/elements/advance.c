@@ -181,7 +181,7 @@ void ag_advance(ag_work *work, int first, bool newborn) {
     sim->globals[AG_GLOBAL_NEWBORN].real = newborn;
     all.inputs = ag_element_prepare(work, &recipe->motion);
     /* Collisions call the game and add to lists, so they stay on this thread. */
-    ag_sim_parallel(sim, recipe->collides ? 1 : ag_item_workers(sim, rows), rows, advance_rows, &all);
+    ag_sim_parallel(sim, recipe->collides ? 1 : ag_sim_workers(sim, rows), rows, advance_rows, &all);
 
     trigger_rows(work, AG_ON_FLIGHT, first, NULL, newborn);
     trigger_rows(work, AG_ON_DEATH, first, sim->marks.data, newborn);

@@ -1,7 +1,6 @@
 #include "elements/schedule.h"
 
 #include "base/hash.h"
-#include "elements/sim.h"
 
 /* The most loops of one element that one update plays. Earlier ones are skipped. */
 #define MAX_LOOPS 65536
@@ -37,36 +36,24 @@ static void set_clock(ag_emitter *restrict emitter, const ag_instance_state *res
     emitter->loop = plan.loop;
 }
 
-typedef struct scheduling {
-    const ag_work *work;
-    const ag_operand *values;
-} scheduling;
-
-static void schedule_rows(void *context, int worker, int first, int end) {
-    (void)worker;
-    const scheduling *all = context;
-    const ag_instance_state *instance = all->work->instances + first;
-    ag_emitter *emitter = all->work->element->emitters + first;
+void ag_schedule(ag_work *work) {
+    const ag_operand *values = ag_element_prepare(work, &work->element->recipe.schedule).shared;
+    const ag_instance_state *instance = work->instances;
+    ag_emitter *emitter = work->element->emitters;
     ag_tick_cache caches[AG_SCHEDULE_COUNT] = {{0}};
     bool varies = false;
     for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
-        varies |= all->values[i].mask != 0;
-    for (int row = first; row < end;) {
-        timing plan = find_timing(all->values, row, all->work->effect->frame, caches);
-        for (int alike = varies ? row + 1 : end; row < alike; row++, instance++, emitter++) {
+        varies |= values[i].mask != 0;
+    for (int row = 0; row < work->instance_count;) {
+        timing plan = find_timing(values, row, work->effect->frame, caches);
+        for (int alike = varies ? row + 1 : work->instance_count; row < alike; row++, instance++, emitter++) {
             if (instance->stage != AG_PLAYING)
                 continue;
             if (!instance->begun || emitter->joining)
-                emitter->key = ag_hash_pair(all->work->element->name_hash, instance->seed);
+                emitter->key = ag_hash_pair(work->element->name_hash, instance->seed);
             set_clock(emitter, instance, plan);
         }
     }
-}
-
-void ag_schedule(ag_work *work) {
-    scheduling all = {work, ag_element_prepare(work, &work->element->recipe.schedule).shared};
-    int rows = work->instance_count;
-    ag_sim_parallel(work->sim, ag_instance_workers(work->sim, rows), rows, schedule_rows, &all);
 }
 
 ag_window ag_before_windows(const ag_emitter *emitter, ag_ticks horizon) {

@@ -3,8 +3,7 @@
 #include <math.h>
 
 /* With a smaller share, waking a worker costs more than it saves. */
-#define FEWEST_ITEMS 16384
-#define FEWEST_INSTANCES 8192
+#define LEAST_SHARE 16384
 
 void ag_sim_init(ag_sim *sim, ag_memory *memory, ag_store *store, const ag_world_desc *desc) {
     *sim = (ag_sim){.memory = memory, .store = store, .desc = desc, .blocks.memory = memory, .graph.memory = memory};
@@ -65,12 +64,8 @@ void ag_sim_announce(ag_sim *sim, ag_event event, uint32_t identity) {
     *added = (ag_happening){.event = event, .identity = identity};
 }
 
-int ag_item_workers(const ag_sim *sim, int items) {
-    return AG_MAX(AG_MIN(sim->workers, items / FEWEST_ITEMS), 1);
-}
-
-int ag_instance_workers(const ag_sim *sim, int instances) {
-    return AG_MAX(AG_MIN(sim->workers, instances / FEWEST_INSTANCES), 1);
+int ag_sim_workers(const ag_sim *sim, int rows) {
+    return AG_MAX(AG_MIN(sim->workers, rows / LEAST_SHARE), 1);
 }
 
 int ag_share_start(int rows, int workers, int worker) {

@@ -55,9 +55,8 @@ void ag_sim_set_now(ag_sim *sim, uint64_t now);
 /* `event` has its position and normal in effect space. */
 void ag_sim_announce(ag_sim *sim, ag_event event, uint32_t identity);
 
-/* How many workers should share this many items, or instances. */
-int ag_item_workers(const ag_sim *sim, int items);
-int ag_instance_workers(const ag_sim *sim, int instances);
+/* How many workers should share this many rows. */
+int ag_sim_workers(const ag_sim *sim, int rows);
 
 /* Gives each worker whole chunks of the rows from 0 to `rows`, in order. */
 typedef void ag_rows_fn(void *context, int worker, int first, int end);

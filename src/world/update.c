@@ -11,7 +11,6 @@
 /* What an effect's instances need of this update. */
 typedef struct survey {
     ag_ticks longest_dt;
-    unsigned calls;
     bool any_playing, disturbed;
 } survey;
 
@@ -43,32 +42,24 @@ static void answer_calls(ag_instance_state *instance) {
     instance->stopped |= (instance->calls & (AG_CALL_STOP | AG_CALL_DESTROY)) != 0;
 }
 
-typedef struct beginning {
-    const ag_timeline *timeline;
-    const ag_playback *playback;
-    double seconds;
-    ag_ticks world_dt;
-    bool reads_velocity;
-    survey found[AG_MAX_WORKERS];
-} beginning;
-
-static void begin_rows(void *context, int worker, int first, int end) {
-    beginning *all = context;
-    const float *group_scales = all->timeline->group_time_scales;
-    bool reads_velocity = all->reads_velocity;
+static survey begin_instances(ag_world *world, ag_playback *playback, double seconds, ag_ticks world_dt) {
+    const ag_timeline *timeline = &world->timeline;
     survey found = {0};
-    float last_scale = -1, step = 0;
-    ag_ticks dt = 0, world_dt = all->world_dt;
-    ag_instance_state *instance = all->playback->instances.data + first;
-    for (int row = first; row < end; row++, instance++) {
-        float scale = instance->time_scale * group_scales[instance->group];
+    bool reads_velocity = false;
+    AG_EACH_ELEMENT(element, playback) {
+        reads_velocity |= element->recipe.reads_velocity;
+    }
+    float last_scale = -1;
+    ag_ticks dt = 0;
+    ag_instance_state *instance = playback->instances.data;
+    for (int row = 0, rows = playback->instances.count; row < rows; row++, instance++) {
+        float scale = instance->time_scale * timeline->group_time_scales[instance->group];
         if (scale != last_scale) {
-            dt = ag_ticks_from_seconds(all->seconds * scale, all->playback->def->frame);
-            step = (float)dt;
+            dt = ag_ticks_from_seconds(seconds * scale, playback->def->frame);
             last_scale = scale;
         }
         instance->dt = instance->age < LAST_TICK ? dt : 0;
-        instance->step = instance->age < LAST_TICK ? step : 0;
+        instance->step = (float)instance->dt;
         if (instance->stage == AG_GONE)
             continue;
         if (instance->begun) {
@@ -77,7 +68,9 @@ static void begin_rows(void *context, int worker, int first, int end) {
         }
         if (instance->calls & ~AG_CALL_POSE || !instance->begun) {
             answer_calls(instance);
-            found.calls |= instance->calls;
+            found.disturbed |= (instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY)) != 0;
+            if (instance->calls & AG_CALL_DESTROY)
+                ag_playback_retire(playback, &world->sim, row);
         }
         if (reads_velocity)
             measure_velocity(instance);
@@ -85,26 +78,6 @@ static void begin_rows(void *context, int worker, int first, int end) {
         found.any_playing |= instance->stage == AG_PLAYING;
         found.disturbed |= instance->dt != world_dt;
     }
-    all->found[worker] = found;
-}
-
-static survey begin_instances(ag_world *world, ag_playback *playback, double seconds, ag_ticks world_dt) {
-    beginning all = {.timeline = &world->timeline, .playback = playback, .seconds = seconds, .world_dt = world_dt};
-    AG_EACH_ELEMENT(element, playback) {
-        all.reads_velocity |= element->recipe.reads_velocity;
-    }
-    int rows = playback->instances.count, workers = ag_instance_workers(&world->sim, rows);
-    ag_sim_parallel(&world->sim, workers, rows, begin_rows, &all);
-    survey found = {0};
-    for (const survey *part = all.found; part < all.found + workers; part++) {
-        found.longest_dt = AG_MAX(found.longest_dt, part->longest_dt);
-        found.calls |= part->calls;
-        found.any_playing |= part->any_playing;
-        found.disturbed |= part->disturbed || part->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY);
-    }
-    for (int row = 0; found.calls & AG_CALL_DESTROY && row < rows; row++)
-        if (playback->instances.data[row].calls & AG_CALL_DESTROY)
-            ag_playback_retire(playback, &world->sim, row);
     return found;
 }
 
