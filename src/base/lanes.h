@@ -252,7 +252,10 @@ static inline lanes lanes_lookup(const ag_word *table, int size, lanes index) {
         return _mm512_permutexvar_ps(WHOLE(index), _mm512_castps256_ps512(_mm256_loadu_ps(&table->real)));
     if (size <= 16)
         return _mm512_permutexvar_ps(WHOLE(index), lanes_load(table));
-    return _mm512_i32gather_ps(WHOLE(index), &table->real, 4);
+    __m256i low = _mm512_castsi512_si256(WHOLE(index)), high = _mm512_extracti32x8_epi32(WHOLE(index), 1);
+    /* In halves, since unoptimised gcc warns about its own macro for the whole. */
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_i32gather_ps(&table->real, low, 4)),
+                              _mm256_i32gather_ps(&table->real, high, 4), 1);
 #elif defined(AG_USE_AVX2)
     if (size <= 8)
         return _mm256_permutevar8x32_ps(lanes_load(table), WHOLE(index));

@@ -3,6 +3,8 @@
 #include "support.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
@@ -100,6 +102,71 @@ static void a_crowd_is_pinned_on_one_thread_and_two(void **state) {
     }
 }
 
+/* Lookups take another path past 8 keys and past 16. */
+static void colour_curves_of_any_length_meet_their_keys(void **state) {
+    (void)state;
+    const int counts[] = {2, 3, 8, 9, 16, 17, 40};
+    for (size_t c = 0; c < sizeof counts / sizeof *counts; c++) {
+        char keys[2048];
+        int last = counts[c] - 1;
+        for (int key = 0, length = 0; key <= last; key++)
+            length += snprintf(keys + length, sizeof keys - (size_t)length, "%s[%.9g,[%d,%.9g,0.2,%d]]", key ? "," : "",
+                               (double)key / last, key % 2, (double)key / last, 1 - key % 2);
+        for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++) {
+            ag_world *world = ag_world_create(&(ag_world_desc){.lanes = all_lanes[i]});
+            ag_spawn(world,
+                     test_load(world,
+                               "{'version': 1, 'elements': [{'name': 'e', 'type': 'particles', 'rate': 200,"
+                               " 'lifetime': 1, 'speed': 100, 'spread': 0, 'direction': [1, 0], 'opacity': 0.5,"
+                               " 'color': {'keys': [%s]}}]}",
+                               keys),
+                     NULL);
+            ag_update(world, 0);
+            ag_update(world, 0.999);
+            const ag_draw_list *list = ag_build_draw_list(world, NULL);
+            assert_int_equal(list->sprite_count, 200);
+            for (const ag_sprite *sprite = list->sprites; sprite < list->sprites + 200; sprite++) {
+                double life = sprite->position[0] / 100.0, zigzag = 1 - fabs(1 - fmod(life * last, 2));
+                const double expected[4] = {zigzag, life, 0.2, (1 - zigzag) / 2};
+                for (int channel = 0; channel < 4; channel++)
+                    assert_near(sprite->paint.color[channel], 255 * expected[channel], 0.52);
+            }
+            ag_world_destroy(world);
+        }
+    }
+}
+
+/* In a world of very many items, records are written past the cache. */
+static void a_full_world_writes_the_same_records(void **state) {
+    (void)state;
+    uint64_t expected = 0;
+    for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++) {
+        ag_world *world = ag_world_create(&(ag_world_desc){.lanes = all_lanes[i]});
+        ag_effect seen =
+            test_load(world, "{'version': 1, 'elements': [{'name': 'a', 'type': 'particles', 'shape': 'circle',"
+                             " 'radius': 80, 'bursts': [{'count': 3001}]}, {'name': 'b', 'type': 'particles',"
+                             " 'shape': 'circle', 'radius': 80, 'bursts': [{'count': 2500}], 'facing': 'fixed'}]}");
+        ag_effect hidden = test_load(
+            world, "{'version': 1, 'elements': [{'name': 'c', 'type': 'particles', 'bursts': [{'count': 50000}]}]}");
+        ag_camera camera = ag_camera_2d(-64, 64, -64, 64);
+        camera.hidden_groups = 1u << 1;
+        ag_spawn(world, seen, NULL);
+        ag_update(world, 0);
+        const ag_draw_list *list = ag_build_draw_list(world, &camera);
+        assert_in_range(list->sprite_count, 3000, 5400);
+        expected = i == 0 ? test_hash_list(0, list) : expected;
+        /* Or records that were not written would still be right. */
+        memset((void *)list->sprites, 0, (size_t)list->sprite_count * sizeof *list->sprites);
+        memset((void *)list->details, 0, (size_t)list->sprite_count * sizeof *list->details);
+        for (int k = 0; k < 9; k++)
+            ag_spawn(world, hidden, &(ag_spawn_desc){.group = 1});
+        ag_update(world, 0);
+        assert_true(ag_get_stats(world).items > 450000);
+        assert_int_equal(test_hash_list(0, ag_build_draw_list(world, &camera)), expected);
+        ag_world_destroy(world);
+    }
+}
+
 /* The watched instance is alone in its group, and the camera hides the others. */
 static uint64_t watch(ag_world *world, ag_instance watched, int frame) {
     const double lengths[] = {1 / 60.0, 0.021, 1 / 60.0, 0.05, 0.004};
@@ -159,6 +226,8 @@ int main(void) {
         cmocka_unit_test(a_long_match_is_pinned),
         cmocka_unit_test(a_match_in_other_coordinates_is_pinned),
         cmocka_unit_test(a_crowd_is_pinned_on_one_thread_and_two),
+        cmocka_unit_test(colour_curves_of_any_length_meet_their_keys),
+        cmocka_unit_test(a_full_world_writes_the_same_records),
         cmocka_unit_test(an_instance_does_not_depend_on_the_others),
     };
 #ifdef __SANITIZE_THREAD__
