@@ -25,7 +25,7 @@ int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_e
             break;
         ag_float3 position = ag_load4(point->position), tip = ag_load4(point->tip);
         /* A point past its life already looks as the end should, so only its place changes. */
-        if (point->life > 1) {
+        if (is_end && point->life > 1) {
             float share = (1 - newer->life) / (point->life - newer->life);
             share = share > 0 ? AG_MIN(share, 1) : 0;
             position = mix(newer->position, point->position, share);
