@@ -10,7 +10,8 @@
 #define AG_ARM64
 #endif
 
-#ifdef __GNUC__
+/* Not for clang, which would unroll before inlining shows it the count, and does better unasked. */
+#if defined(__GNUC__) && !defined(__clang__)
 #define AG_UNROLL _Pragma("GCC unroll 20")
 #else
 #define AG_UNROLL
