@@ -147,7 +147,7 @@ bool ag_find_layer(ag_work *work, ag_layer *layer, bool *textures_differ) {
     const ag_program *program = &work->element->recipe.layer;
     const ag_pool *pool = &work->element->pool;
     ag_inputs inputs = ag_element_prepare(work, program);
-    ag_operand found[AG_LAYER_COUNT];
+    ag_operand found[AG_LAYER_BATCH];
     /* A result is one value only if all that it comes from is, in the whole pool. So any two rows will tell. */
     ag_run_begin(work->sim->machines, &program->items, &inputs);
     ag_run_chunk(work->sim->machines, &program->items, &inputs, pool->head, AG_MIN(pool->tail - pool->head, 2));

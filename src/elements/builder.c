@@ -240,7 +240,7 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_aren
          {builder->motion, recipe->moved_count ? AG_MOTION_MOVED + recipe->moved_count : 0, 0},
          AG_FOR_ITEMS},
         {&recipe->locate, {builder->located, builder->element->wanted_triggers ? 6 : 0, 0}, AG_FOR_FEW_ITEMS},
-        {&recipe->layer, {builder->look + AG_LOOK_LAYER, drawn ? AG_LAYER_COUNT : 0, 0}, AG_FOR_ITEMS},
+        {&recipe->layer, {builder->look + AG_LOOK_LAYER, drawn ? AG_LAYER_BATCH : 0, 0}, AG_FOR_ITEMS},
         {&recipe->look, {builder->look, drawn ? AG_LOOK_LAYER : 0, AG_LOOK_EARLY}, AG_FOR_ITEMS},
         {&recipe->layered_look, {builder->look, drawn ? AG_LOOK_COUNT : 0, AG_LOOK_EARLY}, AG_FOR_ITEMS},
     };

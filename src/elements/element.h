@@ -34,7 +34,7 @@ enum {
 
 #define AG_MOST_MOVED 7 /* position, velocity and spin */
 
-/* Outputs of the `layer` program, which decides the runs. */
+/* What decides an item's run. The `layer` program gives those before AG_LAYER_BATCH. */
 enum {
     AG_LAYER_ORDER,
     AG_LAYER_TEXTURE,
