@@ -201,7 +201,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="workloads to run, or patterns such as 'feature-*' (all)")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--list", action="store_true", help="name the workloads")
-    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="turns each (3)")
+    parser.add_argument("--rounds", type=int, default=5, choices=range(1, 100), metavar="N", help="turns each (5)")
     parser.add_argument("--lanes", choices=LANES, default="best", help="Afterglow's vector lanes (best)")
     parser.add_argument("--json", action="store_true", help="print the tables as JSON")
     parser.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
