@@ -36,7 +36,7 @@ typedef struct ag_paint {
 typedef struct ag_sprite {
     float position[3];
     float rotation; /* degrees, from the first axis towards the second */
-    float size[2];  /* negative where mirrored */
+    float size[2];  /* negative where mirrored, as the height is for an upright picture where y points down */
     uint16_t uv[4]; /* left, top, right, bottom; 65535 is 1 */
     ag_paint paint;
     uint8_t border[4]; /* 255ths of `uv` known to be transparent, from its left, top, right and bottom */
@@ -89,7 +89,7 @@ typedef struct ag_run {
     ag_asset texture, mesh, shader, shader_texture; /* each may be none */
     bool smooth;                                    /* filter the texture; otherwise take the nearest texel */
     bool depth_test, depth_write;
-    bool plain; /* a hint for a cheaper shader: each sprite's `uv` is all of the texture, and `border` and all of
+    bool plain; /* a hint for a cheaper shader: each record's `uv` is all of the texture, and `border` and all of
                  * `paint` but `color` and `additive` are 0 */
     ag_effect effect;
     const char *element;

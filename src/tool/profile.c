@@ -38,7 +38,7 @@ typedef struct crowd {
 } crowd;
 
 typedef struct cost {
-    double items, cpu_ms, frame_ms, ns_per_item, overdraw;
+    double items, triangles, cpu_ms, frame_ms, ns_per_item, overdraw;
     ag_gl_stats gl;
 } cost;
 
@@ -143,9 +143,36 @@ static double measure_overdraw(crowd *many) {
     return sum / samples;
 }
 
+static double count_triangles(const ag_world *world, const ag_draw_list *list) {
+    double count = 0;
+    for (int i = 0; i < list->run_count; i++) {
+        const ag_run *run = &list->runs[i];
+        double each = run->kind == AG_RUN_STRIPS ? 1.0 / 3 : 2;
+        if (run->kind == AG_RUN_MESHES) {
+            each = ag_get_assets(world).assets[AG_ASSET_INDEX(run->mesh)].mesh.index_count / 3.0;
+        }
+        count += run->count * each;
+    }
+    return count;
+}
+
+/* In frames that are not drawn, since a software rasteriser would empty the caches between them. */
+static double time_cpu(crowd *many, double budget) {
+    double times[MOST_FRAMES];
+    int count = 0;
+    double until = seconds_now() + budget;
+    for (int frame = 0; frame < MOST_FRAMES && (count < LEAST_FRAMES || seconds_now() < until); frame++) {
+        double start = seconds_now();
+        advance(many);
+        ag_build_draw_list(many->play->world, &many->camera);
+        times[count] = (seconds_now() - start) * 1e3;
+        count += ag_get_stats(many->play->world).items > 0;
+    }
+    return median(times, count);
+}
+
 /* Frames in which nothing is alive do not count. */
 static cost time_frames(crowd *many, double budget) {
-    double cpu[MOST_FRAMES];
     double whole[MOST_FRAMES];
     double each[MOST_FRAMES];
     cost result = {.overdraw = measure_overdraw(many)};
@@ -157,7 +184,6 @@ static cost time_frames(crowd *many, double budget) {
         double start = seconds_now();
         advance(many);
         const ag_draw_list *list = ag_build_draw_list(many->play->world, &many->camera);
-        cpu[count] = (seconds_now() - start) * 1e3;
         ag_gl_draw(many->target->gl, list);
         glFinish();
         whole[count] = (seconds_now() - start) * 1e3;
@@ -166,12 +192,14 @@ static cost time_frames(crowd *many, double budget) {
             ag_gl_stats gl = ag_gl_get_stats(many->target->gl);
             result.gl = gl.draw_calls >= result.gl.draw_calls ? gl : result.gl;
             result.items += items;
+            result.triangles += count_triangles(many->play->world, list);
             each[count] = whole[count] * 1e6 / items;
             count++;
         }
     }
     result.items = count > 0 ? result.items / count : 0;
-    result.cpu_ms = median(cpu, count);
+    result.triangles = count > 0 ? result.triangles / count : 0;
+    result.cpu_ms = time_cpu(many, budget / 4);
     result.frame_ms = median(whole, count);
     result.ns_per_item = median(each, count);
     return result;
@@ -221,13 +249,18 @@ static crowd gather(scene *play, const offscreen *target) {
     return many;
 }
 
-static void print_row(const char *name, cost row) {
-    printf("%10.0f %8.3f %9.3f %9.1f %6d %8.2fx  %s\n", row.items, row.cpu_ms, row.frame_ms, row.ns_per_item,
-           row.gl.draw_calls, row.overdraw, name);
+static void print_row(const char *name, cost row, bool paints) {
+    printf("%10.0f %10.0f %8.3f %9.3f %9.1f %6d ", row.items, row.triangles, row.cpu_ms, row.frame_ms, row.ns_per_item,
+           row.gl.draw_calls);
+    if (paints) {
+        printf("%8.2fx  %s\n", row.overdraw, name);
+    } else {
+        printf("%9s  %s\n", "-", name);
+    }
     fflush(stdout);
 }
 
-static bool print_elements(const crowd *many, const char *path, ag_error *error) {
+static bool print_elements(const crowd *many, const char *path, bool paints, ag_error *error) {
     scene *play = many->play;
     buffer text = {0};
     json_text whole = {0};
@@ -242,7 +275,7 @@ static bool print_elements(const crowd *many, const char *path, ag_error *error)
         ok = ag_effect_reload_text(play->world, play->effect, alone.text.data, alone.text.size, error);
         if (ok && strcmp(json_string(element, "type", ""), "cue") != 0) {
             buffer_add(&name, json_get(element, "parent") ? " (with its parent's items and time)" : "");
-            print_row(name.data, measure(*many, 0.4));
+            print_row(name.data, measure(*many, 0.4), paints);
         }
         buffer_free(&name);
     }
@@ -259,19 +292,24 @@ static bool report(scene *play, const offscreen *target, const char *path, ag_er
     if (play->given.json) {
         printf("{\"instances\": %d, \"items\": %.0f, \"sprites\": %d, \"draw_calls\": %d, \"ns_per_item\": %.3f, "
                "\"cpu_ms\": %.4f, "
-               "\"frame_ms\": %.4f, \"overdraw\": %.4f, \"bytes_uploaded\": %zu, \"memory\": %zu, \"lanes\": \"%s\"}\n",
+               "\"frame_ms\": %.4f, \"overdraw\": %.4f, \"bytes_uploaded\": %zu, \"memory\": %zu, "
+               "\"lanes\": \"%s\", \"triangles\": %.0f}\n",
                many.count, total.items, stats.sprites, total.gl.draw_calls, total.ns_per_item, total.cpu_ms,
-               total.frame_ms, total.overdraw, total.gl.bytes_uploaded, stats.memory, stats.lanes);
+               total.frame_ms, total.overdraw, total.gl.bytes_uploaded, stats.memory, stats.lanes, total.triangles);
         return true;
     }
     printf("%s: %d instances at %dx%d, on %s and %s\n\n", path, many.count, WIDTH, HEIGHT, stats.lanes,
            (const char *)glGetString(GL_RENDERER));
-    printf("%10s %8s %9s %9s %6s %9s  %s\n", "items", "CPU ms", "frame ms", "ns/item", "draws", "overdraw", "element");
-    print_row("(the whole effect)", total);
-    bool ok = print_elements(&many, path, error);
+    printf("%10s %10s %8s %9s %9s %6s %9s  %s\n", "items", "triangles", "CPU ms", "frame ms", "ns/item", "draws",
+           "overdraw", "element");
+    bool paints = total.overdraw > 0;
+    print_row("(the whole effect)", total, paints);
+    bool ok = print_elements(&many, path, paints, error);
     puts(
         "\nEach element is measured alone. CPU is the update and the draw list; a frame adds drawing, up to glFinish.\n"
-        "Overdraw is how many times the screen's pixels are painted: fewer or smaller items bring it down.");
+        "Drawing grows with triangles and with overdraw, and takes far longer on a software rasteriser than on a GPU.");
+    puts(paints ? "Overdraw is how many times the screen's pixels are painted: fewer or smaller items bring it down."
+                : "There is no overdraw to show: no pixel was painted, as when the rasteriser is off.");
     return ok;
 }
 

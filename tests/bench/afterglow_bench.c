@@ -143,6 +143,7 @@ static void report_counts(const game *g) {
     ag_element_info element = {0};
     ag_inspect_element(g->world, g->effect, 0, &element);
     result("items", stats.items);
+    result_text("lanes", stats.lanes);
     result("sprites", stats.sprites);
     result("memory", (double)stats.memory);
     result("item_bytes", element.item_bytes);

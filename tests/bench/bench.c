@@ -49,6 +49,11 @@ void result_list(const char *name, const double *values, int count) {
     separator = ", ";
 }
 
+void result_text(const char *name, const char *word) {
+    printf("%s\"%s\": [\"%s\"]", separator, name, word);
+    separator = ", ";
+}
+
 void bench_end(void) {
     puts("}");
     SDL_Quit();

@@ -21,6 +21,7 @@ int setting_list(const char *name, float *values, int capacity);
 
 void result(const char *name, double value);
 void result_list(const char *name, const double *values, int count);
+void result_text(const char *name, const char *word);
 void bench_end(void);
 
 _Noreturn void die(const char *message);

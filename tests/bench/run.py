@@ -201,27 +201,31 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="workloads to run, or patterns such as 'feature-*' (all)")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--list", action="store_true", help="name the workloads")
-    parser.add_argument("--rounds", type=int, default=5, choices=range(1, 100), metavar="N", help="turns each (5)")
+    parser.add_argument("--rounds", type=int, default=5, metavar="N", help="turns each (5)")
     parser.add_argument("--lanes", choices=LANES, default="best", help="Afterglow's vector lanes (best)")
-    parser.add_argument("--json", action="store_true", help="print the tables as JSON")
-    parser.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print the tables as JSON")
+    form.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
     parser.add_argument("--verbose", action="store_true", help="show each command, to run it under a profiler")
     options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds is at least 1")
     jobs = all_jobs()
-    if options.list:
-        print("\n".join(jobs))
-        return 0
     for pattern in options.names:
         if not fnmatch.filter(jobs, pattern):
             parser.error(f"no workload matches '{pattern}'; --list names them")
+    chosen = [name for name in jobs if any(fnmatch.fnmatch(name, pattern) for pattern in options.names or ["*"])]
+    if options.list:
+        print("\n".join(chosen))
+        return 0
 
     programs = Programs(options.programs.resolve(), options.rounds, LANES.index(options.lanes), options.verbose)
-    report = Report(describe_machine() | {"lanes": options.lanes})
     art.write_textures(programs.work)
-    for name, job in jobs.items():
-        if any(fnmatch.fnmatch(name, pattern) for pattern in options.names or ["*"]):
-            print(f"running {name}", file=sys.stderr)
-            job(programs, report)
+    (lanes,) = programs.run("afterglow", "lanes", workloads.emitters(1, 10).but(frames=1))["lanes"]
+    report = Report(describe_machine() | {"lanes": lanes})
+    for name in chosen:
+        print(f"running {name}", file=sys.stderr)
+        jobs[name](programs, report)
     if options.json:
         report.print_json()
     else:

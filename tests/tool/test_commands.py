@@ -175,13 +175,20 @@ class CommandTest(unittest.TestCase):
         self.effect({**CARD, "duration": "9f"})
         self.assertEqual(json.loads(self.run_tool("profile e.json --instances 20 --json").stdout)["items"], 18)
 
+    def test_profile_counts_a_mesh_and_says_when_nothing_is_painted(self) -> None:
+        self.effect({"type": "model", "mesh": "builtin:cube", "size": 0}, dimensions=3)
+        printed = self.run_tool("profile e.json --instances 2").stdout
+        self.assertRegex(printed, r"\n +2 +24 .* -  e0\n")
+        self.assertIn("no pixel was painted", printed)
+
     def test_profile_counts_items_and_overdraw(self) -> None:
         self.effect({"type": "particles", "rate": 20, "lifetime": 0.5, "size": 1}, {**GROWING, "name": "big", "size": 96},
                     constants=POWER)
         result = json.loads(self.run_tool("profile e.json --instances 3 --json").stdout)
         self.assertEqual((result["items"], result["draw_calls"]), (33, 1))
         self.assertAlmostEqual(result["overdraw"], 0.03, delta=0.005)
-        self.assertGreater(min(result["ns_per_item"], result["bytes_uploaded"]), 0)
+        self.assertEqual(result["triangles"], 66)
+        self.assertGreater(min(result["ns_per_item"], result["cpu_ms"], result["bytes_uploaded"]), 0)
         self.assertRegex(self.run_tool("profile e.json --instances 1").stdout, r" 10 .* 0\.00x  e0\n +1 .* 0\.01x  big\n")
 
 
