@@ -12,7 +12,7 @@ precision highp usampler2D;
 #define AG_VARYING in
 #endif
 
-// What a plain sprite has no use for is not passed on, which halves its vertices.
+// What a plain sprite has no use for is not passed on, which halves the varyings.
 #ifdef AG_PLAIN
 #define AG_UNLESS_PLAIN
 #else

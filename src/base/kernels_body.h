@@ -76,7 +76,7 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *restrict tabl
             }                                                                                                          \
         }                                                                                                              \
     } while (0)
-/* Short operations take four vectors a turn, or the loop would cost more than they do. The commonest are bound by
+/* Short operations take several vectors a turn, or the loop would cost more than they do. The commonest are bound by
  * their loads, and get a loop for each number of columns. */
 #define STRIDE (LANES == 1 ? 1 : AG_MIN(4 * LANES, AG_WIDEST))
 #define LONG(name, result) case AG_OP_##name: LOOP(LANES, 4, result); break

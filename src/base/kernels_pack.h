@@ -20,7 +20,6 @@ static AG_ALWAYS_INLINE void load_quads(lanes *quads, const ag_word *const *sour
 static AG_ALWAYS_INLINE ag_word *pack_lanes(const ag_word *const *sources, int width, int row, uint32_t present,
                                             ag_word *out, const ag_word *end) {
     lanes quads[AG_WIDEST_RECORD];
-
     if (present == ALL_LANES || (LANES_CAN_COMPRESS && end - out >= (ptrdiff_t)LANES * width)) {
         load_quads(quads, sources, width, row, present);
         lanes_store_rows(out, quads, width);

@@ -91,7 +91,7 @@ static inline void lanes_transpose(lanes quads[4], lanes a, lanes b, lanes c, la
 }
 
 static inline void lanes_store_row(ag_word *to, const lanes quads[4], int row) {
-_mm_storeu_ps(&to->real, QUARTER(quads[row % 4], row / 4));
+    _mm_storeu_ps(&to->real, QUARTER(quads[row % 4], row / 4));
 }
 
 #elif defined(AG_USE_FOUR) && defined(AG_ARM64)

@@ -313,8 +313,7 @@ static void emit_all(emission *e) {
     for (int row = 0, rows = work->instance_count; row < rows; row++, instance++, emitter++) {
         if (instance->stage != AG_PLAYING || (emitter->spent && stays_spent && !(instance->calls & AG_CALL_RESTART)))
             continue;
-        e->row = row;
-        e->emitter = emitter;
+        choose_row(e, row);
         ag_window window;
         float rate = ag_at(rates, row).real;
         if (only_flows && rate > 0 && ag_at(enabled, row).real > 0 && !instance->stopped &&

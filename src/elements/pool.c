@@ -131,8 +131,9 @@ void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set) {
     const uint32_t *from = pool->living + first / AG_GROUP;
     if (first % AG_GROUP == 0)
         memcpy(set, from, (size_t)ag_groups(rows) * sizeof *set);
-    for (int group = 0; first % AG_GROUP && group < ag_groups(rows); group++)
-        set[group] = (uint32_t)(((uint64_t)from[group + 1] << AG_GROUP | from[group]) >> first % AG_GROUP);
+    else
+        for (int group = 0; group < ag_groups(rows); group++)
+            set[group] = (uint32_t)(((uint64_t)from[group + 1] << AG_GROUP | from[group]) >> first % AG_GROUP);
     if (rows % AG_GROUP)
         set[rows / AG_GROUP] &= (1u << rows % AG_GROUP) - 1;
 }

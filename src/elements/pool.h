@@ -37,17 +37,16 @@ bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows);
 /* Takes an operand for each column. Earlier rows may move. */
 bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows);
 
-static inline void ag_pool_remove(ag_pool *pool, int row) {
-    pool->living[row / AG_GROUP] &= ~(1u << row % AG_GROUP);
-    pool->count--;
-}
-
 /* Removes living rows, given as bits that count from `first`. */
 static inline void ag_pool_remove_group(ag_pool *pool, int first, uint32_t rows) {
     uint64_t bits = (uint64_t)rows << first % AG_GROUP;
     pool->living[first / AG_GROUP] &= ~(uint32_t)bits;
     pool->living[first / AG_GROUP + 1] &= ~(uint32_t)(bits >> AG_GROUP);
     pool->count -= ag_count_bits(rows);
+}
+
+static inline void ag_pool_remove(ag_pool *pool, int row) {
+    ag_pool_remove_group(pool, row, 1);
 }
 
 /* The living among `rows` rows from `first` on, as a set that counts from there. */

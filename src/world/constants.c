@@ -82,7 +82,7 @@ static AG_ALWAYS_INLINE bool set(ag_world *world, ag_instance instance, ag_const
         return ag_refuse(world, AG_COMPLAINT_CONSTANT, call, "the instance's effect has no such constant");
     if (!values || count < 1)
         return ag_refuse(world, AG_COMPLAINT_VALUE, call, "needs at least one value");
-    count = count == 1 ? 1 : AG_MIN(count, span.count);
+    count = count == 1 ? 1 : AG_MIN(count, span.count); /* spelt out, so that ag_set_float has no loops */
     for (int i = 0; i < count; i++)
         if (!isfinite(values[i]))
             return ag_refuse(world, AG_COMPLAINT_VALUE, call, "a value is not finite");
