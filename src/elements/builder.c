@@ -1,5 +1,6 @@
 #include "elements/builder.h"
 
+#include "base/hash.h"
 #include "elements/basis.h"
 
 #include <float.h>
@@ -178,11 +179,19 @@ void ag_build_spin(ag_builder *builder, ag_scope *scope, ag_node seconds) {
     ag_move(builder, AG_COLUMN_SPUN, ag_add(graph, ag_times(graph, turns, -360), sum));
 }
 
+static uint32_t identity_of(const ag_builder *builder, int column) {
+    if (column < AG_COLUMN_LATCH)
+        return (uint32_t)column;
+    ag_latch latch = builder->latches.list.data[column - AG_COLUMN_LATCH];
+    uint32_t which = ag_hash_pair(ag_hash_text(latch.param->info->name), (uint32_t)latch.component);
+    return ag_hash_pair(which, latch.component == AG_LATCH_OVER ? 0 : ag_hash_text(latch.param->bind));
+}
+
 static bool lay_out_pool(const ag_builder *builder, ag_pool *pool, int column_count, ag_arena *arena) {
     *pool = (ag_pool){.columns = ag_arena_alloc(arena, (size_t)column_count * sizeof *pool->columns)};
     for (int id = 0; pool->columns && pool->column_count < column_count; id++)
         if (id >= AG_COLUMN_LATCH || builder->kept[id])
-            pool->columns[pool->column_count++].id = id;
+            pool->columns[pool->column_count++] = (ag_pool_column){.id = id, .identity = identity_of(builder, id)};
     return pool->columns != NULL;
 }
 
@@ -219,9 +228,8 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_aren
         ag_plan(builder, ag_latch_value(&builder->live, builder->latches.list.data[i]));
 
     const ag_word *tables = arena_copy(arena, graph->tables.data, (size_t)graph->tables.count * sizeof *tables);
-    recipe->latches = arena_copy(arena, builder->latches.list.data, (size_t)latch_count * sizeof(ag_latch));
     recipe->latch_count = latch_count;
-    if (graph->failed || !tables || !recipe->latches)
+    if (graph->failed || !tables)
         return false;
 
     const ag_node *born = builder->plan.data + plan_count;

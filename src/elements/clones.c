@@ -61,7 +61,7 @@ static void record(following *f, ag_ticks ago, ag_link link) {
             ag_mix_positions(parts[part].position, next->position, ag_progress(f->instance, ago), parts[part].position);
     }
     ag_ticks needed = f->instance->age - f->history - 2 * (ag_ticks)f->period - 2;
-    if (!ag_history_add(&sim->blocks, &f->emitter->history, f->instance->age - ago, link, parts, count, needed))
+    if (!ag_history_add(&sim->blocks, &f->emitter->block, f->instance->age - ago, link, parts, count, needed))
         sim->dropped_items++;
 }
 
@@ -70,11 +70,11 @@ static void record_update(following *f) {
     ag_emitter *emitter = f->emitter;
     bool cleared = f->instance->calls & AG_CALL_CLEAR, restarted = f->instance->calls & AG_CALL_RESTART;
     if (cleared) {
-        ag_block_give(&f->work->sim->blocks, emitter->history);
-        emitter->history = 0;
+        ag_block_give(&f->work->sim->blocks, emitter->block);
+        emitter->block = 0;
     }
-    bool joined = emitter->history &&
-                  ag_history_end(&f->work->sim->blocks, emitter->history) >= f->instance->age - f->instance->dt;
+    bool joined =
+        emitter->block && ag_history_end(&f->work->sim->blocks, emitter->block) >= f->instance->age - f->instance->dt;
     ag_link onwards = f->instance->calls & AG_CALL_TELEPORT ? AG_LINK_JUMP : AG_LINK_SMOOTH;
     if (f->instance->stopped)
         return;
@@ -104,7 +104,7 @@ static ag_ticks lag_of(const following *f, int clone) {
 
 static void show_clone(following *f, int clone, int count) {
     ag_ticks time = f->instance->age - lag_of(f, clone);
-    const ag_sample *next, *sample = ag_history_find(&f->work->sim->blocks, f->emitter->history, time, &next);
+    const ag_sample *next, *sample = ag_history_find(&f->work->sim->blocks, f->emitter->block, time, &next);
     if (!sample || !ag_claim_room(f->work, f->row, sample->part_count))
         return;
     for (int part = 0; part < sample->part_count; part++) {
@@ -124,10 +124,10 @@ static void fetch_ahead(const following *f, int count) {
     const ag_blocks *blocks = &f->work->sim->blocks;
     if (f->work->instance_count < CROWD || f->row + 2 * AHEAD >= f->work->instance_count)
         return;
-    if (f->emitter[2 * AHEAD].history)
-        AG_PREFETCH(ag_block_data(blocks, f->emitter[2 * AHEAD].history));
-    for (int clone = 0; f->emitter[AHEAD].history && clone <= count; clone++)
-        ag_history_prefetch(blocks, f->emitter[AHEAD].history, f->instance[AHEAD].age - f->delay * clone);
+    if (f->emitter[2 * AHEAD].block)
+        AG_PREFETCH(ag_block_data(blocks, f->emitter[2 * AHEAD].block));
+    for (int clone = 0; f->emitter[AHEAD].block && clone <= count; clone++)
+        ag_history_prefetch(blocks, f->emitter[AHEAD].block, f->instance[AHEAD].age - f->delay * clone);
 }
 
 static void emit(ag_work *work) {
@@ -143,13 +143,13 @@ static void emit(ag_work *work) {
         f.period = sample_rate > 0 ? (double)AG_SECOND / AG_MAX(sample_rate, 1 / AG_FOREVER) : 0;
         record_update(&f);
 
-        int count = f.emitter->history ? (int)ag_planned(work, COUNT, row) : 0;
+        int count = f.emitter->block ? (int)ag_planned(work, COUNT, row) : 0;
         fetch_ahead(&f, count);
         for (int clone = count; clone > 0 && ag_planned(work, AG_PLAN_ENABLED, row) > 0; clone--)
             show_clone(&f, clone, count);
-        f.emitter->spent = ag_has_ended(f.instance, f.emitter) &&
-                           (count == 0 || f.instance->age - lag_of(&f, count) >
-                                              ag_history_end(&work->sim->blocks, f.emitter->history));
+        f.emitter->spent =
+            ag_has_ended(f.instance, f.emitter) &&
+            (count == 0 || f.instance->age - lag_of(&f, count) > ag_history_end(&work->sim->blocks, f.emitter->block));
     }
 }
 

@@ -88,13 +88,12 @@ static void report(const chunk *c, const outcome *result, ag_float3 normal, floa
     if (!ag_choice(work->element, AG_COLLISION_EVENTS))
         return;
     ag_event event = {.type = AG_EVENT_COLLISION,
-                      .instance = work->instances[trigger.owner].handle,
                       .name = work->element->def->name,
                       .value = AG_MAX(impact, 0) * work->sim->to_game[0],
                       .ago = ag_seconds(trigger.ago)};
     memcpy(event.position, trigger.position, sizeof event.position);
     ag_store3(event.normal, normal);
-    ag_sim_announce(work->sim, event, trigger.key);
+    ag_sim_announce(work->sim, &work->instances[trigger.owner], event, trigger.key);
 }
 
 static outcome respond(const chunk *c, int i, const hit *found) {

@@ -1,5 +1,4 @@
 /* An event for the game, at the element's time 0. */
-#include "base/hash.h"
 #include "elements/basis.h"
 #include "elements/schedule.h"
 
@@ -18,14 +17,13 @@ static void build(ag_builder *builder) {
 
 static void announce(ag_work *work, int row, const ag_window *window) {
     ag_event event = {.type = AG_EVENT_CUE,
-                      .instance = work->instances[row].handle,
                       .name = work->element->def->name,
                       .value = ag_planned(work, VALUE, row),
                       .ago = ag_seconds(window->end)};
     float rewind = work->element->def->params[AG_POSITION].written ? 0 : event.ago;
     for (int i = 0; i < 3; i++)
         event.position[i] = ag_planned(work, POSITION + i, row) - work->instances[row].velocity[i] * rewind;
-    ag_sim_announce(work->sim, event, ag_hash_pair(work->element->emitters[row].key, (uint32_t)window->loop));
+    ag_sim_announce(work->sim, &work->instances[row], event, (uint32_t)window->loop);
 }
 
 static void emit(ag_work *work) {

@@ -89,7 +89,6 @@ void ag_element_update(ag_work *work) {
         emit(work);
         ag_advance(work, element->pool.tail - work->sim->nursery.appended, true);
     }
-    ag_pool_tidy(&element->pool);
 }
 
 void ag_element_disturb(ag_work *work, ag_ticks world_dt) {

@@ -109,7 +109,6 @@ typedef struct ag_recipe {
     ag_program layer, look;
     ag_program layered_look; /* `look` with the outputs from AG_LOOK_LAYER on, for items that are sorted one by one */
     int moved[AG_MOST_MOVED], moved_count; /* ids of columns */
-    const ag_latch *latches;
     int latch_count;
     bool remade;  /* its items are made anew in each update */
     bool stepped; /* long updates are cut into frames */
@@ -158,10 +157,5 @@ void ag_element_update(ag_work *work);
 
 /* Applies clear and destroy, and makes up for instances whose time differs from the world's. */
 void ag_element_disturb(ag_work *work, ag_ticks world_dt);
-
-/* Whether an emitter's `history` is in use. */
-static inline bool ag_has_history(const ag_element *element) {
-    return element->def->kind == AG_KIND_CLONES;
-}
 
 #endif

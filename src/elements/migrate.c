@@ -16,19 +16,12 @@ static ag_element *find_match(const ag_element *element, ag_playback *old) {
     return NULL;
 }
 
-static bool same_latch(const ag_latch *a, const ag_latch *b) {
-    const char *first = a->param->bind, *second = b->param->bind;
-    return a->param->info == b->param->info && a->component == b->component && !a->param->info->list &&
-           (a->component == AG_LATCH_OVER || !strcmp(first, second));
-}
-
 /* The place of the old pool's column that holds what column `id` of the new one should, or -1. */
 static int find_column(const ag_element *element, int id, const ag_element *old) {
-    if (id < AG_COLUMN_LATCH)
-        return ag_pool_find(&old->pool, id);
-    for (int i = 0; i < old->recipe.latch_count; i++)
-        if (same_latch(&element->recipe.latches[id - AG_COLUMN_LATCH], &old->recipe.latches[i]))
-            return ag_pool_find(&old->pool, AG_COLUMN_LATCH + i);
+    uint32_t identity = element->pool.columns[ag_pool_find(&element->pool, id)].identity;
+    for (int place = 0; place < old->pool.column_count; place++)
+        if (old->pool.columns[place].identity == identity)
+            return place;
     return -1;
 }
 
@@ -97,12 +90,12 @@ static int copy_history(ag_blocks *blocks, int history) {
 static void join(ag_element *element, ag_playback *from, ag_sim *sim) {
     const ag_element *recorder = NULL;
     AG_EACH_ELEMENT(other, from) {
-        recorder = ag_has_history(element) && ag_has_history(other) ? other : recorder;
+        recorder = element->def->kind == AG_KIND_CLONES && other->def->kind == AG_KIND_CLONES ? other : recorder;
     }
     for (int row = 0; row < from->instances.count; row++) {
         element->emitters[row] = (ag_emitter){.joining = true, .spent = element->parent != NULL};
         if (recorder)
-            element->emitters[row].history = copy_history(&sim->blocks, recorder->emitters[row].history);
+            element->emitters[row].block = copy_history(&sim->blocks, recorder->emitters[row].block);
     }
 }
 
@@ -110,8 +103,7 @@ static void carry_on(ag_element *element, ag_element *old, int rows) {
     for (int row = 0; row < rows; row++) {
         element->emitters[row] = old->emitters[row];
         element->emitters[row].spent = element->parent != NULL;
-        if (ag_has_history(old))
-            old->emitters[row].history = 0;
+        old->emitters[row].block = 0;
     }
 }
 

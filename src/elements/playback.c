@@ -110,10 +110,8 @@ ag_instance_state *ag_playback_add(ag_playback *playback, ag_sim *sim) {
 void ag_playback_retire(ag_playback *playback, ag_sim *sim, int row) {
     ag_instance_state *instance = &playback->instances.data[row];
     AG_EACH_ELEMENT(element, playback) {
-        if (ag_has_history(element)) {
-            ag_block_give(&sim->blocks, element->emitters[row].history);
-            element->emitters[row].history = 0;
-        }
+        ag_block_give(&sim->blocks, element->emitters[row].block);
+        element->emitters[row].block = 0;
     }
     ag_block_give(&sim->blocks, instance->parts);
     instance->parts = 0;

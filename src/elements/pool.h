@@ -10,7 +10,8 @@
 
 typedef struct ag_pool_column {
     ag_word single[AG_WIDEST];
-    int id; /* an ag_column */
+    int id;            /* an ag_column */
+    uint32_t identity; /* the same in each version of the effect in which the column holds the same thing */
     bool varies;
 } ag_pool_column;
 

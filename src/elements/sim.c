@@ -51,7 +51,7 @@ void ag_sim_set_now(ag_sim *sim, uint64_t now) {
     ag_split_time(now, &sim->globals[AG_GLOBAL_NOW_HIGH], &sim->globals[AG_GLOBAL_NOW_LOW]);
 }
 
-void ag_sim_announce(ag_sim *sim, ag_event event, uint32_t identity) {
+void ag_sim_announce(ag_sim *sim, const ag_instance_state *instance, ag_event event, uint32_t which) {
     ag_happening *added = sim->events.count < AG_MAX_EVENTS ? AG_PUSH(sim->memory, sim->events) : NULL;
     if (!added) {
         sim->dropped_events++;
@@ -61,7 +61,8 @@ void ag_sim_announce(ag_sim *sim, ag_event event, uint32_t identity) {
         event.position[i] *= sim->to_game[i];
         event.normal[i] *= copysignf(1, sim->to_game[i]);
     }
-    *added = (ag_happening){.event = event, .identity = identity};
+    event.instance = instance->handle;
+    *added = (ag_happening){.event = event, .which = which, .seed = instance->seed, .chose_seed = instance->chose_seed};
 }
 
 int ag_sim_workers(const ag_sim *sim, int rows) {

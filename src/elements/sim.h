@@ -16,7 +16,9 @@ typedef struct ag_nursery {
 
 typedef struct ag_happening {
     ag_event event;
-    uint32_t identity; /* from the instance's seed; tells it from the effect's other events of this update */
+    uint32_t which; /* of the element's events in this instance: a cue's round, or a particle's key and its hit */
+    uint32_t seed;  /* the instance's */
+    bool chose_seed;
     ag_effect effect;
 } ag_happening;
 
@@ -53,7 +55,7 @@ bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, int instances);
 void ag_sim_set_now(ag_sim *sim, uint64_t now);
 
 /* `event` has its position and normal in effect space. */
-void ag_sim_announce(ag_sim *sim, ag_event event, uint32_t identity);
+void ag_sim_announce(ag_sim *sim, const ag_instance_state *instance, ag_event event, uint32_t which);
 
 /* How many workers should share this many rows. */
 int ag_sim_workers(const ag_sim *sim, int rows);

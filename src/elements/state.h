@@ -50,6 +50,7 @@ typedef struct ag_instance_state {
     int parts;        /* a block: the other parts of `pose`, then of `previous` */
     uint8_t previous_part_count;
     bool keep;
+    bool chose_seed; /* the game did, rather than leave it to the world */
 } ag_instance_state;
 
 /* One element's state in one instance. */
@@ -68,9 +69,9 @@ typedef struct ag_emitter {
     uint32_t born;
     int alive;
     float per_second; /* 1 / duration, or 0 without one */
+    int block;        /* state of the kind's own that does not fit here, such as a pose history; or 0 */
     union {
         uint32_t born_by_distance; /* particles */
-        int history;               /* clones: a block */
         float turn;                /* afterimage: 0 while even images show, 1 for odd, -1 for all */
     };
     bool started, spent; /* spent: nothing more can be born */

@@ -39,7 +39,9 @@ static bool hear(ag_events *events, ag_memory *memory, const ag_happening *happe
     if (!make_room(events, memory, update))
         return false;
     uint32_t what = ag_hash_pair(ag_hash_pair(happening->effect.id, happening->event.type), (uint32_t)update);
-    uint64_t id = (uint64_t)(what | 1u << 31) << 32 | ag_hash_pair(what, happening->identity);
+    uint64_t id =
+        (uint64_t)(what | 1u << 31) << 32 |
+        ag_hash_pair(ag_hash_pair(what, happening->seed), happening->which ^ ag_hash_text(happening->event.name));
     ag_heard *entry = find_place(events, id);
     events->heard_count += !entry->id;
     if (!entry->id || entry->update != update)

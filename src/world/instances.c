@@ -22,6 +22,7 @@ static ag_instance add_instance(ag_world *world, ag_loaded *loaded, const ag_spa
                             .part_count = 1,
                             .pose = ag_default_pose(),
                             .keep = desc->keep,
+                            .chose_seed = desc->seed != 0,
                             .important = desc->important};
     memcpy(state->registers, loaded->def->registers, sizeof state->registers);
     ag_take_slots(world, loaded, loaded->playback.instances.count - 1);

@@ -97,6 +97,10 @@ static void update_elements(ag_sim *sim, ag_playback *playback, survey found, ag
         }
     }
     playback->joining = false;
+    /* Last, since sub-emitters know their parents' particles by row. */
+    AG_EACH_ELEMENT(element, playback) {
+        ag_pool_tidy(&element->pool);
+    }
 }
 
 static bool has_finished(const ag_playback *playback, int row) {
@@ -109,10 +113,10 @@ static bool has_finished(const ag_playback *playback, int row) {
 
 static void finish(ag_world *world, ag_playback *playback, int row) {
     ag_instance_state *instance = &playback->instances.data[row];
-    ag_event event = {.type = AG_EVENT_FINISHED, .instance = instance->handle, .name = ""};
+    ag_event event = {.type = AG_EVENT_FINISHED, .name = ""};
     memcpy(event.position, instance->pose.position, sizeof event.position);
     if (!instance->announced)
-        ag_sim_announce(&world->sim, event, instance->seed);
+        ag_sim_announce(&world->sim, instance, event, 0);
     instance->announced = true;
     instance->stage = AG_RESTING;
     if (!instance->keep) {
