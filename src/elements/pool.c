@@ -105,13 +105,9 @@ static bool all_are(ag_operand values, int rows, ag_word value) {
 }
 
 bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows) {
-    if (pool->tail + rows > pool->capacity) {
-        compact(pool);
-        int wanted = pool->tail + rows;
-        if (wanted + wanted / 4 > pool->capacity && !ag_pool_reserve(pool, memory, wanted * 2) &&
-            wanted > pool->capacity)
-            return false;
-    }
+    int wanted = pool->tail + rows;
+    if (wanted > pool->capacity && !ag_pool_reserve(pool, memory, wanted + wanted / 2))
+        return false;
     for (int place = 0; place < pool->column_count; place++) {
         ag_pool_column *column = &pool->columns[place];
         if (pool->tail == pool->head) {
@@ -151,7 +147,8 @@ void ag_pool_tidy(ag_pool *pool) {
     while (!pool->living[pool->head / AG_GROUP])
         pool->head += AG_GROUP;
     int gaps = pool->tail - pool->head - pool->count;
-    if (gaps > AG_GROUP + pool->count / 4)
+    /* Gaps cost time in every pass. The rows before the head cost only room. */
+    if (gaps > AG_GROUP + pool->count / 4 || pool->head > AG_GROUP + pool->count / 2)
         compact(pool);
 }
 

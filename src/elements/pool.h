@@ -35,7 +35,7 @@ ag_word *ag_pool_write(ag_pool *pool, int place);
 /* Room for this many rows in all. Rows keep their numbers. */
 bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows);
 
-/* Takes an operand for each column. Earlier rows may move. */
+/* Takes an operand for each column. Rows keep their numbers, though the columns may get new addresses. */
 bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows);
 
 /* Removes living rows, given as bits that count from `first`. */
@@ -53,7 +53,7 @@ static inline void ag_pool_remove(ag_pool *pool, int row) {
 /* The living among `rows` rows from `first` on, as a set that counts from there. */
 void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set);
 
-/* Closes the gaps if there are enough to be worth it. */
+/* Closes the gaps if there are enough to be worth it. Nothing else moves rows. */
 void ag_pool_tidy(ag_pool *pool);
 void ag_pool_empty(ag_pool *pool);
 void ag_pool_free(ag_pool *pool, ag_memory *memory);
