@@ -23,6 +23,8 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Files share the names of their static functions, and the kernels are one text compiled for several instruction sets.
+set(CMAKE_UNITY_BUILD OFF)
 if(AFTERGLOW_SANITIZE)
   add_compile_options(-fsanitize=${AFTERGLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AFTERGLOW_SANITIZE})

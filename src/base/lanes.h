@@ -102,7 +102,10 @@ static inline void lanes_store_row(ag_word *to, const lanes quads[4], int row) {
 #define WHOLE(a) vreinterpretq_u32_f32(a)
 #define REAL(a) vreinterpretq_f32_u32(a)
 typedef float32x4_t lanes;
-static inline lanes lanes_of(float a, float b, float c, float d) { return vld1q_f32((const float[]){a, b, c, d}); }
+static inline lanes lanes_of(float a, float b, float c, float d) {
+    const float each[4] = {a, b, c, d};
+    return vld1q_f32(each);
+}
 
 static inline lanes lanes_load(const ag_word *from) { return vld1q_f32(&from->real); }
 static inline void lanes_store(ag_word *to, lanes a) { vst1q_f32(&to->real, a); }

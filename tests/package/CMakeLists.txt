@@ -11,6 +11,7 @@ afterglow_test_command(headers_as_c99 COMMAND ${compile} -x c -std=c99 ${headers
 afterglow_test_command(headers_as_cxx COMMAND ${compile} -x c++ -std=c++11 ${headers})
 
 if(AFTERGLOW_INSTALL AND AFTERGLOW_TOOL AND AFTERGLOW_MESHES)
+  afterglow_test_command(unity_build COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/routes.py unity)
   afterglow_test_command(installed_copy
     COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/routes.py
       --built ${PROJECT_BINARY_DIR} --sanitize=${AFTERGLOW_SANITIZE}

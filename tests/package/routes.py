@@ -117,6 +117,14 @@ class Routes:
         for package in ["glfw", "popt", "webp", "imgui", "cmocka", "assimp", "sdl2", "cxx_compiler"]:
             expect(package not in cache, f"a subproject looked for {package}")
 
+    def unity(self) -> None:
+        """Only configures: the route `subdirectory` builds and runs such a game."""
+        for source, option, wanted in [(self.game, f"-DFOLDER={ROOT}", {"game.dir"}), (ROOT, "-DAFTERGLOW_TESTS=OFF", set())]:
+            folder = self.folder()
+            run("cmake", "-G", "Ninja", "-S", source, "-B", folder, "-DCMAKE_UNITY_BUILD=ON", option)
+            merged = {path.parent.name for path in folder.glob("**/Unity")}
+            expect(merged == wanted, f"a unity build merges the files of {merged}")
+
     def fetch_content(self) -> None:
         copy = self.copy_of_project()
         run("git", "init", "--initial-branch=main", cwd=copy)
@@ -138,7 +146,7 @@ class Routes:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev package", description=__doc__)
-    parser.add_argument("names", nargs="*", help="static, shared, subdirectory, fetch-content or pinned (all)")
+    parser.add_argument("names", nargs="*", help="static, shared, subdirectory, unity, fetch-content or pinned (all)")
     parser.add_argument("--sources", type=Path, help="the folder with a copy of each pinned dependency")
     parser.add_argument("--packages", type=Path, help="where the archive and the .deb go")
     parser.add_argument("--built", type=Path, help="only install this finished build, and use that")
@@ -152,7 +160,8 @@ def main() -> None:
         steps: dict[str, Callable[[], None]] = {
             "static": lambda: routes.static(options.packages.resolve()),
             "shared": routes.shared,
-            "subdirectory": lambda: routes.subproject(f"-DFOLDER={routes.copy_of_project()}"),
+            "subdirectory": lambda: routes.subproject(f"-DFOLDER={routes.copy_of_project()}", "-DCMAKE_UNITY_BUILD=ON"),
+            "unity": routes.unity,
             "fetch-content": routes.fetch_content,
             "pinned": lambda: routes.pinned(options.sources.resolve()),
         }
