@@ -37,6 +37,9 @@ static void *resize_block(void *block, size_t size) {
 #define STBI_MALLOC(size) resize_block(NULL, size)
 #define STBI_REALLOC(block, size) resize_block(block, size)
 #define STBI_FREE(block) ag_free(current->memory, block)
+/* stb_image 2.27 declares this function under one name and defines it under another. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+#define stbi__unpremultiply_on_load_thread stbi_set_unpremultiply_on_load_thread
 #ifdef __GNUC__
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
@@ -108,6 +111,9 @@ bool ag_decode_size(ag_decoder *decoder) {
 uint8_t *ag_decode_pixels(ag_decoder *decoder) {
     static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     stream from = {.decoder = decoder};
+    /* Xcode rewrites an app's PNGs as premultiplied BGRA. No other file is touched by these. */
+    stbi_convert_iphone_png_to_rgb_thread(true);
+    stbi_set_unpremultiply_on_load_thread(true);
     current = decoder;
     uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &from, &decoder->width, &decoder->height, NULL, 4);
     current = NULL;
