@@ -108,6 +108,12 @@ void ag_assimp_files_open(ag_assimp_files *files, const ag_mesh_request *request
     *files = (ag_assimp_files){.io = {.OpenProc = open_file, .CloseProc = close_file}, .request = request};
 }
 
+const char *ag_assimp_files_read(ag_assimp_files *files, const char *path, size_t *size) {
+    const known_file *known = get_to_know(files, path);
+    *size = known ? known->size : 0;
+    return known ? known->bytes : NULL;
+}
+
 void ag_assimp_files_close(ag_assimp_files *files) {
     while (files->known) {
         known_file *known = files->known;

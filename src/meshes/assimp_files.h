@@ -16,4 +16,7 @@ typedef struct ag_assimp_files {
 void ag_assimp_files_open(ag_assimp_files *files, const ag_mesh_request *request);
 void ag_assimp_files_close(ag_assimp_files *files);
 
+/* The bytes that assimp gets for that path, or NULL. */
+const char *ag_assimp_files_read(ag_assimp_files *files, const char *path, size_t *size);
+
 #endif

@@ -2,7 +2,9 @@
 
 #include "load/mesh.h"
 #include "meshes/assimp_files.h"
+#include "meshes/gltf.h"
 
+#include <assimp/GltfMaterial.h>
 #include <assimp/cimport.h>
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
@@ -56,12 +58,17 @@ static struct aiColor4D base_color(const builder *made, const struct aiMesh *mes
     return color;
 }
 
-/* assimp gives an alpha of 0 to colours that have none. */
-static bool has_alpha(const struct aiMesh *mesh) {
-    for (unsigned i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++)
-        if (mesh->mColors[0][i].a != 0)
-            return true;
-    return false;
+/* The least alpha that is solid, for a glTF material that is all or nothing; otherwise NaN. */
+static float alpha_cutoff(const builder *made, const struct aiMesh *mesh) {
+    const struct aiMaterial *material = made->scene->mMaterials[mesh->mMaterialIndex];
+    struct aiString mode;
+    if (aiGetMaterialString(material, AI_MATKEY_GLTF_ALPHAMODE, &mode) != aiReturn_SUCCESS ||
+        strcmp(mode.data, "BLEND") == 0)
+        return NAN;
+    float cutoff = -INFINITY;
+    if (strcmp(mode.data, "MASK") == 0)
+        aiGetMaterialFloatArray(material, AI_MATKEY_GLTF_ALPHACUTOFF, &cutoff, NULL);
+    return cutoff;
 }
 
 static void write_vertices(const builder *made, const struct aiMesh *mesh, mat4 place) {
@@ -71,16 +78,16 @@ static void write_vertices(const builder *made, const struct aiMesh *mesh, mat4 
     if (glm_mat3_det(turn) != 0)
         glm_mat3_inv(turn, turn);
     struct aiColor4D base = base_color(made, mesh);
-    bool opaque = !has_alpha(mesh);
+    float cutoff = alpha_cutoff(made, mesh);
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         struct aiVector3D at = mesh->mVertices[i], normal = mesh->mNormals[i];
         struct aiVector3D uv = mesh->mTextureCoords[0] ? mesh->mTextureCoords[0][i] : (struct aiVector3D){0, 1, 0};
         struct aiColor4D own = mesh->mColors[0] ? mesh->mColors[0][i] : (struct aiColor4D){1, 1, 1, 1};
+        float alpha = isnan(cutoff) ? own.a * base.a : (float)(own.a * base.a >= cutoff);
         /* assimp counts v from the bottom, whatever the format. */
         ag_mesh_vertex vertex = {.uv = {uv.x, 1 - uv.y},
                                  .color = {to_byte(own.r * base.r, made->linear), to_byte(own.g * base.g, made->linear),
-                                           to_byte(own.b * base.b, made->linear),
-                                           to_byte((opaque ? 1 : own.a) * base.a, false)}};
+                                           to_byte(own.b * base.b, made->linear), to_byte(alpha, false)}};
         glm_mat4_mulv3(place, (vec3){at.x, at.y, at.z}, 1, vertex.position);
         glm_mat3_mulv(turn, (vec3){normal.x, normal.y, normal.z}, vertex.normal);
         glm_vec3_normalize(vertex.normal);
@@ -136,6 +143,18 @@ static bool deliver(builder made, const ag_mesh_request *request, ag_error *erro
     return delivered;
 }
 
+static const struct aiScene *import(ag_assimp_files *files, bool obj) {
+    const struct aiScene *scene = aiImportFileEx(files->request->path, aiProcess_ValidateDataStructure, &files->io);
+    if (!scene)
+        return NULL;
+    size_t size = 0;
+    const char *bytes = obj ? NULL : ag_assimp_files_read(files, files->request->path, &size);
+    if (bytes && !ag_gltf_mend(scene, bytes, size))
+        files->out_of_memory = true;
+    return aiApplyPostProcessing(scene, aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
+                                            aiProcess_JoinIdenticalVertices);
+}
+
 bool ag_read_mesh(const ag_mesh_request *request, ag_error *error) {
     if (!request || !request->path)
         return fail(error, AG_ERROR_ARGUMENT, "ag_read_mesh", "the request is NULL");
@@ -144,9 +163,7 @@ bool ag_read_mesh(const ag_mesh_request *request, ag_error *error) {
         return fail(error, AG_ERROR_CONTENT, request->path, "a mesh file's name must end in .gltf, .glb or .obj");
     ag_assimp_files files;
     ag_assimp_files_open(&files, request);
-    unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
-                     aiProcess_GenNormals | aiProcess_JoinIdenticalVertices;
-    const struct aiScene *scene = aiImportFileEx(request->path, steps, &files.io);
+    const struct aiScene *scene = import(&files, obj);
     bool read;
     if (files.out_of_memory)
         read = fail(error, AG_ERROR_MEMORY, request->path, "out of memory");

@@ -11,7 +11,7 @@ static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 1, 1, 0, 0, 1, 
     "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}],"                                            \
     " 'nodes': [{'translation': [0, 0, 5], 'children': [1]}, {'scale': [-2, 1, 1], 'mesh': 0}],"                       \
     " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1, 'COLOR_0': 2}, 'material': 0}]}],"    \
-    " 'materials': [{'pbrMetallicRoughness': {'baseColorFactor': [1, 0.216, 0, 0.5]}}],"                               \
+    " 'materials': [{'alphaMode': 'BLEND', 'pbrMetallicRoughness': {'baseColorFactor': [1, 0.216, 0, 0.5]}}],"         \
     " 'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"                             \
     "   {'bufferView': 0, 'byteOffset': 36, 'componentType': 5126, 'count': 3, 'type': 'VEC2'},"                       \
     "   {'bufferView': 0, 'byteOffset': 60, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}],"                      \
@@ -80,6 +80,112 @@ static void glb_holds_its_own_buffer(void **state) {
     }
 }
 
+typedef struct format {
+    int code, bytes;
+    double most; /* what 1 is stored as */
+} format;
+
+static const format as_float = {5126, 4, 1}, as_u8 = {5121, 1, 255}, as_u16 = {5123, 2, 65535};
+static const format as_i8 = {5120, 1, 127}, as_i16 = {5122, 2, 32767}, as_whole_i16 = {5122, 2, 1};
+
+/* A triangle with its attributes interleaved, 16 bytes each. */
+typedef struct triangle {
+    format position, normal, uv, color;
+    int color_width;
+    const char *material;
+} triangle;
+
+/* Position, normal, uv and colour. As a float, the bits of the second 16-bit uv are a NaN. */
+static const double attributes[3][4][4] = {{{0, 0, -1}, {0, 0.6, -0.8}, {0.2, 0}, {1, 0, 0, 1}},
+                                           {{1, 0, -1}, {0, 0.6, -0.8}, {0.6, 1}, {0, 1, 0, 0.6}},
+                                           {{0, -1, -1}, {0, 0.6, -0.8}, {1, 0.4}, {0, 0, 1, 0.2}}};
+
+/* The triangle is the file's second mesh, but the first that its scene names, and shows twice. */
+static ag_mesh_desc load_triangle(ag_world *world, triangle wanted) {
+    const format formats[] = {wanted.position, wanted.normal, wanted.uv, wanted.color};
+    const int widths[] = {3, 3, 2, wanted.color_width};
+    uint8_t bytes[3][4][16] = {0};
+    char accessors[1024] = "", text[4096];
+    for (int i = 0; i < 4; i++) {
+        for (int at = 0; at < 3 * 4; at++) {
+            float real = (float)attributes[at / 4][i][at % 4];
+            int32_t whole = (int32_t)(real * formats[i].most + (real < 0 ? -0.5 : 0.5));
+            memcpy(bytes[at / 4][i] + at % 4 * formats[i].bytes, formats[i].bytes == 4 ? (void *)&real : (void *)&whole,
+                   (size_t)formats[i].bytes);
+        }
+        snprintf(
+            accessors + strlen(accessors), sizeof accessors - strlen(accessors),
+            "%s{'bufferView': 0, 'byteOffset': %d, 'componentType': %d, 'normalized': %s, 'count': 3, 'type': 'VEC%d'}",
+            i ? "," : "", 16 * i, formats[i].code, formats[i].most > 1 ? "true" : "false", widths[i]);
+    }
+    snprintf(
+        text, sizeof text,
+        "{'asset': {'version': '2.0'}, 'scene': 1, 'scenes': [{'nodes': []}, {'nodes': [2, 0]}],"
+        " 'nodes': [{'mesh': 1}, {'mesh': 1}, {'children': [1]}], 'meshes': [{'primitives': []}, {'primitives':"
+        "  [{'attributes': {'POSITION': 0, 'NORMAL': 1, 'TEXCOORD_0': 2, 'COLOR_0': 3} %s}]}], 'materials': [{%s}],"
+        " 'extensionsUsed': ['KHR_mesh_quantization', 'KHR_texture_transform'], 'accessors': [%s],"
+        " 'textures': [{'source': 0}], 'images': [{'uri': 'unread.png'}],"
+        " 'bufferViews': [{'buffer': 0, 'byteLength': 192, 'byteStride': 64}],"
+        " 'buffers': [{'uri': 't.bin', 'byteLength': 192}]}",
+        wanted.material ? ", 'material': 0" : "", wanted.material ? wanted.material : "", accessors);
+    test_write("t.bin", bytes, sizeof bytes);
+    test_write_json("t.gltf", text);
+    ag_reload_changed(world);
+    ag_mesh_desc mesh = load(world, "t.gltf");
+    assert_int_equal(mesh.index_count, 6);
+    return mesh;
+}
+
+static void gltf_attributes_may_be_integers(void **state) {
+    const char *blend = "'alphaMode': 'BLEND'";
+    const triangle cases[] = {{as_float, as_float, as_u16, as_u16, 4, blend},
+                              {as_float, as_float, as_u8, as_u8, 3, blend},
+                              {as_whole_i16, as_i8, as_i16, as_u8, 4, blend},
+                              {as_i8, as_i16, as_float, as_u16, 3, blend},
+                              {as_i16, as_float, as_i8, as_float, 4, blend}};
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        ag_mesh_desc mesh = load_triangle(*state, cases[c]);
+        for (int corner = 0; corner < 6; corner++) {
+            const ag_mesh_vertex *vertex = &mesh.vertices[mesh.indices[corner]];
+            const double(*wanted)[4] = attributes[corner % 3];
+            for (int i = 0; i < 3; i++) {
+                assert_near(vertex->position[i], wanted[0][i], 1e-6);
+                assert_near(vertex->normal[i], wanted[1][i], cases[c].normal.bytes == 1 ? 0.004 : 2e-5);
+                assert_near(vertex->uv[i % 2], wanted[2][i % 2], cases[c].uv.bytes == 1 ? 0.004 : 2e-5);
+                assert_near(vertex->color[i], 255 * wanted[3][i], 0);
+            }
+            assert_near(vertex->color[3], cases[c].color_width == 4 ? 255 * wanted[3][3] : 255, 0.5);
+        }
+    }
+}
+
+static void gltf_uvs_follow_the_texture_s_transform(void **state) {
+    const char *material = "'pbrMetallicRoughness': {'baseColorTexture': {'index': 0, 'extensions':"
+                           " {'KHR_texture_transform': {'offset': [1, 2], 'scale': [10, 5], 'rotation': 1.5707963}}}}";
+    ag_mesh_desc mesh = load_triangle(*state, (triangle){as_float, as_float, as_u16, as_u8, 3, material});
+    assert_near(mesh.vertices[mesh.indices[2]].uv[0], 1 + 5 * 0.4, 1e-4);
+    assert_near(mesh.vertices[mesh.indices[2]].uv[1], 2 - 10 * 1, 1e-4);
+}
+
+static void gltf_alpha_follows_the_mode(void **state) {
+#define HALF_CLEAR "'pbrMetallicRoughness': {'baseColorFactor': [1, 1, 1, 0.5]}"
+    const struct {
+        const char *material;
+        uint8_t alphas[3];
+    } cases[] = {{NULL, {255, 255, 255}},
+                 {HALF_CLEAR, {255, 255, 255}},
+                 {HALF_CLEAR ", 'alphaMode': 'OPAQUE', 'alphaCutoff': 0.9", {255, 255, 255}},
+                 {HALF_CLEAR ", 'alphaMode': 'MASK'", {255, 0, 0}},
+                 {HALF_CLEAR ", 'alphaMode': 'MASK', 'alphaCutoff': 0.2", {255, 255, 0}},
+                 {HALF_CLEAR ", 'alphaMode': 'BLEND'", {128, 77, 26}}};
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        ag_mesh_desc mesh =
+            load_triangle(*state, (triangle){as_float, as_float, as_float, as_u8, 4, cases[c].material});
+        for (int corner = 0; corner < 3; corner++)
+            assert_int_equal(mesh.vertices[mesh.indices[corner]].color[3], cases[c].alphas[corner]);
+    }
+}
+
 static void obj_is_white_until_its_material_comes(void **state) {
     char text[256];
     snprintf(text, sizeof text, "mtllib paint.mtl\nusemtl red\n%s", square);
@@ -118,6 +224,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(gltf_is_placed_by_its_nodes, start, stop),
         cmocka_unit_test_setup_teardown(glb_holds_its_own_buffer, start, stop),
+        cmocka_unit_test_setup_teardown(gltf_attributes_may_be_integers, start, stop),
+        cmocka_unit_test_setup_teardown(gltf_uvs_follow_the_texture_s_transform, start, stop),
+        cmocka_unit_test_setup_teardown(gltf_alpha_follows_the_mode, start, stop),
         cmocka_unit_test_setup_teardown(obj_is_white_until_its_material_comes, start, stop),
         cmocka_unit_test_setup_teardown(mistakes_are_named, start, stop),
         cmocka_unit_test(side_files_stay_under_the_root),

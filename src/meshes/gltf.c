@@ -1,0 +1,166 @@
+/* assimp copies the bytes of integer positions, normals and uvs into its floats unconverted, and does not say which
+ * those are. Only the file's JSON tells, so its nodes are walked beside the scene's. */
+#include "meshes/gltf.h"
+
+#include <cJSON.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An accessor's `componentType`. */
+enum {
+    SIGNED_BYTE = 5120,
+    UNSIGNED_BYTE,
+    SIGNED_SHORT,
+    UNSIGNED_SHORT
+};
+
+/* One of the file's lists, indexed, since cJSON would walk it for each look-up. */
+typedef struct list {
+    const cJSON **items;
+    int count;
+} list;
+
+typedef struct document {
+    const struct aiScene *scene;
+    list nodes, meshes, accessors, materials;
+    bool *mended; /* for each of the scene's meshes, which nodes may share */
+} document;
+
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static const cJSON *first(const cJSON *array) {
+    return cJSON_IsArray(array) ? array->child : NULL;
+}
+
+static float number(const cJSON *value, float otherwise) {
+    return value && cJSON_IsNumber(value) ? (float)value->valuedouble : otherwise;
+}
+
+static list index_list(const cJSON *array) {
+    list made = {(const cJSON **)calloc((size_t)cJSON_GetArraySize(array) + 1, sizeof(const cJSON *)), 0};
+    for (const cJSON *item = first(array); item && made.items; item = item->next)
+        made.items[made.count++] = item;
+    return made;
+}
+
+static const cJSON *look_up(list in, const cJSON *index) {
+    bool valid = index && cJSON_IsNumber(index) && index->valueint >= 0 && index->valueint < in.count;
+    return valid ? in.items[index->valueint] : NULL;
+}
+
+static void convert_integers(struct aiVector3D *values, unsigned count, const cJSON *accessor) {
+    const cJSON *code = member(accessor, "componentType");
+    int type = code ? code->valueint : 0;
+    if (type < SIGNED_BYTE || type > UNSIGNED_SHORT)
+        return;
+    static const float largest[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX};
+    bool normalized = cJSON_IsTrue(member(accessor, "normalized"));
+    for (unsigned i = 0; values && i < count; i++) {
+        union {
+            int8_t i8[3];
+            uint8_t u8[3];
+            int16_t i16[3];
+            uint16_t u16[3];
+        } stored;
+        memcpy(&stored, &values[i], sizeof stored);
+        float real[3];
+        for (int k = 0; k < 3; k++) {
+            real[k] = (float)(type == SIGNED_BYTE     ? stored.i8[k]
+                              : type == UNSIGNED_BYTE ? stored.u8[k]
+                              : type == SIGNED_SHORT  ? stored.i16[k]
+                                                      : stored.u16[k]);
+            real[k] = normalized ? fmaxf(real[k] / largest[type - SIGNED_BYTE], -1) : real[k];
+        }
+        values[i] = (struct aiVector3D){real[0], real[1], real[2]};
+    }
+}
+
+/* Files with integer uvs use the texture's transform to give them their range. */
+static void mend_uvs(struct aiMesh *mesh, const cJSON *accessor, const cJSON *material) {
+    const cJSON *texture = member(member(material, "pbrMetallicRoughness"), "baseColorTexture");
+    const cJSON *transform = member(member(texture, "extensions"), "KHR_texture_transform");
+    float offset[2], scale[2], angle = number(member(transform, "rotation"), 0);
+    for (int i = 0; i < 2; i++) {
+        offset[i] = number(cJSON_GetArrayItem(member(transform, "offset"), i), 0);
+        scale[i] = number(cJSON_GetArrayItem(member(transform, "scale"), i), 1);
+    }
+    struct aiVector3D *uvs = mesh->mTextureCoords[0];
+    /* assimp has turned v upside down, and it is left so. */
+    for (unsigned i = 0; i < mesh->mNumVertices; i++)
+        uvs[i].y = 1 - uvs[i].y;
+    convert_integers(uvs, mesh->mNumVertices, accessor);
+    float c = cosf(angle), s = sinf(angle);
+    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+        float u = uvs[i].x * scale[0], v = uvs[i].y * scale[1];
+        uvs[i] = (struct aiVector3D){offset[0] + c * u + s * v, 1 - (offset[1] - s * u + c * v), 0};
+    }
+}
+
+static void mend_mesh(const document *file, struct aiMesh *mesh, const cJSON *primitive) {
+    const cJSON *attributes = member(primitive, "attributes");
+    convert_integers(mesh->mVertices, mesh->mNumVertices, look_up(file->accessors, member(attributes, "POSITION")));
+    convert_integers(mesh->mNormals, mesh->mNumVertices, look_up(file->accessors, member(attributes, "NORMAL")));
+    if (mesh->mTextureCoords[0])
+        mend_uvs(mesh, look_up(file->accessors, member(attributes, "TEXCOORD_0")),
+                 look_up(file->materials, member(primitive, "material")));
+
+    /* Colours are converted, but those without alpha get 0. */
+    const char *type = cJSON_GetStringValue(member(look_up(file->accessors, member(attributes, "COLOR_0")), "type"));
+    for (unsigned i = 0; mesh->mColors[0] && type && strcmp(type, "VEC3") == 0 && i < mesh->mNumVertices; i++)
+        mesh->mColors[0][i].a = 1;
+}
+
+/* `index` is the first of a list of indices, one for each of `nodes`. */
+static void mend_nodes(const document *file, struct aiNode *const *nodes, unsigned count, const cJSON *index) {
+    for (unsigned n = 0; n < count && index; n++, index = index->next) {
+        const cJSON *written = look_up(file->nodes, index);
+        const cJSON *primitive = first(member(look_up(file->meshes, member(written, "mesh")), "primitives"));
+        for (unsigned i = 0; i < nodes[n]->mNumMeshes && primitive; i++, primitive = primitive->next) {
+            unsigned mesh = nodes[n]->mMeshes[i];
+            if (!file->mended[mesh])
+                mend_mesh(file, file->scene->mMeshes[mesh], primitive);
+            file->mended[mesh] = true;
+        }
+        mend_nodes(file, nodes[n]->mChildren, nodes[n]->mNumChildren, first(member(written, "children")));
+    }
+}
+
+static void mend_scene(const document *file, const cJSON *root) {
+    const cJSON *chosen = member(root, "scene");
+    const cJSON *top =
+        first(member(cJSON_GetArrayItem(member(root, "scenes"), chosen ? chosen->valueint : 0), "nodes"));
+    struct aiNode *node = file->scene->mRootNode;
+    /* assimp puts a root of its own over several. */
+    if (top && top->next)
+        mend_nodes(file, node->mChildren, node->mNumChildren, top);
+    else
+        mend_nodes(file, &node, 1, top);
+}
+
+bool ag_gltf_mend(const struct aiScene *scene, const char *bytes, size_t size) {
+    const size_t glb_header = 20;
+    size_t start = size > glb_header && memcmp(bytes, "glTF", 4) == 0 ? glb_header : 0;
+    cJSON *root = cJSON_ParseWithLength(bytes + start, size - start);
+    document file = {scene,
+                     index_list(member(root, "nodes")),
+                     index_list(member(root, "meshes")),
+                     index_list(member(root, "accessors")),
+                     index_list(member(root, "materials")),
+                     calloc((size_t)scene->mNumMeshes + 1, sizeof(bool))};
+    /* assimp has parsed the same text, so cJSON can lack only memory. */
+    bool ready =
+        root && file.nodes.items && file.meshes.items && file.accessors.items && file.materials.items && file.mended;
+    if (ready)
+        mend_scene(&file, root);
+    free(file.nodes.items);
+    free(file.meshes.items);
+    free(file.accessors.items);
+    free(file.materials.items);
+    free(file.mended);
+    cJSON_Delete(root);
+    return ready;
+}

@@ -1,0 +1,12 @@
+/* Corrects what assimp misreads in glTF 2 files. */
+#ifndef AG_MESHES_GLTF_H
+#define AG_MESHES_GLTF_H
+
+#include <assimp/scene.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Takes a scene before any processing, and the .gltf or .glb that it came from. False if memory runs out. */
+bool ag_gltf_mend(const struct aiScene *scene, const char *bytes, size_t size);
+
+#endif
