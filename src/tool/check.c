@@ -1,4 +1,6 @@
+#include "effect_text.h"
 #include "files.h"
+#include "idle_keys.h"
 #include "offscreen.h"
 #include "scene.h"
 
@@ -14,11 +16,41 @@ static bool has_snippet(const ag_world *world) {
     return false;
 }
 
+typedef struct source {
+    const char *path;
+    json_text json;
+} source;
+
+static void warn(void *user, const ag_json *key, const char *why) {
+    const source *file = user;
+    buffer place = {0}, path = {0};
+    json_add_place(&file->json, key, &place);
+    json_add_path(key, &path);
+    fprintf(stderr, "%s:%s: warning: %s: %s\n", file->path, place.data, path.data, why);
+    buffer_free(&place);
+    buffer_free(&path);
+}
+
+static bool warn_of_idle_keys(ag_world *world, ag_effect effect, const char *path, ag_error *error) {
+    source file = {path, {0}};
+    buffer text = {0};
+    ag_effect_info info;
+    bool ok = file_read(path, MAX_EFFECT_BYTES, &text, error);
+    if (ok && ag_inspect_effect(world, effect, &info)) {
+        json_load(&file.json, world, &text);
+        find_idle_keys(file.json.root, &info, warn, &file);
+        json_free(&file.json);
+    }
+    buffer_free(&text);
+    return ok;
+}
+
 static bool check_file(const char *path, ag_error *error) {
     offscreen target = {0};
     ag_world *world = create_world(0, NULL, NULL);
-    bool ok =
-        ag_effect_load(world, path, error).id && (!has_snippet(world) || offscreen_open(&target, world, 1, 1, error));
+    ag_effect effect = ag_effect_load(world, path, error);
+    bool ok = effect.id && warn_of_idle_keys(world, effect, path, error) &&
+              (!has_snippet(world) || offscreen_open(&target, world, 1, 1, error));
     offscreen_close(&target);
     ag_world_destroy(world);
     return ok;

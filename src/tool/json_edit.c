@@ -50,6 +50,29 @@ int json_index(const ag_json *node) {
     return index;
 }
 
+void json_add_place(const json_text *json, const ag_json *node, buffer *out) {
+    const char *text = json->text.data;
+    int line = 1, column = 1;
+    for (size_t i = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < node->key_start; i++) {
+        bool breaks = text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+        line += breaks;
+        column = breaks ? 1 : column + ((text[i] & 0xc0) != 0x80);
+    }
+    buffer_format(out, "%d:%d", line, column);
+}
+
+void json_add_path(const ag_json *node, buffer *out) {
+    if (!node->parent) {
+        return;
+    }
+    json_add_path(node->parent, out);
+    if (node->key) {
+        buffer_format(out, "%s%s", node->parent->parent ? "." : "", node->key);
+    } else {
+        buffer_format(out, "[%d]", json_index(node));
+    }
+}
+
 void json_copy(const json_text *json, const ag_json *node, buffer *out) {
     buffer_add_bytes(out, json->text.data + node->start, node->end - node->start);
 }

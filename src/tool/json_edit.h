@@ -25,6 +25,10 @@ int json_index(const ag_json *node);
 /* Adds the node as it is written. */
 void json_copy(const json_text *json, const ag_json *node, buffer *out);
 
+/* These add where a node is, as the loader's messages do: "12:7" for its key, and "elements[0].speed". */
+void json_add_place(const json_text *json, const ag_json *node, buffer *out);
+void json_add_path(const ag_json *node, buffer *out);
+
 /* A node may be from any parse of the text: it stands for whatever now has its path. An edit frees the nodes of
  * `json` itself. Values are JSON; a '\n' in one becomes the text's line ending and the indentation of that place.
  * An edit whose result is not JSON changes nothing and returns false. */
