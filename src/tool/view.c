@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #define FIELD_OF_VIEW 35.0f
 #define RADIANS ((float)M_PI / 180)
@@ -35,6 +36,67 @@ static double include_sprite(survey *found, const ag_sprite *sprite, bool flat) 
     return 4.0 * width * height * sprite->paint.color[3];
 }
 
+/* The box around a mesh's own vertices. */
+typedef struct mesh_box {
+    ag_asset mesh;
+    float centre[3], reach[3];
+} mesh_box;
+
+/* Meshes are measured once in a survey, and kept at their place among the assets. */
+typedef struct mesh_boxes {
+    mesh_box *boxes;
+    int count;
+} mesh_boxes;
+
+/* NULL for a mesh that the game has yet to lend. */
+static const mesh_box *box_of(mesh_boxes *known, const ag_world *world, ag_asset mesh) {
+    ag_asset_list list = ag_get_assets(world);
+    int index = AG_ASSET_INDEX(mesh);
+    if (index >= list.count || list.assets[index].asset.id != mesh.id || list.assets[index].mesh.vertex_count == 0) {
+        return NULL;
+    }
+    if (known->count <= index) {
+        free(known->boxes);
+        *known = (mesh_boxes){zeroed((size_t)list.count, sizeof *known->boxes), list.count};
+    }
+    mesh_box *box = &known->boxes[index];
+    if (box->mesh.id != mesh.id) {
+        const ag_mesh_desc *shape = &list.assets[index].mesh;
+        survey own = nothing;
+        for (int i = 0; i < shape->index_count; i++) {
+            include(&own, shape->vertices[shape->indices[i]].position, (float[3]){0});
+        }
+        box->mesh = mesh;
+        for (int i = 0; i < 3; i++) {
+            box->centre[i] = own.low[i] / 2 + own.high[i] / 2;
+            box->reach[i] = own.high[i] / 2 - own.low[i] / 2;
+        }
+    }
+    return box;
+}
+
+static double include_mesh(survey *found, const mesh_box *box, const ag_sprite *sprite, const ag_detail *detail) {
+    const float *right = detail->right, *up = detail->up;
+    float c = cosf(sprite->rotation * RADIANS), s = sinf(sprite->rotation * RADIANS);
+    float centre[3], reach[3];
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        const float axes[3] = {(right[i] * c + up[i] * s) * sprite->size[0],
+                               (up[i] * c - right[i] * s) * sprite->size[1],
+                               (right[j] * up[k] - right[k] * up[j]) * detail->depth};
+        centre[i] = sprite->position[i];
+        reach[i] = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            centre[i] += axes[axis] * box->centre[axis];
+            reach[i] += fabsf(axes[axis]) * box->reach[axis];
+        }
+    }
+    if (sprite->paint.color[3] > FAINT) {
+        include(found, centre, reach);
+    }
+    return 4.0 * ((double)reach[0] * reach[1] + (double)reach[2] * (reach[0] + reach[1])) * sprite->paint.color[3];
+}
+
 static double include_triangle(survey *found, const ag_draw_list *list, const uint32_t corners[3]) {
     const ag_vertex *a = &list->vertices[corners[0]];
     const float *b = list->vertices[corners[1]].position;
@@ -47,7 +109,7 @@ static double include_triangle(survey *found, const ag_draw_list *list, const ui
 }
 
 /* Returns how much of the effect shows. Its width counts too, since copies that lie on one another show little. */
-static double include_frame(survey *all, const scene *play) {
+static double include_frame(survey *all, const scene *play, mesh_boxes *known) {
     survey now = nothing;
     const ag_draw_list *list = ag_build_draw_list(play->world, NULL);
     bool flat = scene_effect_info(play).dimensions == 2;
@@ -55,9 +117,13 @@ static double include_frame(survey *all, const scene *play) {
     for (const ag_run *run = list->runs; run && run < list->runs + list->run_count; run++) {
         bool strips = run->kind == AG_RUN_STRIPS;
         bool counts = run->effect.id == play->effect.id;
-        for (int i = run->first; i < run->first + run->count && (counts || !play->given.no_actor);
-             i += strips ? 3 : 1) {
+        const mesh_box *box = run->kind == AG_RUN_MESHES ? box_of(known, play->world, run->mesh) : NULL;
+        if ((!counts && play->given.no_actor) || (run->kind == AG_RUN_MESHES && !box)) {
+            continue;
+        }
+        for (int i = run->first; i < run->first + run->count; i += strips ? 3 : 1) {
             double area = strips ? include_triangle(&now, list, &list->indices[i])
+                          : box  ? include_mesh(&now, box, &list->sprites[i], &list->details[i])
                                  : include_sprite(&now, &list->sprites[i], flat);
             shown += counts ? area : 0;
         }
@@ -73,20 +139,21 @@ static double include_frame(survey *all, const scene *play) {
 static bool play_through(scene *play, int skip, int end, survey *found, ag_error *error) {
     *found = nothing;
     double most = 0;
+    mesh_boxes known = {0};
+    bool ok = true;
     scene_rewind(play);
-    while (play->frame < end) {
-        if (!scene_step(play, error)) {
-            return false;
-        }
-        if (play->frame > skip) {
-            double shown = include_frame(found, play);
+    while (ok && play->frame < end) {
+        ok = scene_step(play, error);
+        if (ok && play->frame > skip) {
+            double shown = include_frame(found, play, &known);
             found->fullest = shown >= most ? play->frame : found->fullest;
             found->finished = !ag_is_alive(play->world, play->instance);
             most = fmax(most, shown);
         }
     }
     found->end = play->frame;
-    return true;
+    free(known.boxes);
+    return ok;
 }
 
 /* How long a still effect takes to run out, or else a few seconds from when it first shows. */
@@ -124,7 +191,7 @@ static void fit_perspective(view *eye, const survey *found, int width, int heigh
         for (int i = 0; i < 3; i++) {
             point[i] = corner >> i & 1 ? found->high[i] : found->low[i];
         }
-        if (!project(&camera, point, place) || fmaxf(fabsf(place[0] - 0.5f), fabsf(place[1] - 0.5f)) > 0.55f) {
+        if (!project(&camera, point, place) || fmaxf(fabsf(place[0] - 0.5f), fabsf(place[1] - 0.5f)) > 0.48f) {
             eye->zoom *= 0.97f;
             corner--;
             tries++;
@@ -134,15 +201,17 @@ static void fit_perspective(view *eye, const survey *found, int width, int heigh
 
 view view_fitting(const scene *play, const survey *found, int width, int height) {
     view eye = view_of(play, 1);
-    if (found->low[0] > found->high[0]) {
+    if (found->low[0] >= found->high[0] && found->low[1] >= found->high[1]) {
         eye.zoom = eye.perspective ? (float)height / 8 : 2;
         return eye;
     }
-    for (int i = 0; i < (eye.perspective ? 3 : 2); i++) {
+    for (int i = 0; i < 3; i++) {
         eye.centre[i] = found->low[i] / 2 + found->high[i] / 2;
     }
-    float across = fmaxf(found->high[0] - found->low[0], 1e-4f);
-    float up = fmaxf(found->high[1] - found->low[1], 1e-4f);
+    /* Depth shows from the side in perspective, and must not be clipped without. */
+    float least = fmaxf((found->high[2] - found->low[2]) / (eye.perspective ? 8 : 64), 1e-12f);
+    float across = fmaxf(found->high[0] - found->low[0], least);
+    float up = fmaxf(found->high[1] - found->low[1], least);
     eye.zoom = MARGIN * fminf((float)width / across, (float)height / up);
     if (eye.perspective) {
         fit_perspective(&eye, found, width, height);
@@ -157,8 +226,10 @@ ag_camera view_camera(const view *eye, int width, int height) {
     float half_width = (float)width / eye->zoom / 2;
     float half_height = (float)height / eye->zoom / 2;
     if (!eye->perspective) {
-        return ag_camera_2d(centre[0] - half_width, centre[0] + half_width, centre[1] - half_height,
-                            centre[1] + half_height);
+        ag_camera flat = ag_camera_2d(centre[0] - half_width, centre[0] + half_width, centre[1] - half_height,
+                                      centre[1] + half_height);
+        flat.view[14] = -centre[2];
+        return flat;
     }
     float distance = half_height / tanf(FIELD_OF_VIEW / 2 * RADIANS);
     float level = distance * cosf(eye->pitch * RADIANS);
