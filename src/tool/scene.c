@@ -4,6 +4,7 @@
 #include "files.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,13 +97,58 @@ static size_t line_size(const buffer *text, size_t offset) {
     return end ? (size_t)(end - text->data) + 1 - offset : text->size - offset;
 }
 
+/* Whether the text opens an object and ends before closing it. */
+static bool is_unfinished(const char *line, size_t size) {
+    const char *start = memchr(line, '{', size);
+    if (!start || !is_blank(line, (size_t)(start - line))) {
+        return false;
+    }
+    int depth = 0;
+    bool quoted = false;
+    for (size_t i = (size_t)(start - line); i < size; i++) {
+        if (quoted && line[i] == '\\') {
+            i++;
+        } else if (line[i] == '"') {
+            quoted = !quoted;
+        } else if (!quoted) {
+            depth += (line[i] == '{') - (line[i] == '}');
+        }
+        if (depth == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t scene_trim_cut(scene *play, const char *name, int number, const char *line, size_t size) {
+    size_t kept = size;
+    /* A file system may have grown the file, but not yet written its bytes. */
+    while (kept > 0 && line[kept - 1] == '\0') {
+        kept--;
+    }
+    if (line[size - 1] != '\n' && is_unfinished(line, kept)) {
+        kept = 0;
+    }
+    if (kept < size) {
+        play->take_is_cut = true;
+        fprintf(stderr, "%s:%d:1: warning: " CUT_TAKE_MESSAGE "\n", name, number);
+    }
+    return kept;
+}
+
 bool scene_load_take(scene *play, const char *path, ag_error *error) {
     if (!file_read(path, MAX_TAKE_BYTES, &play->take_text, error)) {
         return false;
     }
-    for (size_t at = 0, size = 0; at < play->take_text.size; at += size) {
-        size = line_size(&play->take_text, at);
-        play->take_length += !is_blank(play->take_text.data + at, size);
+    buffer *text = &play->take_text;
+    int number = 1;
+    for (size_t at = 0, size = 0; at < text->size; at += size, number++) {
+        size = line_size(text, at);
+        if (at + size == text->size) {
+            size = scene_trim_cut(play, path, number, text->data + at, size);
+            buffer_splice(text, at + size, text->size, "", 0);
+        }
+        play->take_length += !is_blank(text->data + at, size);
     }
     play->given.motion = MOTION_TAKE;
     return play->take_length > 0 || fail(error, path, "the take has no lines");

@@ -9,6 +9,7 @@
 #include <afterglow/tools.h>
 
 #define ACTOR_GROUP 1
+#define CUT_TAKE_MESSAGE "the take is cut short, as by a crash; its whole lines are played"
 
 typedef struct scene {
     ag_world *world;
@@ -24,6 +25,7 @@ typedef struct scene {
     buffer take_text;
     size_t take_offset;
     int take_length;
+    bool take_is_cut;
 
     hero_art art;
     hero hero;
@@ -54,6 +56,9 @@ void scene_rewind(scene *play);
 
 /* One update. Past the take's end, the last pose stays. Only a take's line can fail. */
 bool scene_step(scene *play, ag_error *error);
+
+/* How much of a take's line to play: all of it, unless it is the last and a crash cut it. That gets a warning. */
+size_t scene_trim_cut(scene *play, const char *name, int number, const char *line, size_t size);
 
 /* One update by a line of a take, unless the line is blank. */
 bool scene_feed(scene *play, const char *line, size_t size, ag_error *error);

@@ -161,7 +161,8 @@ static bool answer_lines(scene *play, FILE *input, ag_error *error) {
         if (play->given.watch) {
             ag_reload_changed(play->world);
         }
-        ok = scene_feed(play, line, (size_t)size, error) && (play->frame == frame || answer(play, &out, error));
+        size_t kept = scene_trim_cut(play, play->take.name, play->take.line + 1, line, (size_t)size);
+        ok = scene_feed(play, line, kept, error) && (play->frame == frame || answer(play, &out, error));
     }
     ok = ok && (feof(input) || fail(error, play->take.name, "cannot read it: %s", strerror(errno)));
     free(line);

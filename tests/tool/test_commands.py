@@ -75,6 +75,56 @@ class CommandTest(unittest.TestCase):
         errors = self.run_tool("check typo.json e.json shaded.json none.json", 1).stderr
         self.assertRegex(errors, r'(?s)typo\.json:1:\d+: error: .*"size".*bad\.glsl:2.*none\.json')
 
+    def test_check_warns_of_an_idle_key_where_an_error_would_be(self) -> None:
+        text = '\ufeff{"version": 1, "elements": [\r\n{"name": "é", "type": "particles", "bursts": [{}, {"%s": 2}]}]}'
+        (self.folder / "e.json").write_text(text % "repeet", encoding="utf-8")
+        place = self.run_tool("check e.json", 1).stderr.split(" ")[0]
+        (self.folder / "e.json").write_text(text % "repeat", encoding="utf-8")
+        self.assertEqual(self.run_tool("check e.json").stderr,
+                         f"{place} warning: elements[0].bursts[1].repeat: a burst repeats only with `every`\n")
+        self.assertEqual(self.run_tool("trace e.json", text="{}").stderr, "")
+
+    def test_the_gallery_and_the_template_check_clean(self) -> None:
+        shutil.copytree(Path(__file__).parents[2] / "effects", self.folder, dirs_exist_ok=True)
+        self.run_tool("new e.json")
+        names = [path.name for path in self.folder.glob("*.json") if ".schema" not in path.name]
+        self.assertEqual(self.run_tool(f"check {' '.join(names)}").stderr, "")
+
+    def test_a_take_cut_short_plays_its_whole_lines(self) -> None:
+        self.effect(CARD)
+        first, last = '{"pose": {"position": [2, 0]}}\n', '{"comment": "}\\"}", "pose": {"position": [9, 9]}}'
+        for size in range(1, len(last), 3):
+            done = self.run_tool("trace e.json", text=first + last[:size] + "\0" * (size % 2 * 99))
+            self.assertRegex(done.stderr, r"^<stdin>:2:1: warning: .*cut short.*\n$")
+            self.assertEqual(len(done.stdout.splitlines()), 1)
+        self.assertEqual(len(self.trace(first + last + "\0\0")), 2)
+        self.assertEqual(self.run_tool("trace e.json", text=first + last).stderr, "")
+        for ending in (last[:-1], last[:5] + "\0" * 4096, "\0"):
+            (self.folder / "take").write_text(first + ending)
+            self.assertEqual(self.render("--input take --size 4x4 --zoom 1 --no-actor").count(255, 0, 0), 8)
+        for ending in (last[:-1] + "\n{}", "\0\n{}", '{"dt": }', "nonsense"):
+            (self.folder / "take").write_text(first + ending)
+            for command in ("trace e.json", "render e.json --out out.png"):
+                self.assertRegex(self.run_tool(f"{command} --input take", 1).stderr, r"^take:2:\d+: error: ")
+
+    def test_render_fits_a_mesh_wherever_its_vertices_are(self) -> None:
+        model: dict[str, Any] = {"type": "model", "mesh": "m.obj", "color": "#ff0000"}
+        turned: dict[str, Any] = {**model, "angles": [20, 30, 100], "rotation": 40, "size": [-2, 1]}
+        particle: dict[str, Any] = {**turned, "type": "particles", "bursts": [{"count": 1}]}
+        ghost: dict[str, Any] = {"type": "afterimage", "color": "#ff0000"}
+        (self.folder / "take").write_text('{"pose": {"mesh": "m.obj", "rotation": 70, "scale": [-1, 1]}}')
+        for element, dimensions, unit, away in ((model, 3, 1, 60), (model, 3, 1e4, 0), (model, 3, 1e-6, 5),
+                                                (model, 2, 1, 900), (turned, 3, 1, 60), (turned, 2, 1, 60),
+                                                (particle, 3, 1, 60), (ghost, 3, 1, 60)):
+            with self.subTest(element=element, dimensions=dimensions, unit=unit):
+                corners = ((0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1))
+                lines = ["v " + " ".join(f"{(x + away) * unit:.9f}" for x in corner) for corner in corners]
+                (self.folder / "m.obj").write_text("\n".join(lines) + "\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+                self.effect(element, dimensions=dimensions)
+                picture = self.render("--size 64x64 --frames 1 --no-actor" + " --input take" * (element is ghost))
+                self.assertGreater(picture.count(255, 0, 0), 100)
+                self.assertEqual(picture.crop(1, 1, 62, 62).count(255, 0, 0), picture.count(255, 0, 0))
+
     def test_a_gallery_effect_is_found_by_name_from_an_installed_copy(self) -> None:
         self.effect(CARD)
         for folder in ("bin", "share/afterglow/effects"):

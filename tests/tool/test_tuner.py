@@ -42,6 +42,12 @@ class TunerTest(unittest.TestCase):
     def expect_square(self, tuner: Tuner, color: tuple[int, int, int], side: int) -> None:
         wait_for(f"a square of {color}, {side} across", lambda: tuner.picture().count(*color) == side * side)
 
+    def test_a_take_cut_short_plays(self) -> None:
+        self.write(CARD.replace("40.0", '{ "value": 40, "bind": "power", "mode": "multiply" }'))
+        (self.folder / "take").write_text('{"set": {"power": 2}}\n{"set": {"pow\0\0')
+        with Tuner(self.path, "--zoom", "1", "--input", str(self.folder / "take")) as tuner:
+            self.expect_square(tuner, RED, 80)
+
     def test_bind_slide_undo_and_save(self) -> None:
         with Tuner(self.path, "--zoom", "1") as tuner:
             self.expect_square(tuner, RED, 40)

@@ -187,6 +187,9 @@ static bool start(tuner *t, const options *given, const char *path, ag_error *er
         t->view = view_of(&t->scene, (float)given->zoom);
         t->fit_wanted = false;
     }
+    if (t->scene.take_is_cut) {
+        tell(t, false, "%s: " CUT_TAKE_MESSAGE, given->input);
+    }
     ag_watch(t->scene.world, hear, t);
     sample_eases(t);
     return !t->scene.effect.id || scene_check_settings(&t->scene, error);
