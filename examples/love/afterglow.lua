@@ -36,7 +36,7 @@ typedef void ag_collide_fn(void *user, ag_sweep *sweeps, int count);
 typedef enum ag_lanes_choice { AG_LANES_BEST, AG_LANES_PLAIN, AG_LANES_FOUR, AG_LANES_EIGHT } ag_lanes_choice;
 typedef struct ag_world_desc { bool y_down; float unit; uint32_t seed; int max_instances; int max_items; const char
     *root; ag_allocator allocator; ag_files files; ag_jobs jobs; ag_mesh_reader *read_mesh; ag_collide_fn *collide;
-    ag_report_fn *log; void *user; ag_lanes_choice lanes; } ag_world_desc;
+    ag_report_fn *log; void *user; ag_lanes_choice lanes; float replay_distance; } ag_world_desc;
 ag_world *ag_world_create(const ag_world_desc *desc);
 void ag_world_destroy(ag_world *world);
 void ag_update(ag_world *world, double dt);

@@ -12,8 +12,8 @@
  *     ag_gl_draw(gl, ag_build_draw_list(world, &camera));
  *
  * In every `desc` struct, a field left zero takes its default. Paths and names are UTF-8. A call without an
- * `ag_error` argument that fails returns false or zero, counts in ag_stats.refused and tells the world's `log`.
- * One that takes a const world, such as ag_sheet_animate, tells only by its result. */
+ * `ag_error` argument that fails returns false, zero or -1, and counts in ag_stats.refused. Each different mistake
+ * that no `ag_error` takes is told once: to the world's `log`, or without one on standard error. */
 #ifndef AFTERGLOW_H
 #define AFTERGLOW_H
 
@@ -32,7 +32,7 @@
 typedef struct ag_files {
     /* Returns the file's size, or -1 if there is none. Copies the file to `buffer` if it fits `capacity`. */
     int64_t (*read)(void *user, const char *path, void *buffer, size_t capacity);
-    /* Optional, for hot reload: any number that changes when the file does. */
+    /* Needed only for hot reload: any number that changes when the file does. */
     uint64_t (*stamp)(void *user, const char *path);
     void *user;
 } ag_files;
@@ -76,9 +76,11 @@ typedef struct ag_world_desc {
     ag_jobs jobs;
     ag_mesh_reader *read_mesh; /* for mesh files: ag_read_mesh from meshes.h, or the game's own */
     ag_collide_fn *collide;    /* for elements with "collide_with_game" */
-    ag_report_fn *log;         /* hears the first of each kind of refused call and drop (silence) */
+    ag_report_fn *log;         /* hears each different mistake and drop once (standard error) */
     void *user;                /* for `collide` and `log` */
     ag_lanes_choice lanes;
+    /* How far a rollback may move an event that still counts as `replayed` (16 units of a 2D file, 1 of a 3D one). */
+    float replay_distance;
 } ag_world_desc;
 
 typedef struct ag_stats {
@@ -122,8 +124,8 @@ AG_API bool ag_effect_reload_text(ag_world *world, ag_effect effect, const char 
 /* Destroys the effect's instances too. */
 AG_API void ag_effect_unload(ag_world *world, ag_effect effect);
 
-/* Turns on hot reload: each ag_update looks at a few of the loaded files. `report` hears of each reload and,
- * once, of each broken save. If it is NULL, the world's `log` does. */
+/* Turns on hot reload: each ag_update looks at a few of the loaded files, and if one has changed, at all. `report`
+ * hears of each reload and, once, of each broken save. If it is NULL, the world's `log` does. */
 AG_API void ag_watch(ag_world *world, ag_report_fn *report, void *user);
 
 /* Looks at every loaded file now. Returns how many it reloaded. */
@@ -156,7 +158,7 @@ typedef struct ag_spawn_desc {
     const ag_pose *pose;
     const ag_constant_value *constants;
     int constant_count;
-    uint32_t seed;  /* (another for each spawn, from the world's seed) */
+    uint32_t seed;  /* (another for each spawn of the effect, from the world's seed) */
     int group;      /* below AG_GROUP_COUNT: for time scales and cameras */
     bool keep;      /* stay after finishing, for ag_restart; otherwise the instance frees itself */
     bool important; /* may use the last eighth of the world's budgets */
@@ -197,7 +199,7 @@ typedef enum ag_event_type {
 
 typedef struct ag_event {
     ag_event_type type;
-    bool replayed; /* this very event came before, in an update that ag_snapshot_restore undid */
+    bool replayed; /* it came before, at about this time and place, in an update that ag_snapshot_restore undid */
     ag_instance instance;
     const char *name; /* the element's; "" for AG_EVENT_FINISHED */
     float position[3];
@@ -221,7 +223,8 @@ AG_API bool ag_snapshot_restore(ag_world *world, const void *snapshot, size_t si
 /* ---- Takes ---- */
 
 /* Writes what the game feeds one instance to a file, a line an update, for `afterglow play` and `trace`.
- * Start before the instance's first update for an exact replay. A world records one instance at a time. */
+ * Start before the instance's first update for an exact replay. A world records one instance at a time.
+ * Each line is flushed, and a restore takes back those of the updates that it undoes. */
 AG_API bool ag_record_start(ag_world *world, ag_instance instance, const char *path, ag_error *error);
 AG_API bool ag_record_stop(ag_world *world, ag_error *error);
 

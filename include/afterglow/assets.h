@@ -28,10 +28,11 @@ AG_API ag_asset ag_sheet_load(ag_world *world, const char *path, ag_error *error
 /* Cuts a texture into equal frames, named "0", "1" and so on, in reading order. */
 AG_API ag_asset ag_sheet_from_grid(ag_world *world, ag_asset texture, int columns, int rows, ag_error *error);
 
-/* The number of the frame with that name, or -1. */
+/* The number of the frame with that name. An unknown name gives -1, and is told as a mistake. */
 AG_API int ag_sheet_find(const ag_world *world, ag_asset sheet, const char *name);
 
-/* The number of the frame that a looping animation shows after `seconds`, or -1. NULL stands for all frames. */
+/* The number of the frame that a looping animation shows after `seconds`, or likewise -1. NULL stands for all frames.
+ */
 AG_API int ag_sheet_animate(const ag_world *world, ag_asset sheet, const char *animation, double seconds);
 
 /* Sets the pose's texture, size (in pixels times the world's `unit`), uv, pivot and `rotated` to show a frame.

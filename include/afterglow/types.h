@@ -55,7 +55,8 @@ typedef enum ag_status {
     AG_ERROR_GL
 } ag_status;
 
-/* Every `ag_error *` argument may be NULL. It is written only on failure. */
+/* Every `ag_error *` argument is written only on failure. It may be NULL; a failed load is then told to the
+ * world's `log`. */
 typedef struct ag_error {
     ag_status status;
     int line, column; /* from 1; 0 where there is no place to point at */

@@ -174,8 +174,10 @@ static bool read_page(reader *in, const ag_json *image, const ag_json *frames) {
     for (const ag_json *node = frames->child; read && node; node = node->next)
         read = read_frame(in, node, page);
     /* The image may be what was wrong, so a new one is worth another try. */
+    if (!read && page.id)
+        ag_store_blame(in->store, page);
     if (!read)
-        ag_sources_add(in->sources, path, NULL);
+        ag_store_add_culprits(in->store, in->sources, in->error);
     return read;
 }
 

@@ -20,6 +20,7 @@ static uint64_t stamp_of(const uint64_t *facts, int count) {
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
+#include <io.h>
 #include <windows.h>
 
 static bool widen(const char *path, wchar_t wide[AG_MAX_PATH]) {
@@ -80,7 +81,11 @@ FILE *ag_disk_open(const char *path) {
 
 FILE *ag_disk_create(const char *path) {
     wchar_t wide[AG_MAX_PATH];
-    return widen(path, wide) ? _wfopen(wide, L"wb") : NULL;
+    return widen(path, wide) ? _wfopen(wide, L"w+b") : NULL;
+}
+
+bool ag_disk_truncate(FILE *file, long size) {
+    return _chsize(_fileno(file), size) == 0;
 }
 
 /* Windows has already ignored the case. */
@@ -130,7 +135,11 @@ FILE *ag_disk_open(const char *path) {
 }
 
 FILE *ag_disk_create(const char *path) {
-    return fopen(path, "wb");
+    return fopen(path, "w+b");
+}
+
+bool ag_disk_truncate(FILE *file, long size) {
+    return ftruncate(fileno(file), (off_t)size) == 0;
 }
 
 /* Respells `part`, the end of `path`, as its folder does. */

@@ -18,6 +18,9 @@ bool ag_disk_resolve(const char *path, char resolved[AG_MAX_PATH]);
 FILE *ag_disk_open(const char *path);
 FILE *ag_disk_create(const char *path);
 
+/* Cuts a flushed file short. */
+bool ag_disk_truncate(FILE *file, long size);
+
 /* Respells a missing file's path to one that exists and differs only in letter case, if there is one. */
 bool ag_disk_correct_case(char path[AG_MAX_PATH]);
 

@@ -26,6 +26,7 @@ static bool is_used(const ag_param *param) {
 static bool check_animation(ag_reader *reader, const ag_json *object, ag_asset sheet, const char *name) {
     if (ag_store_animation_length(reader->store, sheet, name) > 0)
         return true;
+    ag_store_blame(reader->store, sheet);
     const ag_atlas *atlas = ag_store_atlas(reader->store, sheet);
     const char *best = NULL;
     for (int i = 0; atlas && i < atlas->animations.count; i++)

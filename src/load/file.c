@@ -186,3 +186,18 @@ FILE *ag_file_create(const char *path, ag_error *error) {
         fail_system(error, path, "write");
     return file;
 }
+
+bool ag_file_drop_lines(FILE *file, uint64_t count) {
+    long end = fflush(file) == 0 ? ftell(file) : -1;
+    for (uint64_t breaks = 0; end > 0 && breaks <= count;) {
+        char block[1024];
+        long size = AG_MIN(end, (long)sizeof block);
+        end -= size;
+        if (fseek(file, end, SEEK_SET) != 0 || fread(block, 1, (size_t)size, file) != (size_t)size)
+            return false;
+        while (size > 0 && (breaks += block[size - 1] == '\n') <= count)
+            size--;
+        end += size;
+    }
+    return end >= 0 && fflush(file) == 0 && ag_disk_truncate(file, end) && fseek(file, 0, SEEK_END) == 0;
+}

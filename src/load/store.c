@@ -34,7 +34,8 @@ typedef struct entry {
     int holds, game_holds;
     int next; /* in its bucket, or among the free */
     uint16_t generation;
-    bool unreported; /* reloaded along with its sheet, which ag_store_refresh has yet to say */
+    bool kept;
+    uint32_t seen, upset; /* the latest round that looked at it, and that found it broken or of another size */
 } entry;
 
 typedef struct cached_border {
@@ -50,8 +51,13 @@ struct ag_store {
     AG_ARRAY(entry) entries; /* beside `infos` */
     int buckets[BUCKETS], first_free;
     uint32_t version; /* the newest entry's; no two share one */
-    bool refreshing;
-    char culprit[AG_MAX_PATH];
+    ag_sources culprits;
+    bool culprits_lost; /* for lack of memory */
+
+    uint32_t round;
+    ag_outcome_fn *listener; /* NULL between rounds */
+    void *listener_context;
+    bool textures_changed;
 };
 
 static bool starts_with(const char *text, const char *start) {
@@ -136,20 +142,22 @@ static ag_asset find(ag_store *store, ag_asset_kind kind, const char *path) {
     return (ag_asset){0};
 }
 
+static void refit(ag_store *store, int index) {
+    ag_atlas_fit(&store->entries.data[index].content.atlas, store);
+    store->infos.data[index].version = ++store->version;
+}
+
 static void refit_sheets(ag_store *store, ag_asset texture) {
     for (int i = 0; i < store->entries.count; i++) {
-        ag_atlas *atlas = &store->entries.data[i].content.atlas;
+        const ag_atlas *atlas = &store->entries.data[i].content.atlas;
         for (int page = 0; page < atlas->pages.count; page++)
-            if (atlas->pages.data[page].id == texture.id) {
-                ag_atlas_fit(atlas, store);
-                store->infos.data[i].version = ++store->version;
-                break;
-            }
+            if (atlas->pages.data[page].id == texture.id)
+                refit(store, i);
     }
 }
 
-/* Swaps `made` with the entry's content. */
-static void publish(ag_store *store, int index, content *made) {
+/* Swaps `made` with the entry's content. Returns whether a texture's size has changed. */
+static bool publish(ag_store *store, int index, content *made) {
     content old = store->entries.data[index].content;
     store->entries.data[index].content = *made;
     ag_asset_info *info = &store->infos.data[index];
@@ -160,10 +168,7 @@ static void publish(ag_store *store, int index, content *made) {
     info->texture.name = info->mesh.name = starts_with(info->path, GAME) ? info->path + strlen(GAME) : NULL;
     info->version = ++store->version;
     *made = old;
-    /* A new entry has no sheets yet, and searching for them would make loading quadratic. */
-    bool resized = old.texture.width != info->texture.width || old.texture.height != info->texture.height;
-    if (resized && store->entries.data[index].holds > 0)
-        refit_sheets(store, info->asset);
+    return old.texture.width != info->texture.width || old.texture.height != info->texture.height;
 }
 
 static bool make_room(ag_store *store, const char *path, ag_error *error) {
@@ -189,7 +194,8 @@ static ag_asset insert(ag_store *store, ag_asset_kind kind, const char *path, co
     int index = store->first_free - 1;
     entry *slot = &store->entries.data[index];
     store->first_free = slot->next;
-    *slot = (entry){.sources.files = &store->files, .generation = (uint16_t)(slot->generation % UINT16_MAX + 1)};
+    *slot =
+        (entry){.sources.files = &store->files, .generation = (uint16_t)(slot->generation + 1), .seen = store->round};
     if (path) {
         slot->next = *bucket_of(store, path);
         *bucket_of(store, path) = index + 1;
@@ -215,7 +221,9 @@ static void erase(ag_store *store, int index) {
     free_content(store, &slot->content);
     ag_sources_free(&slot->sources);
     *slot = (entry){.next = store->first_free, .generation = slot->generation};
-    store->first_free = index + 1;
+    /* A place that has used up its generations stays empty, so that no handle ever comes twice. */
+    if (slot->generation < UINT16_MAX)
+        store->first_free = index + 1;
 }
 
 ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc) {
@@ -225,6 +233,7 @@ ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc) {
         return NULL;
     store->files = (ag_file_system){memory, desc->files, root_size ? memcpy(store + 1, desc->root, root_size) : NULL};
     store->read_mesh = desc->read_mesh;
+    store->culprits = ag_store_no_sources(store);
     return store;
 }
 
@@ -234,6 +243,7 @@ void ag_store_destroy(ag_store *store) {
     for (int i = 0; i < store->infos.count; i++)
         if (store->infos.data[i].asset.id)
             erase(store, i);
+    ag_sources_free(&store->culprits);
     ag_free(store->files.memory, store->infos.data);
     ag_free(store->files.memory, store->entries.data);
     ag_free(store->files.memory, store);
@@ -275,34 +285,106 @@ bool ag_store_take_from_game(ag_store *store, ag_asset asset) {
     return true;
 }
 
+ag_asset ag_store_keep(ag_store *store, ag_asset acquired) {
+    entry *found = entry_of(store, acquired);
+    found->holds -= found->kept;
+    found->kept = true;
+    return acquired;
+}
+
+/* ---- Reloading ---- */
+
+ag_sources ag_store_no_sources(const ag_store *store) {
+    return (ag_sources){.files = &store->files};
+}
+
+const ag_sources *ag_store_sources(const ag_store *store, int index) {
+    return &store->entries.data[index].sources;
+}
+
+void ag_store_blame(ag_store *store, ag_asset asset) {
+    ag_sources_free(&store->culprits);
+    const entry *found = entry_of(store, asset);
+    store->culprits_lost = found && !ag_sources_append(&store->culprits, &found->sources);
+}
+
+void ag_store_add_culprits(ag_store *store, ag_sources *sources, ag_error *failure) {
+    if (store->culprits_lost || !ag_sources_append(sources, &store->culprits))
+        ag_fail_memory(failure, NULL);
+    ag_store_blame(store, (ag_asset){0});
+}
+
+static bool reload(ag_store *store, int index) {
+    ag_asset_info info = store->infos.data[index];
+    content made = {0};
+    ag_sources sources = ag_store_no_sources(store);
+    ag_error error;
+    bool read = read_content(store, info.kind, info.path, &sources, &made, &error);
+    if (!read || publish(store, index, &made))
+        store->entries.data[index].upset = store->round;
+    store->textures_changed |= read && info.kind == AG_ASSET_TEXTURE;
+    free_content(store, &made);
+    ag_sources *watched = &store->entries.data[index].sources;
+    ag_sources_settle(watched, &sources, read ? NULL : &error);
+    if (!read && ag_sources_fail_anew(watched, &error))
+        store->listener(store->listener_context, info.path, &error);
+    return read;
+}
+
+static void refresh(ag_store *store, int index) {
+    if (!store->listener || store->entries.data[index].seen == store->round)
+        return;
+    store->entries.data[index].seen = store->round;
+    if (ag_sources_changed(&store->entries.data[index].sources) && reload(store, index)) {
+        store->listener(store->listener_context, store->infos.data[index].path, NULL);
+        return;
+    }
+
+    /* A sheet is read again if an image has changed its size or gone, since it may not fit, or may find another. */
+    ag_atlas atlas = store->entries.data[index].content.atlas;
+    bool upset = false;
+    for (int i = 0; i < atlas.pages.count; i++) {
+        int page = AG_ASSET_INDEX(atlas.pages.data[i]);
+        refresh(store, page);
+        upset |= store->entries.data[page].upset == store->round;
+    }
+    if (upset && (atlas.columns || !reload(store, index)))
+        refit(store, index);
+}
+
+void ag_store_begin_round(ag_store *store, ag_outcome_fn *listener, void *context) {
+    store->round++;
+    store->listener = listener;
+    store->listener_context = context;
+    store->textures_changed = false;
+}
+
+/* Sheets go first, so that an image which they no longer name is not missed. */
+bool ag_store_finish_round(ag_store *store) {
+    for (int i = 0; i < store->infos.count; i++)
+        if (store->infos.data[i].kind == AG_ASSET_SHEET && *store->infos.data[i].path)
+            refresh(store, i);
+    for (int i = 0; i < store->infos.count; i++)
+        refresh(store, i);
+    store->listener = NULL;
+    return store->textures_changed;
+}
+
 /* ---- From files ---- */
-
-char *ag_store_read(ag_store *store, const char *path, size_t limit, size_t *size, ag_error *error) {
-    return ag_file_read(&store->files, path, limit, size, error);
-}
-
-uint64_t ag_store_stamp(ag_store *store, const char *path) {
-    return ag_file_stamp(&store->files, path);
-}
 
 static ag_asset acquire_file(ag_store *store, ag_asset_kind kind, const char *path, ag_error *error) {
     ag_asset asset = find(store, kind, path);
-    if (asset.id)
+    if (asset.id) {
+        refresh(store, AG_ASSET_INDEX(asset));
         return asset;
+    }
     content made = {0};
-    ag_sources sources = {.files = &store->files};
+    ag_sources sources = ag_store_no_sources(store);
     if (read_content(store, kind, path, &sources, &made, error))
         asset = insert(store, kind, path, &made, error);
     free_content(store, &made);
-    if (asset.id) {
-        entry_of(store, asset)->sources = sources;
-        return asset;
-    }
-    /* Unless a sheet's image has just taken the blame, it falls on this file, or on one that it could not read. */
-    bool own = sources.list.count == 0 || error->status != AG_ERROR_FILE;
-    if (!store->culprit[0])
-        snprintf(store->culprit, AG_MAX_PATH, "%s", own ? path : sources.list.data[sources.list.count - 1].path);
-    ag_sources_free(&sources);
+    ag_store_blame(store, (ag_asset){0});
+    *(asset.id ? &entry_of(store, asset)->sources : &store->culprits) = sources;
     return asset;
 }
 
@@ -320,7 +402,6 @@ static ag_asset acquire_named(ag_store *store, ag_asset_kind kind, const char *n
 ag_asset ag_store_acquire(ag_store *store, ag_asset_kind kind, const char *name, const char *beside, ag_error *error) {
     ag_error unheard;
     char path[AG_MAX_PATH];
-    store->culprit[0] = '\0';
     if (starts_with(name, BUILTIN) || starts_with(name, GAME))
         return acquire_named(store, kind, name, error);
     if (!ag_path_join(path, beside, name, error))
@@ -328,50 +409,8 @@ ag_asset ag_store_acquire(ag_store *store, ag_asset_kind kind, const char *name,
     return acquire_file(store, kind, path, error ? error : &unheard);
 }
 
-void ag_store_take_culprit(ag_store *store, char path[AG_MAX_PATH]) {
-    memcpy(path, store->culprit, strlen(store->culprit) + 1);
-    store->culprit[0] = '\0';
-}
-
-/* A failure is remembered only with `settle`; without, the next look finds the same change. */
-static bool reload(ag_store *store, int index, bool settle, ag_error *error) {
-    ag_asset_info info = store->infos.data[index];
-    content made = {0};
-    ag_sources sources = {.files = &store->files};
-    bool read = read_content(store, info.kind, info.path, &sources, &made, error);
-    if (read)
-        publish(store, index, &made);
-    free_content(store, &made);
-    if (read || (settle && error->status != AG_ERROR_MEMORY)) {
-        ag_sources old = store->entries.data[index].sources;
-        store->entries.data[index].sources = sources;
-        sources = old;
-    }
-    ag_sources_free(&sources);
-    return read;
-}
-
 ag_asset ag_store_acquire_page(ag_store *store, const char *path, ag_error *error) {
-    ag_asset page = acquire_file(store, AG_ASSET_TEXTURE, path, error);
-    if (page.id && store->refreshing && ag_sources_changed(&entry_of(store, page)->sources) &&
-        reload(store, AG_ASSET_INDEX(page), false, NULL))
-        entry_of(store, page)->unreported = true;
-    return page;
-}
-
-ag_refresh ag_store_refresh(ag_store *store, int index, ag_error *error) {
-    if (index < 0 || index >= store->entries.count)
-        return AG_UNCHANGED;
-    bool unreported = store->entries.data[index].unreported;
-    store->entries.data[index].unreported = false;
-    if (!ag_sources_changed(&store->entries.data[index].sources))
-        return unreported ? AG_RELOADED : AG_UNCHANGED;
-    ag_error unheard;
-    store->refreshing = true;
-    bool read = reload(store, index, true, error ? error : &unheard);
-    store->refreshing = false;
-    store->culprit[0] = '\0';
-    return read ? AG_RELOADED : AG_BROKEN;
+    return acquire_file(store, AG_ASSET_TEXTURE, path, error);
 }
 
 /* ---- From the game ---- */
@@ -384,9 +423,9 @@ static ag_asset add(ag_store *store, ag_asset_kind kind, const char *name, conte
         ready = ag_fail(error, AG_ERROR_LIMIT, NULL, "the name is longer than the limit of %d bytes", AG_MAX_PATH - 6);
     if (ready && name)
         asset = find(store, kind, path);
-    if (asset.id)
-        publish(store, AG_ASSET_INDEX(asset), made);
-    else if (ready)
+    if (asset.id && publish(store, AG_ASSET_INDEX(asset), made))
+        refit_sheets(store, asset);
+    else if (!asset.id && ready)
         asset = insert(store, kind, name ? path : NULL, made, error);
     free_content(store, made);
     return asset;

@@ -3,7 +3,7 @@
 #define AG_LOAD_STORE_H
 
 #include "base/ops.h"
-#include "load/file.h"
+#include "load/sources.h"
 
 #define AG_MAX_ASSETS 65536
 #define AG_MAX_SHADER_BYTES ((size_t)1 << 20)
@@ -16,18 +16,15 @@ ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc);
 void ag_store_destroy(ag_store *store);
 ag_memory *ag_store_memory(ag_store *store);
 
-/* A whole file with a NUL after it, for ag_free, or NULL. */
-char *ag_store_read(ag_store *store, const char *path, size_t limit, size_t *size, ag_error *error);
-
-/* Changes when the file does, and when it comes or goes. */
-uint64_t ag_store_stamp(ag_store *store, const char *path);
+/* An empty list, for reading files as the store does. */
+ag_sources ag_store_no_sources(const ag_store *store);
 
 /* `name` is "builtin:NAME", "game:NAME" or a path beside the file `beside`, which may be NULL. */
 ag_asset ag_store_acquire(ag_store *store, ag_asset_kind kind, const char *name, const char *beside, ag_error *error);
 void ag_store_retain(ag_store *store, ag_asset asset);
 void ag_store_release(ag_store *store, ag_asset asset);
 
-/* A sheet's image, by a path that is already joined. While a sheet reloads, this brings the image up to date too. */
+/* A sheet's image, by a path that is already joined. */
 ag_asset ag_store_acquire_page(ag_store *store, const char *path, ag_error *error);
 
 /* Like acquiring, for what the game makes. */
@@ -39,8 +36,15 @@ ag_asset ag_store_add_grid(ag_store *store, ag_asset texture, int columns, int r
 ag_asset ag_store_give_to_game(ag_store *store, ag_asset acquired);
 bool ag_store_take_from_game(ag_store *store, ag_asset asset);
 
-/* The file that the latest failed acquire tripped on, so that a reload can wait for it. Reading it clears it to "". */
-void ag_store_take_culprit(ag_store *store, char path[AG_MAX_PATH]);
+/* Turns a hold into the one that lasts as long as the store, however often it is asked for. */
+ag_asset ag_store_keep(ag_store *store, ag_asset acquired);
+
+/* The culprits are the files whose change might mend a failed load: those that the latest acquire tripped on, or those
+ * of an asset that is blamed for not fitting its user. Blaming none clears them. */
+void ag_store_blame(ag_store *store, ag_asset asset);
+
+/* If memory runs out, that replaces `failure`. */
+void ag_store_add_culprits(ag_store *store, ag_sources *sources, ag_error *failure);
 
 ag_asset_list ag_store_list(const ag_store *store);
 
@@ -48,14 +52,17 @@ ag_asset_list ag_store_list(const ag_store *store);
 const ag_asset_info *ag_store_info(const ag_store *store, ag_asset asset);
 const struct ag_atlas *ag_store_atlas(const ag_store *store, ag_asset sheet);
 
-typedef enum ag_refresh {
-    AG_UNCHANGED,
-    AG_RELOADED,
-    AG_BROKEN /* once for each broken save; the last good content stays */
-} ag_refresh;
+/* The files of entry `index` of the list. */
+const ag_sources *ag_store_sources(const ag_store *store, int index);
 
-/* Reloads entry `index` of the list if its file has changed. */
-ag_refresh ag_store_refresh(ag_store *store, int index, ag_error *error);
+/* Hears of each reload, with a NULL `mistake`, and once of each broken save, after which the last good content stays.
+ */
+typedef void ag_outcome_fn(void *context, const char *path, const ag_error *mistake);
+
+/* A round of reloads looks at each asset once: when it is acquired, or else at the finish. So nothing is built on a
+ * stale one. Finishing returns whether any texture has changed. */
+void ag_store_begin_round(ag_store *store, ag_outcome_fn *listener, void *context);
+bool ag_store_finish_round(ag_store *store);
 
 /* Replaces each texture's id by ag_sprite.border for a rectangle of it, which is given as the two words of
  * ag_sprite.uv. A border leaves a texel spare for filtering, and is 0 where the pixels are unknown. Cached, since every

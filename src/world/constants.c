@@ -1,4 +1,6 @@
-/* Constants. A handle is a span of the registers, or the world's number for a name, which each effect maps. */
+/* Constants. A handle is a span of the registers, or the hash of a name, which each effect maps. So the world
+ * keeps no names, and a handle means its name for ever. */
+#include "base/hash.h"
 #include "base/suggest.h"
 #include "effect/expression.h"
 #include "world/world.h"
@@ -10,32 +12,36 @@
 #define FIRST_NAME 512
 #define LARGEST_EXACT (1 << 24)
 
-static int find_name(const ag_world *world, const char *name) {
-    int number = 0;
-    while (number < world->names.count && strcmp(world->names.data[number], name) != 0)
-        number++;
-    return number;
+static inline ag_named_span *place_of(const ag_loaded *loaded, uint32_t id) {
+    ag_named_span *place = &loaded->spans[id & loaded->span_mask];
+    for (uint32_t next = id + 1; place->constant.id != id && place->constant.id; next++)
+        place = &loaded->spans[next & loaded->span_mask];
+    return place;
 }
 
-ag_span *ag_map_constants(ag_world *world, const ag_effect_def *def, int *count) {
-    *count = world->names.count + def->constant_count;
-    ag_span *spans = AG_RESERVE(&world->memory, world->names, *count)
-                         ? ag_alloc(&world->memory, (size_t)*count * sizeof *spans)
-                         : NULL;
-    for (int i = 0; spans && i < def->constant_count; i++) {
-        const ag_constant_info *constant = &def->constants[i];
-        int number = find_name(world, constant->name);
-        if (number == world->names.count) {
-            world->names.data[number] = ag_copy_text(&world->memory, constant->name);
-            if (!world->names.data[number]) {
-                ag_free(&world->memory, spans);
-                return NULL;
-            }
-            world->names.count++;
-        }
-        spans[number] = (ag_span){(uint8_t)constant->first, (uint8_t)constant->count};
+/* Where two names of one effect have the same hash, the later takes the next number. */
+static ag_constant by_name(const ag_loaded *loaded, const char *name) {
+    for (uint32_t id = ag_hash_text(name);; id++) {
+        const ag_named_span *place = place_of(loaded, id);
+        if (id >= FIRST_NAME && (!place->constant.id || strcmp(loaded->def->constants[place->index].name, name) == 0))
+            return (ag_constant){id};
     }
-    return spans;
+}
+
+bool ag_map_constants(ag_world *world, ag_loaded *loaded) {
+    const ag_effect_def *def = loaded->def;
+    uint32_t size = 1;
+    while (size < 4 * (uint32_t)def->constant_count)
+        size *= 2;
+    loaded->span_mask = size - 1;
+    loaded->spans = ag_alloc(&world->memory, size * sizeof *loaded->spans);
+    for (int i = 0; loaded->spans && i < def->constant_count; i++) {
+        const ag_constant_info *info = &def->constants[i];
+        ag_constant constant = by_name(loaded, info->name);
+        *place_of(loaded, constant.id) =
+            (ag_named_span){constant, {(uint8_t)info->first, (uint8_t)info->count}, (uint16_t)i};
+    }
+    return loaded->spans != NULL;
 }
 
 static ag_constant by_number(int first, int count) {
@@ -56,18 +62,41 @@ ag_constant ag_constant_find(ag_world *world, ag_effect effect, const char *name
                   "needs a loaded effect and a name");
         return (ag_constant){0};
     }
-    if (ag_named_constant(loaded->def, name))
-        return (ag_constant){(uint32_t)(FIRST_NAME + find_name(world, name))};
+    ag_constant constant = by_name(loaded, name);
+    if (place_of(loaded, constant.id)->constant.id)
+        return constant;
     world->refused++;
-    ag_complain(world, AG_COMPLAINT_CONSTANT, "%s has no constant \"%s\"%s", loaded->path, name,
+    if (ag_is_new_mistake(world, AG_COMPLAINT_CONSTANT, loaded->path, name, (uint32_t)ag_effect_index(effect)))
+        ag_tell(world, AG_COMPLAINT_CONSTANT, "%s has no constant \"%s\"%s", loaded->path, name,
                 ag_did_you_mean(ag_nearest_constant(loaded->def, name, NULL)).text);
     return (ag_constant){0};
 }
 
-static ag_span span_of(const ag_loaded *loaded, ag_constant constant) {
+static const char *name_of(const ag_world *world, ag_constant constant) {
+    AG_EACH_EFFECT(loaded, world) {
+        const ag_named_span *place = place_of(loaded, constant.id);
+        if (place->constant.id)
+            return loaded->def->constants[place->index].name;
+    }
+    return NULL;
+}
+
+static bool refuse_constant(ag_world *world, const ag_loaded *loaded, ag_constant constant, const char *call) {
+    world->refused++;
+    bool follows_failed_find = !constant.id && world->told.of_kind[AG_COMPLAINT_CONSTANT] > 0;
+    if (follows_failed_find || !ag_is_new_mistake(world, AG_COMPLAINT_CONSTANT, loaded->path, "", constant.id))
+        return false;
+    const char *name = name_of(world, constant);
+    if (name)
+        ag_tell(world, AG_COMPLAINT_CONSTANT, "%s: %s has no constant \"%s\"", call, loaded->path, name);
+    else
+        ag_tell(world, AG_COMPLAINT_CONSTANT, "%s: %s has no such constant", call, loaded->path);
+    return false;
+}
+
+static inline ag_span span_of(const ag_loaded *loaded, ag_constant constant) {
     if (constant.id >= FIRST_NAME)
-        return constant.id - FIRST_NAME < (uint32_t)loaded->span_count ? loaded->spans[constant.id - FIRST_NAME]
-                                                                       : (ag_span){0};
+        return place_of(loaded, constant.id)->span;
     ag_span span = {(uint8_t)(constant.id & ((1u << COUNT_SHIFT) - 1)), (uint8_t)(constant.id >> COUNT_SHIFT)};
     return span.count <= 4 && span.first + span.count <= AG_COMPONENT_COUNT ? span : (ag_span){0};
 }
@@ -79,7 +108,7 @@ static AG_ALWAYS_INLINE bool set(ag_world *world, ag_instance instance, ag_const
         return ag_need_instance(world, instance, call) != NULL;
     ag_span span = span_of(&world->effects.data[slot->effect], constant);
     if (span.count == 0)
-        return ag_refuse(world, AG_COMPLAINT_CONSTANT, call, "the instance's effect has no such constant");
+        return refuse_constant(world, &world->effects.data[slot->effect], constant, call);
     if (!values || count < 1)
         return ag_refuse(world, AG_COMPLAINT_VALUE, call, "needs at least one value");
     count = count == 1 ? 1 : AG_MIN(count, span.count); /* spelt out, so that ag_set_float has no loops */

@@ -1,82 +1,146 @@
 #include "world/events.h"
 
 #include "base/hash.h"
+#include "world/record.h"
+#include "world/world.h"
 
-/* How many updates back a replayed event is still known. */
-#define MEMORY_UPDATES 1024
+/* How far a correction may move an event, in the units of a 2D file, which are pixels, and of a 3D one, metres. */
+#define REACH_2D 16.0f
+#define REACH_3D 1.0f
 
-static ag_heard *find_place(const ag_events *events, uint64_t id) {
-    for (uint64_t place = id;; place++) {
-        ag_heard *entry = &events->heard.data[place & (uint64_t)(events->heard.count - 1)];
-        if (!entry->id || entry->id == id)
-            return entry;
+#define TIDY_UPDATES 256
+#define SPARE_ROOM 4096
+
+/* ---- Order ---- */
+
+/* The element's place in its file, which the finish follows. An element's events come together, so the search starts
+ * from the last one's. */
+static int element_of(const ag_world *world, const ag_happening *happening, int last) {
+    const ag_effect_def *def = ag_find_effect(world, happening->effect)->def;
+    for (int i = 0; i < def->element_count && happening->event.type != AG_EVENT_FINISHED; i++)
+        if (def->elements[(last + i) % def->element_count].name == happening->event.name)
+            return (last + i) % def->element_count;
+    return AG_MAX_ELEMENTS;
+}
+
+/* By time, then instance, element and particle: never by the order of announcing, which may follow pools' capacity. */
+static bool put_in_order(ag_events *events, ag_sim *sim) {
+    const ag_happening *all = sim->events.data;
+    ag_sort_list *order = &events->order;
+    if (!AG_RESERVE(sim->memory, *order, sim->events.count))
+        return false;
+    order->count = sim->events.count;
+    for (int i = 0, element = 0; i < order->count; i++) {
+        element = element_of(events->world, &all[i], element);
+        uint32_t place = ag_hash_bytes(all[i].event.position, sizeof all[i].event.position) >> 13;
+        order->data[i] = (ag_sort_entry){(uint64_t)element << 51 | (uint64_t)all[i].which << 19 | place, 0, i};
     }
+    bool sorted = ag_sort(sim->memory, order, &events->spare);
+    for (int i = 0; i < order->count; i++)
+        order->data[i].key = all[order->data[i].index].event.instance.id >> AG_SLOT_BITS;
+    sorted = sorted && ag_sort(sim->memory, order, &events->spare);
+    for (int i = 0; i < order->count; i++)
+        order->data[i].key = ag_sortable(-all[order->data[i].index].event.ago);
+    return sorted && ag_sort(sim->memory, order, &events->spare);
 }
 
-/* Keeps the table under half full, first by forgetting old events and then by growing. */
-static bool make_room(ag_events *events, ag_memory *memory, uint64_t update) {
-    if (2 * events->heard_count < events->heard.count)
-        return true;
-    if (!AG_RESERVE(memory, events->old, events->heard.count / 2))
-        return false;
-    int kept = 0, size = AG_MAX(events->heard.count, 256);
-    for (int i = 0; i < events->heard.count; i++)
-        if (events->heard.data[i].id && events->heard.data[i].update + MEMORY_UPDATES >= update)
-            events->old.data[kept++] = events->heard.data[i];
-    size *= 4 * kept > size ? 2 : 1;
-    if (!AG_RESERVE(memory, events->heard, size))
-        return false;
-    events->heard.count = size;
-    memset(events->heard.data, 0, (size_t)size * sizeof(ag_heard));
-    for (int i = 0; i < kept; i++)
-        *find_place(events, events->old.data[i].id) = events->old.data[i];
-    events->heard_count = kept;
-    return true;
+/* ---- Replays ---- */
+
+static float reach_of(const ag_world *world, const ag_effect_def *def) {
+    float given = world->desc.replay_distance;
+    return given > 0 ? given : world->desc.unit * (def->dimensions == 3 ? REACH_3D : REACH_2D);
 }
 
-/* The handle plays no part, since one more spawn in the replay changes all the later ones. */
-static bool hear(ag_events *events, ag_memory *memory, const ag_happening *happening, uint64_t update) {
-    if (!make_room(events, memory, update))
+static bool plays_on(const ag_world *world, const ag_hearing *undone) {
+    const ag_slot *slot = ag_find_slot(world, undone->instance);
+    const ag_instance_state *state = slot ? ag_slot_state(world, slot) : NULL;
+    if (!state || state->seed != undone->seed)
         return false;
-    uint32_t what = ag_hash_pair(ag_hash_pair(happening->effect.id, happening->event.type), (uint32_t)update);
-    uint64_t id =
-        (uint64_t)(what | 1u << 31) << 32 |
-        ag_hash_pair(ag_hash_pair(what, happening->seed), happening->which ^ ag_hash_text(happening->event.name));
-    ag_heard *entry = find_place(events, id);
-    events->heard_count += !entry->id;
-    if (!entry->id || entry->update != update)
-        *entry = (ag_heard){.id = id, .update = update};
-    entry->times = entry->pass == events->pass ? entry->times + 1 : 1;
-    entry->pass = events->pass;
-    bool known = entry->times <= entry->most;
-    entry->most = AG_MAX(entry->most, entry->times);
-    return known;
+    float reach = reach_of(world, world->effects.data[slot->effect].def), square = 0;
+    for (int i = 0; i < 3; i++) {
+        float gap = state->pose.position[i] * world->sim.to_game[i] / reach - undone->origin[i];
+        square += gap * gap;
+    }
+    return square <= 1;
+}
+
+/* The handle plays no part in its kind, since one more spawn in the replay changes all the later ones. */
+static ag_hearing hearing_of(const ag_events *events, const ag_happening *happening) {
+    const ag_world *world = events->world;
+    const ag_event *event = &happening->event;
+    uint32_t kind = ag_hash_pair(ag_hash_pair(ag_hash_text(event->name), happening->effect.id), event->type);
+    ag_hearing made = {.update = events->heard.update,
+                       .instance = event->instance,
+                       .kind = happening->chose_seed ? ag_hash_pair(kind, happening->seed) : kind,
+                       .seed = happening->seed,
+                       .which = happening->which,
+                       .value = event->value,
+                       .pass = events->heard.pass,
+                       .is_collision = event->type == AG_EVENT_COLLISION};
+    const ag_instance_state *state = ag_find_instance(world, event->instance);
+    float reach = reach_of(world, ag_find_effect(world, happening->effect)->def);
+    for (int i = 0; i < 3; i++) {
+        made.position[i] = event->position[i] / reach;
+        made.origin[i] = (state ? state->pose.position[i] * world->sim.to_game[i]
+                                : events->last_places.data[ag_slot_index(event->instance)].at[i]) /
+                         reach;
+    }
+    return made;
+}
+
+static void mark_replayed(ag_events *events, ag_sim *sim, uint64_t update) {
+    int count = events->told.count;
+    if (count > 0 && !AG_RESERVE(sim->memory, events->last_places, events->world->slots.count))
+        count = 0;
+    ag_hearing *hearings = ag_heard_begin(&events->heard, sim->memory, update, count);
+    if (!hearings && events->told.count > 0)
+        ag_complain(events->world, AG_COMPLAINT_MEMORY, "out of memory for telling which events are replayed");
+    if (!hearings)
+        return;
+    for (const ag_event *event = events->told.data; event < events->told.data + count; event++)
+        if (event->type == AG_EVENT_FINISHED)
+            memcpy(&events->last_places.data[ag_slot_index(event->instance)], event->position, sizeof(ag_place));
+    for (int i = 0; i < count; i++)
+        hearings[i] = hearing_of(events, &sim->events.data[events->order.data[i].index]);
+    ag_heard_pair(&events->heard, hearings, count, plays_on, events->world);
+    for (int i = 0; i < count; i++)
+        events->told.data[i].replayed = hearings[i].paired;
+}
+
+/* ---- Publishing ---- */
+
+static void free_lists(ag_events *events, ag_memory *memory) {
+    ag_free(memory, events->told.data);
+    ag_free(memory, events->order.data);
+    ag_free(memory, events->spare.data);
+    ag_free(memory, events->last_places.data);
+}
+
+static void give_back_room(ag_events *events, ag_memory *memory) {
+    ag_heard_tidy(&events->heard, memory);
+    if (events->told.capacity > 8 * events->peak + SPARE_ROOM) {
+        free_lists(events, memory);
+        *events = (ag_events){.world = events->world, .remembers = events->remembers, .heard = events->heard};
+    }
+    events->peak = events->updates = 0;
 }
 
 void ag_events_publish(ag_events *events, ag_sim *sim, uint64_t update) {
     int count = sim->events.count;
-    events->told.count = 0;
-    events->pass++;
-    bool ready = AG_RESERVE(sim->memory, events->told, count) && AG_RESERVE(sim->memory, events->order, count);
-    events->order.count = ready ? count : 0;
-    for (int i = 0; i < events->order.count; i++)
-        events->order.data[i] = (ag_sort_entry){ag_sortable(-sim->events.data[i].event.ago), 0, i};
-    if (!ready || !ag_sort(sim->memory, &events->order, &events->spare)) {
-        sim->dropped_events += (uint64_t)count;
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        const ag_happening *happening = &sim->events.data[events->order.data[i].index];
-        events->told.data[i] = happening->event;
-        events->told.data[i].replayed = events->remembers && hear(events, sim->memory, happening, update);
-    }
-    events->told.count = count;
+    events->peak = AG_MAX(events->peak, count);
+    if (++events->updates == TIDY_UPDATES)
+        give_back_room(events, sim->memory);
+    events->told.count = AG_RESERVE(sim->memory, events->told, count) && put_in_order(events, sim) ? count : 0;
+    sim->dropped_events += (uint64_t)(count - events->told.count);
+    for (int i = 0; i < events->told.count; i++)
+        events->told.data[i] = sim->events.data[events->order.data[i].index].event;
+    if (events->remembers)
+        mark_replayed(events, sim, update);
+    if (events->world->recorder)
+        ag_record_end_update(events->world);
 }
 
 void ag_events_free(ag_events *events, ag_memory *memory) {
-    ag_free(memory, events->told.data);
-    ag_free(memory, events->order.data);
-    ag_free(memory, events->spare.data);
-    ag_free(memory, events->heard.data);
-    ag_free(memory, events->old.data);
+    free_lists(events, memory);
+    ag_heard_free(&events->heard, memory);
 }

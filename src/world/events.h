@@ -4,25 +4,24 @@
 
 #include "base/sort.h"
 #include "elements/sim.h"
+#include "world/heard.h"
 
-typedef struct ag_heard {
-    uint64_t id; /* 0 for an empty place */
-    uint64_t update;
-    uint64_t pass;   /* the latest in which it came */
-    int times, most; /* it came in that pass, and in any one; more than once where instances share a seed */
-} ag_heard;
+typedef struct ag_place {
+    float at[3];
+} ag_place;
 
-/* None of this is in a snapshot: it is what the game knows, which a rollback does not undo. */
 typedef struct ag_events {
+    ag_world *world;
     AG_ARRAY(ag_event) told;
     ag_sort_list order, spare;
+    AG_ARRAY(ag_place) last_places; /* by slot, of the instances that finished in this update */
+    int peak, updates;              /* since room was last given back */
 
-    bool remembers;                /* once a snapshot has been saved */
-    AG_ARRAY(ag_heard) heard, old; /* a hash table, and room to rebuild it in */
-    int heard_count;
-    uint64_t pass; /* counts updates, undone ones too */
+    bool remembers; /* once a snapshot has been saved */
+    ag_heard heard;
 } ag_events;
 
+/* The last step of an update. */
 void ag_events_publish(ag_events *events, ag_sim *sim, uint64_t update);
 void ag_events_free(ag_events *events, ag_memory *memory);
 

@@ -4,6 +4,12 @@
 
 #define FASTEST_TIME 1e6f
 
+static uint32_t next_default_seed(ag_world *world, ag_effect effect) {
+    uint32_t index = (uint32_t)ag_effect_index(effect);
+    return ag_hash_pair(ag_mix(world->desc.seed + index * AG_GOLDEN),
+                        ++world->timeline.default_seeds[index % AG_SEED_SERIES]);
+}
+
 static ag_instance add_instance(ag_world *world, ag_loaded *loaded, const ag_spawn_desc *desc) {
     int slot = ag_free_slot_index(world);
     ag_instance_state *state = slot >= 0 ? ag_playback_add(&loaded->playback, &world->sim) : NULL;
@@ -13,17 +19,16 @@ static ag_instance add_instance(ag_world *world, ag_loaded *loaded, const ag_spa
         return (ag_instance){0};
     }
     uint64_t number = ++world->timeline.spawns;
-    *state =
-        (ag_instance_state){.handle.id = number << AG_SLOT_BITS | (uint64_t)slot,
-                            .seed = desc->seed ? desc->seed : ag_hash_pair(ag_mix(world->desc.seed), (uint32_t)number),
-                            .time_scale = 1,
-                            .group = (uint8_t)desc->group,
-                            .group_bit = 1u << desc->group,
-                            .part_count = 1,
-                            .pose = ag_default_pose(),
-                            .keep = desc->keep,
-                            .chose_seed = desc->seed != 0,
-                            .important = desc->important};
+    *state = (ag_instance_state){.handle.id = number << AG_SLOT_BITS | (uint64_t)slot,
+                                 .seed = desc->seed ? desc->seed : next_default_seed(world, loaded->playback.handle),
+                                 .time_scale = 1,
+                                 .group = (uint8_t)desc->group,
+                                 .group_bit = 1u << desc->group,
+                                 .part_count = 1,
+                                 .pose = ag_default_pose(),
+                                 .keep = desc->keep,
+                                 .chose_seed = desc->seed != 0,
+                                 .important = desc->important};
     memcpy(state->registers, loaded->def->registers, sizeof state->registers);
     ag_take_slots(world, loaded, loaded->playback.instances.count - 1);
     return state->handle;
@@ -39,7 +44,8 @@ ag_instance ag_spawn(ag_world *world, ag_effect effect, const ag_spawn_desc *giv
         ag_refuse(world, AG_COMPLAINT_VALUE, __func__, "the group is out of range, or the constants are missing");
     } else if (world->instance_count >= ag_budget(world->desc.max_instances, desc.important)) {
         world->dropped_instances++;
-        ag_complain(world, AG_COMPLAINT_INSTANCES, "%s was not spawned: the world's max_instances is reached",
+        if (ag_is_new_mistake(world, AG_COMPLAINT_INSTANCES, loaded->path, "", 0))
+            ag_tell(world, AG_COMPLAINT_INSTANCES, "%s was not spawned: the world's max_instances is reached",
                     loaded->path);
     } else {
         instance = add_instance(world, loaded, &desc);

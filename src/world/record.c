@@ -8,15 +8,26 @@
 #include <stdio.h>
 #include <string.h>
 
+#define REMEMBERED_LINES 64
+
 /* A line holds only what has changed, so the recorder keeps what a replay would know by now. */
-typedef struct ag_recorder {
-    FILE *file;
-    ag_instance instance;
-    bool begun, needs_comma;
+typedef struct knowledge {
+    uint64_t lines;
     float registers[AG_COMPONENT_COUNT];
     uint64_t set, set_by_name; /* a bit for each component */
     ag_pose parts[AG_MAX_PARTS];
     int part_count;
+    bool poses_unknown; /* so the next are written whole */
+} knowledge;
+
+typedef struct ag_recorder {
+    FILE *file;
+    ag_instance instance;
+    ag_effect effect;
+    uint64_t start, end; /* the world's count of updates when recording began, and after the last line */
+    bool needs_comma, wrote_line, start_undone, uncut;
+    knowledge known;
+    knowledge earlier[REMEMBERED_LINES]; /* by its number of lines, for going back */
     char path[];
 } ag_recorder;
 
@@ -83,9 +94,9 @@ static bool has(uint64_t bits, int component) {
 /* The components that a replay would have wrong. Those never set are left to the effect's defaults. */
 static uint64_t changed_components(const ag_recorder *out, const ag_instance_state *state) {
     uint64_t changed =
-        ((state->set_by_name | state->set_by_number) & ~out->set) | (state->set_by_name ^ out->set_by_name);
+        ((state->set_by_name | state->set_by_number) & ~out->known.set) | (state->set_by_name ^ out->known.set_by_name);
     for (int i = 0; i < AG_COMPONENT_COUNT; i++)
-        if (has(out->set, i) && memcmp(&state->registers[i], &out->registers[i], sizeof(float)) != 0)
+        if (has(out->known.set, i) && memcmp(&state->registers[i], &out->known.registers[i], sizeof(float)) != 0)
             changed |= (uint64_t)1 << i;
     return changed;
 }
@@ -124,20 +135,20 @@ static void put_sets(ag_recorder *out, const ag_effect_def *effect, const ag_ins
             put_floats(out, name, state->registers + first, count);
     }
     put_closer(out, "}");
-    memcpy(out->registers, state->registers, sizeof out->registers);
-    out->set |= changed;
-    out->set_by_name = state->set_by_name;
+    memcpy(out->known.registers, state->registers, sizeof out->known.registers);
+    out->known.set |= changed;
+    out->known.set_by_name = state->set_by_name;
 }
 
 /* ---- Poses ---- */
 
 static void put_change(ag_recorder *out, const char *key, const float *now, const float *before, int count) {
-    if (memcmp(now, before, (size_t)count * sizeof *now) != 0)
+    if (out->known.poses_unknown || memcmp(now, before, (size_t)count * sizeof *now) != 0)
         put_floats(out, key, now, count);
 }
 
 static void put_asset(ag_recorder *out, const ag_store *store, const char *key, ag_asset now, ag_asset before) {
-    if (now.id == before.id)
+    if (now.id == before.id && !out->known.poses_unknown)
         return;
     const ag_asset_info *info = ag_store_info(store, now);
     put_key(out, key);
@@ -148,7 +159,7 @@ static void put_asset(ag_recorder *out, const ag_store *store, const char *key, 
 }
 
 static void put_part(ag_recorder *out, const ag_store *store, int index, const ag_pose *now) {
-    ag_pose before = index < out->part_count ? out->parts[index] : ag_default_pose();
+    ag_pose before = index < out->known.part_count ? out->known.parts[index] : ag_default_pose();
     put_opener(out, "{");
     put_change(out, "position", now->position, before.position, 3);
     put_change(out, "rotation", &now->rotation, &before.rotation, 1);
@@ -158,18 +169,18 @@ static void put_part(ag_recorder *out, const ag_store *store, int index, const a
     put_change(out, "uv", now->uv, before.uv, 4);
     put_change(out, "order", &now->order, &before.order, 1);
     put_change(out, "orientation", now->orientation, before.orientation, 4);
-    if (now->rotated != before.rotated) {
+    if (now->rotated != before.rotated || out->known.poses_unknown) {
         put_key(out, "rotated");
         put_value(out, now->rotated ? "true" : "false");
     }
     put_asset(out, store, "texture", now->texture, before.texture);
     put_asset(out, store, "mesh", now->mesh, before.mesh);
     put_closer(out, "}");
-    out->parts[index] = *now;
+    out->known.parts[index] = *now;
 }
 
 static void put_poses(ag_recorder *out, ag_world *world, ag_instance_state *state) {
-    bool several = state->part_count > 1 || out->part_count > 1;
+    bool several = state->part_count > 1 || out->known.part_count > 1 || out->known.poses_unknown;
     put_key(out, several ? "parts" : "pose");
     if (several)
         put_opener(out, "[");
@@ -177,7 +188,8 @@ static void put_poses(ag_recorder *out, ag_world *world, ag_instance_state *stat
         put_part(out, world->store, i, ag_part(&world->sim, state, true, i));
     if (several)
         put_closer(out, "]");
-    out->part_count = state->part_count;
+    out->known.part_count = state->part_count;
+    out->known.poses_unknown = false;
 }
 
 /* ---- Lines ---- */
@@ -210,15 +222,36 @@ static void put_calls(ag_recorder *out, unsigned pending) {
     put_closer(out, "]");
 }
 
+/* Takes back the lines of the updates that a restore has undone. */
+static void go_back_to(ag_recorder *out, uint64_t updates) {
+    out->start_undone |= updates < out->start || (updates == out->start && updates < out->end);
+    if (updates >= out->end)
+        return;
+    uint64_t dropped = AG_MIN(out->end - updates, out->known.lines), lines = out->known.lines - dropped;
+    out->end = updates;
+    if (dropped == 0)
+        return;
+    out->uncut |= !ag_file_drop_lines(out->file, dropped);
+    out->known = out->earlier[lines % REMEMBERED_LINES];
+    if (out->known.lines != lines)
+        out->known = (knowledge){.lines = lines, .poses_unknown = lines > 0};
+}
+
 void ag_record_update(ag_world *world, const ag_playback *playback) {
     ag_recorder *out = world->recorder;
     const ag_slot *slot = ag_find_slot(world, out->instance);
-    if (!slot || &world->effects.data[slot->effect].playback != playback)
+    if (!slot || &world->effects.data[slot->effect].playback != playback || playback->handle.id != out->effect.id)
         return;
     ag_instance_state *state = ag_slot_state(world, slot);
+    go_back_to(out, world->timeline.updates);
+    bool is_first = out->known.lines == 0;
+    /* A replay from before the recording waits for its start, but never misses the instance's first update. */
+    if (is_first && state->begun && world->timeline.updates < out->start)
+        return;
+    out->earlier[out->known.lines % REMEMBERED_LINES] = out->known;
     out->needs_comma = false;
     put_opener(out, "{");
-    if (!out->begun)
+    if (is_first)
         put_heading(out, world, state);
     if (state->dt != AG_SECOND / 60) {
         put_key(out, "dt");
@@ -226,26 +259,61 @@ void ag_record_update(ag_world *world, const ag_playback *playback) {
     }
     put_sets(out, playback->def, state);
     bool ever_posed = state->previous_part_count > 0;
-    if (ever_posed && (state->calls & (AG_CALL_POSE | AG_CALL_TELEPORT) || !out->begun))
+    if (ever_posed && (state->calls & (AG_CALL_POSE | AG_CALL_TELEPORT) || is_first))
         put_poses(out, world, state);
     put_calls(out, state->calls);
     put_closer(out, "}\n");
-    out->begun = true;
+    fflush(out->file); /* so that a crash loses nothing */
+    out->known.lines++;
+    out->end = world->timeline.updates + 1;
+    out->wrote_line = true;
 }
 
-bool ag_record_start(ag_world *world, ag_instance instance, const char *path, ag_error *error) {
+void ag_record_end_update(ag_world *world) {
+    ag_recorder *out = world->recorder;
+    if (!out->wrote_line)
+        go_back_to(out, world->timeline.updates - 1);
+    out->wrote_line = false;
+}
+
+static bool stop(ag_world *world, ag_error *error) {
+    if (!world || !world->recorder)
+        return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "ag_record_stop: nothing is being recorded");
+    ag_recorder *out = world->recorder;
+    go_back_to(out, world->timeline.updates);
+    bool written = !ferror(out->file);
+    written = fclose(out->file) == 0 && written;
+    if (!written)
+        ag_fail(error, AG_ERROR_FILE, out->path, "part of the take could not be written; is the disk full?");
+    else if (out->uncut)
+        written = ag_fail(error, AG_ERROR_FILE, out->path, "the lines that a restore undid could not be taken back");
+    ag_free(&world->memory, out);
+    world->recorder = NULL;
+    return written;
+}
+
+static bool start(ag_world *world, ag_instance instance, const char *path, ag_error *error) {
     if (!world || !path)
         return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "ag_record_start needs a world and a path");
-    if (world->recorder)
-        return ag_fail(error, AG_ERROR_ARGUMENT, path, "the world is already recording to %s", world->recorder->path);
-    if (!ag_find_slot(world, instance))
+    const ag_slot *slot = ag_find_slot(world, instance);
+    if (!slot)
         return ag_fail(error, AG_ERROR_HANDLE, path, "the instance has finished, or never was");
+    if (world->recorder) {
+        /* A replay makes this call again. */
+        go_back_to(world->recorder, world->timeline.updates);
+        if (!world->recorder->start_undone || strcmp(path, world->recorder->path) != 0)
+            return ag_fail(error, AG_ERROR_ARGUMENT, path, "the world is already recording to %s",
+                           world->recorder->path);
+        stop(world, NULL);
+    }
     size_t path_size = strlen(path) + 1;
     ag_recorder *out = ag_alloc(&world->memory, sizeof *out + path_size);
     if (!out)
         return ag_fail_memory(error, path);
     memcpy(out->path, path, path_size);
     out->instance = instance;
+    out->effect = world->effects.data[slot->effect].playback.handle;
+    out->start = out->end = world->timeline.updates;
     out->file = ag_file_create(path, error);
     if (out->file)
         world->recorder = out;
@@ -254,21 +322,18 @@ bool ag_record_start(ag_world *world, ag_instance instance, const char *path, ag
     return world->recorder != NULL;
 }
 
+bool ag_record_start(ag_world *world, ag_instance instance, const char *path, ag_error *error) {
+    ag_error cause;
+    return start(world, instance, path, &cause) || ag_pass_on(world, &cause, error);
+}
+
 bool ag_record_stop(ag_world *world, ag_error *error) {
-    if (!world || !world->recorder)
-        return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "ag_record_stop: nothing is being recorded");
-    ag_recorder *out = world->recorder;
-    bool written = !ferror(out->file);
-    written = fclose(out->file) == 0 && written;
-    if (!written)
-        ag_fail(error, AG_ERROR_FILE, out->path, "part of the take could not be written; is the disk full?");
-    ag_free(&world->memory, out);
-    world->recorder = NULL;
-    return written;
+    ag_error cause;
+    return stop(world, &cause) || ag_pass_on(world, &cause, error);
 }
 
 void ag_record_free(ag_world *world) {
     ag_error error;
-    if (world->recorder && !ag_record_stop(world, &error))
+    if (world->recorder && !stop(world, &error))
         ag_report(world, &error);
 }

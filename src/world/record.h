@@ -8,6 +8,9 @@
  * pending calls are consumed. */
 void ag_record_update(ag_world *world, const ag_playback *playback);
 
+/* Call it once the update has been counted. */
+void ag_record_end_update(ag_world *world);
+
 /* Ends any recording. */
 void ag_record_free(ag_world *world);
 

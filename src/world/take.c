@@ -141,8 +141,8 @@ static bool play_line(const player *play, ag_take *take) {
     return read_sets(play, true) && read_calls(play, true);
 }
 
-bool ag_take_apply(ag_world *world, ag_instance instance, ag_take *take, const char *line, size_t size,
-                   ag_error *error) {
+static bool apply_line(ag_world *world, ag_instance instance, ag_take *take, const char *line, size_t size,
+                       ag_error *error) {
     if (!world || !take || !line || take->part_count < 0 || take->part_count > AG_MAX_PARTS)
         return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "ag_take_apply needs a world, a zeroed take and a line");
     const ag_slot *slot = ag_find_slot(world, instance);
@@ -157,4 +157,10 @@ bool ag_take_apply(ag_world *world, ag_instance instance, ag_take *take, const c
     bool good = root && play_line(&(player){world, instance, &world->effects.data[slot->effect], root, error}, take);
     ag_json_release(&world->memory, root);
     return good;
+}
+
+bool ag_take_apply(ag_world *world, ag_instance instance, ag_take *take, const char *line, size_t size,
+                   ag_error *error) {
+    ag_error cause;
+    return apply_line(world, instance, take, line, size, &cause) || ag_pass_on(world, &cause, error);
 }

@@ -44,10 +44,10 @@ static bool read_asset(ag_world *world, const ag_take *take, const ag_json *node
     if (!found.id && cause.status == AG_ERROR_FILE)
         found = ag_store_acquire(world->store, kind, node->string, NULL, NULL);
     if (found.id)
-        *asset = ag_store_give_to_game(world->store, found);
+        *asset = ag_store_keep(world->store, found);
     else if (cause.status != AG_ERROR_FILE)
         return ag_json_fail_because(error, node, &cause);
-    if (!asset->id) {
+    if (!asset->id && ag_is_new_mistake(world, AG_COMPLAINT_LOAD, cause.text, "", 0)) {
         ag_json_fail_because(&cause, node, &cause);
         ag_report(world, &cause);
     }

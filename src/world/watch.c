@@ -1,4 +1,5 @@
-/* Hot reload. Files are polled, a few in each update, since a watch on a file dies when an editor saves by rename. */
+/* Hot reload. Files are polled, a few in each update, since a watch on a file dies when an editor saves by rename.
+ * Files change together, so one change starts a round that brings them all up to date. */
 #include "world/world.h"
 
 #include <stdio.h>
@@ -7,52 +8,41 @@
 #define ROUND_UPDATES 12
 #define MOST_AT_ONCE 8
 
+typedef struct reload_round {
+    ag_world *world;
+    int reloaded;
+} reload_round;
+
+static void check_stamp_hook(ag_world *world) {
+    if (world->desc.files.read && !world->desc.files.stamp)
+        ag_complain(world, AG_COMPLAINT_HOOK, "hot reload sees no change: the world's `files` has no `stamp`");
+}
+
 void ag_watch(ag_world *world, ag_report_fn *report, void *user) {
     if (!world)
         return;
     world->watching = true;
     world->report = report;
     world->report_user = user;
+    check_stamp_hook(world);
 }
 
-void ag_report(ag_world *world, const ag_error *report) {
-    if (!world || !report)
-        return;
-    if (world->report)
-        world->report(world->report_user, report);
-    else if (world->desc.log)
-        world->desc.log(world->desc.user, report);
-}
-
-static bool report_reload(ag_world *world, const char *path) {
+static void report_outcome(void *context, const char *path, const ag_error *mistake) {
+    reload_round *round = context;
     ag_error news = {.status = AG_OK};
-    snprintf(news.text, sizeof news.text, "%s: reloaded", path);
-    ag_report(world, &news);
-    return true;
+    snprintf(news.text, sizeof news.text, "%.1000s: reloaded", path);
+    round->reloaded += !mistake;
+    ag_report(round->world, mistake ? mistake : &news);
 }
 
-/* A reload that failed on another file is tried again when that file changes. */
-static void remember_culprit(ag_world *world, ag_loaded *loaded) {
-    char path[AG_MAX_PATH];
-    ag_store_take_culprit(world->store, path);
-    ag_free(&world->memory, loaded->culprit);
-    loaded->culprit = path[0] ? ag_copy_text(&world->memory, path) : NULL;
-    loaded->culprit_stamp = loaded->culprit ? ag_store_stamp(world->store, path) : 0;
-}
-
-static bool look_at_effect(ag_world *world, ag_loaded *loaded) {
-    if (!loaded->def || !loaded->is_file)
-        return false;
-    if (ag_store_stamp(world->store, loaded->path) == loaded->stamp &&
-        (!loaded->culprit || ag_store_stamp(world->store, loaded->culprit) == loaded->culprit_stamp))
-        return false;
+static void look_at_effect(reload_round *round, ag_loaded *loaded) {
     ag_error error;
-    remember_culprit(world, loaded); /* clears any that an earlier load left */
-    bool reloaded = ag_reload_file(world, loaded, &error);
-    remember_culprit(world, loaded);
-    if (!reloaded)
-        ag_report(world, &error);
-    return reloaded && report_reload(world, loaded->path);
+    if (!ag_sources_changed(&loaded->sources))
+        return;
+    if (ag_reload_file(round->world, loaded, &error))
+        report_outcome(round, loaded->path, NULL);
+    else if (ag_sources_fail_anew(&loaded->sources, &error))
+        report_outcome(round, loaded->path, &error);
 }
 
 void ag_forget_borders(ag_world *world) {
@@ -68,53 +58,67 @@ void ag_forget_borders(ag_world *world) {
     }
 }
 
-static bool shows_sheet(const ag_playback *playback) {
-    for (int i = 0; i < playback->def->element_count; i++)
-        if (playback->def->elements[i].params[AG_SHEET].asset.id)
-            return true;
-    return false;
+uint32_t ag_sheets_version(const ag_world *world, const ag_effect_def *def) {
+    uint32_t sum = 0;
+    for (int i = 0; i < def->element_count; i++) {
+        const ag_asset_info *sheet = ag_store_info(world->store, def->elements[i].params[AG_SHEET].asset);
+        sum += sheet ? sheet->version : 0;
+    }
+    return sum;
+}
+
+static void report_lost_animations(ag_world *world, const ag_loaded *loaded) {
+    for (int i = 0; i < loaded->def->element_count; i++) {
+        const ag_param *params = loaded->def->elements[i].params;
+        const char *name = params[AG_ANIMATION].text;
+        if (!name || ag_store_animation_length(world->store, params[AG_SHEET].asset, name) > 0 ||
+            !ag_is_new_mistake(world, AG_COMPLAINT_LOAD, loaded->path, name, 0))
+            continue;
+        ag_error error;
+        ag_fail(&error, AG_ERROR_CONTENT, loaded->path, "%s no longer has the animation \"%s\", so all its frames play",
+                params[AG_SHEET].text, name);
+        ag_report(world, &error);
+    }
 }
 
 /* Flipbooks are compiled from their sheets. */
-static void follow_pictures(ag_world *world) {
-    ag_forget_borders(world);
+static void follow_sheets(ag_world *world, ag_loaded *loaded) {
+    uint32_t version = ag_sheets_version(world, loaded->def);
+    if (version == loaded->sheets_version)
+        return;
+    report_lost_animations(world, loaded);
+    if (ag_playback_rebuild(&loaded->playback, &world->sim))
+        loaded->sheets_version = version;
+    else
+        ag_complain(world, AG_COMPLAINT_MEMORY, "%s: out of memory for a reloaded sheet", loaded->path);
+}
+
+/* Effects go first, so that an asset which they no longer name is not missed. */
+int ag_reload_changed(ag_world *world) {
+    if (!world)
+        return 0;
+    check_stamp_hook(world);
+    reload_round round = {world, 0};
+    ag_store_begin_round(world->store, report_outcome, &round);
     AG_EACH_EFFECT(loaded, world) {
-        if (shows_sheet(&loaded->playback) && !ag_playback_rebuild(&loaded->playback, &world->sim))
-            ag_complain(world, AG_COMPLAINT_MEMORY, "%s: out of memory for a reloaded sheet", loaded->path);
+        look_at_effect(&round, loaded);
     }
-}
-
-static bool look_at_asset(ag_world *world, int index) {
-    ag_error error;
-    ag_refresh result = ag_store_refresh(world->store, index, &error);
-    if (result == AG_BROKEN)
-        ag_report(world, &error);
-    if (result != AG_RELOADED)
-        return false;
-    follow_pictures(world);
-    return report_reload(world, ag_store_list(world->store).assets[index].path);
-}
-
-static int watched_count(const ag_world *world) {
-    return world->effects.count + ag_store_list(world->store).count;
-}
-
-static bool look_at(ag_world *world, int index) {
-    return index < world->effects.count ? look_at_effect(world, &world->effects.data[index])
-                                        : look_at_asset(world, index - world->effects.count);
+    if (ag_store_finish_round(world->store))
+        ag_forget_borders(world);
+    AG_EACH_EFFECT(loaded, world) {
+        follow_sheets(world, loaded);
+    }
+    return round.reloaded;
 }
 
 void ag_watch_some(ag_world *world) {
-    for (int left = AG_MIN((watched_count(world) + ROUND_UPDATES - 1) / ROUND_UPDATES, MOST_AT_ONCE); left > 0;
-         left--) {
-        world->next_watched %= watched_count(world);
-        look_at(world, world->next_watched++);
+    int effects = world->effects.count, count = effects + ag_store_list(world->store).count;
+    for (int left = AG_MIN((count + ROUND_UPDATES - 1) / ROUND_UPDATES, MOST_AT_ONCE); left > 0; left--) {
+        int index = world->next_watched = (world->next_watched + 1) % count;
+        if (ag_sources_changed(index < effects ? &world->effects.data[index].sources
+                                               : ag_store_sources(world->store, index - effects))) {
+            ag_reload_changed(world);
+            return;
+        }
     }
-}
-
-int ag_reload_changed(ag_world *world) {
-    int reloaded = 0;
-    for (int index = 0; world && index < watched_count(world); index++)
-        reloaded += look_at(world, index);
-    return reloaded;
 }

@@ -13,6 +13,7 @@ static ag_world_desc with_defaults(const ag_world_desc *given) {
     desc.unit = desc.unit >= 1e-9f && desc.unit <= 1e9f ? desc.unit : 1;
     desc.max_instances = AG_MIN(desc.max_instances > 0 ? desc.max_instances : DEFAULT_INSTANCES, 1 << AG_SLOT_BITS);
     desc.max_items = AG_MIN(desc.max_items > 0 ? desc.max_items : DEFAULT_ITEMS, MOST_ITEMS);
+    desc.replay_distance = isfinite(desc.replay_distance) ? desc.replay_distance : 0;
     return desc;
 }
 
@@ -24,6 +25,7 @@ ag_world *ag_world_create(const ag_world_desc *given) {
         return NULL;
     world->memory = memory;
     world->desc = desc;
+    world->events.world = world;
     world->store = ag_store_create(&world->memory, &world->desc);
     if (!world->store) {
         ag_free(&memory, world);
@@ -36,6 +38,8 @@ ag_world *ag_world_create(const ag_world_desc *given) {
         world->timeline.group_time_scales[group] = 1;
     if (given && given->unit != 0 && given->unit != desc.unit)
         ag_refuse(world, AG_COMPLAINT_VALUE, __func__, "`unit` must be from 1e-9 to 1e9, so 1 is used");
+    if (given && (given->max_instances < 0 || given->max_items < 0))
+        ag_refuse(world, AG_COMPLAINT_VALUE, __func__, "a budget is negative, so its default is used");
     return world;
 }
 
@@ -47,9 +51,6 @@ void ag_world_destroy(ag_world *world) {
     AG_EACH_EFFECT(loaded, world) {
         ag_effect_unload(world, loaded->playback.handle);
     }
-    for (int i = 0; i < world->names.count; i++)
-        ag_free(memory, world->names.data[i]);
-    ag_free(memory, world->names.data);
     ag_free(memory, world->effects.data);
     ag_free(memory, world->slots.data);
     ag_free(memory, world->taken.data);
@@ -60,33 +61,6 @@ void ag_world_destroy(ag_world *world) {
     ag_store_destroy(world->store);
     ag_memory last = *memory;
     ag_free(&last, world);
-}
-
-static ag_status status_of(ag_complaint kind) {
-    return kind == AG_COMPLAINT_HANDLE   ? AG_ERROR_HANDLE
-           : kind == AG_COMPLAINT_MEMORY ? AG_ERROR_MEMORY
-           : kind > AG_COMPLAINT_MEMORY  ? AG_ERROR_LIMIT
-                                         : AG_ERROR_ARGUMENT;
-}
-
-void ag_complain(ag_world *world, ag_complaint kind, const char *format, ...) {
-    if (!world->desc.log || world->complaints >> kind & 1)
-        return;
-    world->complaints |= 1u << kind;
-    ag_error error;
-    va_list arguments;
-    va_start(arguments, format);
-    ag_fail_with(&error, status_of(kind), NULL, 0, 0, format, arguments);
-    va_end(arguments);
-    world->desc.log(world->desc.user, &error);
-}
-
-bool ag_refuse(ag_world *world, ag_complaint kind, const char *call, const char *why) {
-    if (world) {
-        world->refused++;
-        ag_complain(world, kind, "%s: %s", call, why);
-    }
-    return false;
 }
 
 void ag_set_reduced_flashing(ag_world *world, bool reduced) {

@@ -6,6 +6,7 @@
 #include "draw/list.h"
 #include "draw/triangles.h"
 #include "world/events.h"
+#include "world/reports.h"
 
 #define AG_LARGEST_POSE 1e12f /* of any number in one */
 
@@ -21,20 +22,31 @@ typedef struct ag_span {
     uint8_t first, count;
 } ag_span;
 
+/* A place in an effect's hash table of its named constants. */
+typedef struct ag_named_span {
+    ag_constant constant; /* 0 for an empty place */
+    ag_span span;
+    uint16_t index; /* among the effect's constants */
+} ag_named_span;
+
 /* A place for an effect. It is free while `def` is NULL. */
 typedef struct ag_loaded {
     ag_effect_def *def;
     ag_playback playback;
-    ag_span *spans; /* by the world's number for a constant's name */
-    int span_count;
+    ag_named_span *spans;
+    uint32_t span_mask; /* their number, less 1 */
     uint32_t generation, reloads;
+    uint32_t sheets_version; /* that its programs were built from */
 
     char *path;
-    bool is_file;
-    uint64_t stamp;
-    char *culprit; /* another file that the last reload failed on */
-    uint64_t culprit_stamp;
+    ag_sources sources; /* its file, if it has one, and those that its last reload failed on */
 } ag_loaded;
+
+#define AG_EFFECT_INDEX_BITS 16
+
+static inline int ag_effect_index(ag_effect effect) {
+    return (int)(effect.id & ((1u << AG_EFFECT_INDEX_BITS) - 1)) - 1;
+}
 
 /* An instance's handle is a number that no other spawn has, over the index of its slot. */
 #define AG_SLOT_BITS 24
@@ -48,23 +60,12 @@ typedef struct ag_slot {
     int effect, row;
 } ag_slot;
 
-/* Each is told to the game's log once. */
-typedef enum ag_complaint {
-    AG_COMPLAINT_HANDLE,
-    AG_COMPLAINT_CONSTANT,
-    AG_COMPLAINT_VALUE,
-    AG_COMPLAINT_POSE,
-    AG_COMPLAINT_TIME,
-    AG_COMPLAINT_CAMERA,
-    AG_COMPLAINT_MEMORY,
-    AG_COMPLAINT_ITEMS,
-    AG_COMPLAINT_INSTANCES,
-    AG_COMPLAINT_EVENTS
-} ag_complaint;
+#define AG_SEED_SERIES 64
 
 /* The world's own part of a snapshot. */
 typedef struct ag_timeline {
     uint64_t updates, spawns;
+    uint32_t default_seeds[AG_SEED_SERIES]; /* counted by effect, so that spawning one leaves the others' alone */
     float time_scale, group_time_scales[AG_GROUP_COUNT];
 } ag_timeline;
 
@@ -77,7 +78,6 @@ struct ag_world {
     ag_pose_rules pose_rules;
 
     AG_ARRAY(ag_loaded) effects;
-    AG_ARRAY(char *) names; /* of constants */
     AG_ARRAY(ag_slot) slots;
     AG_ARRAY(uint32_t) taken; /* the set of slots in use */
     int instance_count;
@@ -94,18 +94,13 @@ struct ag_world {
     ag_report_fn *report;
     void *report_user;
 
-    uint32_t complaints;
     uint64_t refused, dropped_instances;
+    ag_told told;
 };
 
 #define AG_EACH_EFFECT(loaded, world)                                                                                  \
     for (int loaded##_index = 0; loaded##_index < (world)->effects.count; loaded##_index++)                            \
         for (ag_loaded * (loaded) = &(world)->effects.data[loaded##_index]; (loaded) && (loaded)->def; (loaded) = NULL)
-
-void ag_complain(ag_world *world, ag_complaint kind, const char *format, ...) AG_PRINTF(3, 4);
-
-/* Counts a refused call, complains, and returns false. Takes a NULL world. */
-bool ag_refuse(ag_world *world, ag_complaint kind, const char *call, const char *why);
 
 /* These give NULL for a NULL world, and for a zero or stale handle. */
 ag_loaded *ag_find_effect(const ag_world *world, ag_effect effect);
@@ -150,14 +145,17 @@ void ag_take_slots(ag_world *world, const ag_loaded *loaded, int first_row);
 void ag_free_slots(ag_world *world, const ag_loaded *loaded);
 void ag_free_slot(ag_world *world, ag_instance_state *state);
 
-/* Where each of the world's names lies in this effect's registers, for ag_free; NULL if memory runs out. */
-ag_span *ag_map_constants(ag_world *world, const ag_effect_def *def, int *count);
+/* Makes the effect's `spans`, for ag_free. False if memory runs out. */
+bool ag_map_constants(ag_world *world, ag_loaded *loaded);
 
-/* Reads the effect's file again. */
+/* Reads the effect's file again. `error` is not NULL. */
 bool ag_reload_file(ag_world *world, ag_loaded *loaded, ag_error *error);
 
 /* Ghosts keep which borders of their pictures were transparent, and that may be untrue once a texture has changed. */
 void ag_forget_borders(ag_world *world);
+
+/* Changes when any sheet of the effect does. */
+uint32_t ag_sheets_version(const ag_world *world, const ag_effect_def *def);
 
 /* Looks at the next few watched files. */
 void ag_watch_some(ag_world *world);

@@ -33,6 +33,18 @@ static inline int count_assets(const ag_world *world) {
     return count;
 }
 
+typedef struct reports {
+    int reloads, errors;
+    ag_error last;
+} reports;
+
+static inline void hear_report(void *user, const ag_error *report) {
+    reports *heard = user;
+    heard->reloads += report->status == AG_OK;
+    heard->errors += report->status != AG_OK;
+    heard->last = *report;
+}
+
 /* Its paths are names in the scratch folder. */
 static inline ag_world *scratch_world(ag_world_desc desc) {
     test_path root = test_scratch("");

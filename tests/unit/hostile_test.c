@@ -104,8 +104,8 @@ static void numbers_that_are_not_finite_are_refused(void **state) {
     }
     assert_true(ag_inspect_instance(s.world, s.victim, &info));
     assert_near(info.registers[0][0], 1.5, 0);
-    /* Once each for a value, a time, a pose and a camera. */
-    assert_int_equal(s.log.counts[AG_ERROR_ARGUMENT], 4);
+    /* Once for each call, however many bad values it got. */
+    assert_int_equal(s.log.counts[AG_ERROR_ARGUMENT], 8);
     close_scene(&s);
 }
 
@@ -236,7 +236,7 @@ static void stale_and_zero_handles_do_nothing(void **state) {
         assert_false(ag_inspect_effect(s.world, effects[i], &(ag_effect_info){0}));
     }
     assert_int_equal(ag_get_stats(s.world).instances, 4);
-    assert_int_equal(s.log.counts[AG_ERROR_HANDLE], 1);
+    assert_int_equal(s.log.counts[AG_ERROR_HANDLE], 17);
 
     ag_instance dressed = ag_spawn(s.world, s.match.effects[0], NULL);
     assert_true(ag_set_pose(s.world, dressed, &(ag_pose){.size = {8, 8}, .texture = {UINT32_MAX}, .mesh = {77}}));

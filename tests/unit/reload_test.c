@@ -151,22 +151,10 @@ static void an_added_element_joins_at_the_present_time(void **state) {
     test_end(&p);
 }
 
-typedef struct heard {
-    int reloads, errors;
-    ag_error last;
-} heard;
-
-static void hear(void *user, const ag_error *report) {
-    heard *h = user;
-    h->reloads += report->status == AG_OK;
-    h->errors += report->status != AG_OK;
-    h->last = *report;
-}
-
-static test_play watch(const char *text, heard *h) {
+static test_play watch(const char *text, reports *h) {
     test_write_json("fire.json", text);
     ag_world *world = scratch_world((ag_world_desc){0});
-    ag_watch(world, hear, h);
+    ag_watch(world, hear_report, h);
     return test_start_effect(world, ag_effect_load(world, "fire.json", NULL));
 }
 
@@ -177,7 +165,7 @@ static float size_after_a_while(test_play *p) {
 
 static void updates_notice_saves_in_place_and_by_rename(void **state) {
     (void)state;
-    heard h = {0};
+    reports h = {0};
     test_play p = watch(TEST_ONE("billboard", "'size':1"), &h);
     assert_true(size_after_a_while(&p) == 1 && h.reloads == 0);
     test_write_json("fire.json", TEST_ONE("billboard", "'size':2"));
@@ -191,7 +179,7 @@ static void updates_notice_saves_in_place_and_by_rename(void **state) {
 
 static void a_bad_file_is_reported_once_and_the_last_good_one_plays_on(void **state) {
     (void)state;
-    heard h = {0};
+    reports h = {0};
     test_play p = watch(TEST_ONE("billboard", "'size':1"), &h);
     const char *saves[] = {TEST_ONE("billboard", "'sise':2"), "{'version':1,'elem", "", NULL};
     for (int i = 0; i < 4; i++) {
@@ -211,7 +199,7 @@ static void a_bad_file_is_reported_once_and_the_last_good_one_plays_on(void **st
 
 static void a_texture_reloads_under_its_handle(void **state) {
     (void)state;
-    heard h = {0};
+    reports h = {0};
     write_image("art.tga", 4, 4, 10);
     test_play p = watch(TEST_ONE("billboard", "'texture':'art.tga'"), &h);
     test_frames(&p, 1);
@@ -231,7 +219,7 @@ static void a_texture_reloads_under_its_handle(void **state) {
 
 static void an_effect_that_lacks_its_texture_reloads_when_that_arrives(void **state) {
     (void)state;
-    heard h = {0};
+    reports h = {0};
     test_play p = watch(TEST_ONE("billboard", "'size':1"), &h);
     test_write_json("fire.json", TEST_ONE("billboard", "'size':2,'texture':'late.tga'"));
     assert_true(size_after_a_while(&p) == 1 && h.errors == 1);

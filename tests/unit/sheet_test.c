@@ -141,26 +141,27 @@ static void grids_follow_their_texture_and_the_unit(void **state) {
     ag_world_destroy(world);
 }
 
-static ag_refresh refresh(ag_world *world, ag_asset asset) {
-    return ag_store_refresh(world->store, AG_ASSET_INDEX(asset), NULL);
-}
-
 static void an_export_reloads_in_either_order(void **state) {
     ag_asset sheet = load(*state, "s.json", "{'frames': {'a': {" BOX(32) "}}, " META "}");
-    ag_asset page = pose_of(*state, sheet, "a").texture;
+    reports heard = {0};
+    ag_watch(*state, hear_report, &heard);
     write_image("page.tga", 128, 32, 255);
-    assert_int_equal(refresh(*state, page), AG_RELOADED);
+    assert_int_equal(ag_reload_changed(*state), 1);
     assert_near(pose_of(*state, sheet, "a").uv[0], 0.25, 0);
 
     test_write_json("s.json", "{'frames': {'a': {" BOX(192) "}}, " META "}");
-    assert_int_equal(refresh(*state, sheet), AG_BROKEN);
-    assert_int_equal(refresh(*state, sheet), AG_UNCHANGED);
+    assert_int_equal(ag_reload_changed(*state) + ag_reload_changed(*state), 0);
+    assert_int_equal(heard.errors, 1);
     assert_near(pose_of(*state, sheet, "a").uv[0], 0.25, 0);
     write_image("page.tga", 256, 32, 255);
-    assert_int_equal(refresh(*state, sheet), AG_RELOADED);
+    assert_int_equal(ag_reload_changed(*state), 2);
     assert_near(pose_of(*state, sheet, "a").uv[0], 0.75, 0);
-    assert_int_equal(refresh(*state, page), AG_RELOADED);
-    assert_int_equal(refresh(*state, page), AG_UNCHANGED);
+
+    write_image("page.tga", 64, 32, 255);
+    assert_int_equal(ag_reload_changed(*state), 1);
+    assert_int_equal(heard.errors, 2);
+    assert_contains(heard.last.text, "lies outside");
+    assert_int_equal(ag_reload_changed(*state), 0);
 }
 
 static void mistakes_are_named(void **state) {
@@ -170,20 +171,22 @@ static void mistakes_are_named(void **state) {
         {"{'frames': {}, " META "}", "no frames", "s.json"},
         {"{'frames': {'a': {" BOX(0) "}}, 'meta': {}}", "meta: needs \"image\"", "s.json"},
         {"{'frames': {'a': {" BOX(0) "}}, 'meta': {'image': 'x/lost.png'}}", "lost.png: no such file", "lost.png"},
-        {"{'frames': {'a': {" BOX(60) "}}, " META "}", "outside page.tga, which is 64 by 32", "s.json"},
-        {"{'frames': [{'frame': {'x': '1,5'}}], " META "}", "frames[0].frame.x: must be a number", "s.json"},
+        {"{'frames': {'a': {" BOX(60) "}}, " META "}", "outside page.tga, which is 64 by 32", "page.tga"},
+        {"{'frames': [{'frame': {'x': '1,5'}}], " META "}", "frames[0].frame.x: must be a number", "page.tga"},
         {"{'frames': [{" BOX(0) "}], 'animations': {'a': ['b']}, " META "}", "no frame \"b\"", "s.json"},
         {"{'frames': [{" BOX(0) "}], 'meta': {'image': 'page.tga', 'frameTags': [{'name': 'a', 'from': 0, 'to': 1}]}}",
          "ends at frame 1", "s.json"}};
     for (int i = 0; i < AG_COUNT_OF(cases); i++) {
         ag_error error;
-        char culprit[AG_MAX_PATH];
+        ag_sources culprits = ag_store_no_sources(world->store);
         test_write_json("s.json", cases[i][0]);
         assert_int_equal(ag_sheet_load(world, "s.json", &error).id, 0);
         assert_contains(error.text, cases[i][1]);
         assert_int_equal(error.line, 1);
-        ag_store_take_culprit(world->store, culprit);
-        assert_string_equal(culprit, cases[i][2]);
+        ag_store_add_culprits(world->store, &culprits, &error);
+        assert_string_equal(culprits.list.data[0].path, "s.json");
+        assert_string_equal(culprits.list.data[culprits.list.count - 1].path, cases[i][2]);
+        ag_sources_free(&culprits);
         assert_int_equal(count_assets(world), 0);
     }
 }
@@ -202,7 +205,7 @@ static void sheets_survive_each_failed_allocation(void **state) {
         ag_asset sheet = ag_sheet_load(world, "pack-0.json", &error);
         if (sheet.id) {
             test_write_json("pack-1.json", second_pack);
-            assert_true(refresh(world, sheet) == AG_RELOADED || refresh(world, sheet) == AG_RELOADED);
+            assert_true(ag_reload_changed(world) + ag_reload_changed(world) > 0);
             assert_steps(world, sheet, "all", "41");
         } else {
             assert_int_equal(error.status, AG_ERROR_MEMORY);

@@ -170,6 +170,90 @@ static void a_recording_replays_exactly(void **state) {
     check_replay(-4);
 }
 
+static char *save(ag_world *world) {
+    size_t size = ag_snapshot_save(world, NULL, 0);
+    char *bytes = malloc(size);
+    ag_snapshot_save(world, bytes, size);
+    return bytes;
+}
+
+static void restore(ag_world *world, char *bytes) {
+    assert_true(ag_snapshot_restore(world, bytes, SIZE_MAX, NULL));
+    free(bytes);
+}
+
+/* Records from frame `start`. At frame `wrong` it guesses `guesses` frames wrongly and goes back, and it ends at `end`.
+ * The text is read as a crash would leave it, unless the last thing was the restore. */
+static char *record_with_rollback(stage *game, int start, int wrong, int guesses, int end) {
+    test_path path = test_scratch("rollback.jsonl");
+    for (int frame = 0; frame <= end; frame++) {
+        char *saved = frame == wrong ? save(game->world) : NULL;
+        for (int guess = 0; saved && guess < guesses; guess++) {
+            if (frame + guess == start)
+                assert_true(ag_record_start(game->world, game->instance, path.text, NULL));
+            feed(game, (guess * 7 + 3) % FRAMES);
+        }
+        if (saved)
+            restore(game->world, saved);
+        if (frame == start)
+            assert_true(ag_record_start(game->world, game->instance, path.text, NULL));
+        if (frame < end)
+            feed(game, frame);
+    }
+    char *text = wrong == end ? NULL : test_read(path.text, NULL);
+    assert_true(ag_record_stop(game->world, NULL));
+    return text ? text : test_read(path.text, NULL);
+}
+
+static void a_restore_takes_back_the_lines_that_it_undoes(void **state) {
+    (void)state;
+    static const int cases[][4] = {{0, 0, 5, 20}, {0, 9, 8, 30}, {0, 9, 8, 12}, {0, 9, 60, 9}, {6, 3, 8, 20}};
+    for (int i = 0; i < 5; i++) {
+        stage game = open_stage((ag_world_desc){0}), straight = open_stage((ag_world_desc){0});
+        char *text = record_with_rollback(&game, cases[i][0], cases[i][1], cases[i][2], cases[i][3]);
+        char *expected = record_with_rollback(&straight, cases[i][0], -1, 0, cases[i][3]);
+        assert_true(strlen(expected) > 100);
+        assert_string_equal(text, expected);
+        free(text);
+        free(expected);
+        ag_world_destroy(game.world);
+        ag_world_destroy(straight.world);
+    }
+}
+
+static void a_take_replays_exactly_after_a_long_way_back(void **state) {
+    (void)state;
+    stage game = open_stage((ag_world_desc){0}), replay = open_stage((ag_world_desc){0});
+    char *text = record_with_rollback(&game, 0, 15, 200, 24);
+    for (const char *line = text; *line; line = strchr(line, '\n') + 1) {
+        assert_true(ag_take_apply(replay.world, replay.instance, &replay.take, line, strcspn(line, "\n"), NULL));
+        ag_update(replay.world, replay.take.dt);
+    }
+    const ag_draw_list *seen = ag_build_draw_list(game.world, NULL), *again = ag_build_draw_list(replay.world, NULL);
+    assert_true(replay.take.line == 24 && seen->sprite_count > 0 && seen->sprite_count == again->sprite_count);
+    assert_memory_equal(seen->sprites, again->sprites, (size_t)seen->sprite_count * sizeof(ag_sprite));
+    free(text);
+    ag_world_destroy(game.world);
+    ag_world_destroy(replay.world);
+}
+
+static void an_instance_that_a_replay_never_spawns_leaves_an_empty_take(void **state) {
+    (void)state;
+    stage game = open_stage((ag_world_desc){0});
+    char *saved = save(game.world);
+    test_path path = test_scratch("undone.jsonl");
+    assert_true(ag_record_start(game.world, ag_spawn(game.world, game.effect, NULL), path.text, NULL));
+    ag_update(game.world, 0.1);
+    restore(game.world, saved);
+    ag_update(game.world, 0.1);
+    ag_update(game.world, 0.1);
+    assert_true(ag_record_stop(game.world, NULL));
+    char *text = test_read(path.text, NULL);
+    assert_string_equal(text, "");
+    free(text);
+    ag_world_destroy(game.world);
+}
+
 static void names_and_numbers_stay_apart(void **state) {
     (void)state;
     ag_world *world = ag_world_create(NULL);
@@ -210,6 +294,9 @@ int main(void) {
         cmocka_unit_test(a_mistake_names_its_line_and_changes_nothing),
         cmocka_unit_test(frames_come_from_the_sheet),
         cmocka_unit_test(a_recording_replays_exactly),
+        cmocka_unit_test(a_restore_takes_back_the_lines_that_it_undoes),
+        cmocka_unit_test(a_take_replays_exactly_after_a_long_way_back),
+        cmocka_unit_test(an_instance_that_a_replay_never_spawns_leaves_an_empty_take),
         cmocka_unit_test(names_and_numbers_stay_apart),
         cmocka_unit_test(failed_writes_are_reported),
     };
