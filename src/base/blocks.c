@@ -2,54 +2,100 @@
 
 #include <string.h>
 
-static int grade_of(int size) {
+int ag_block_grade(int size) {
     int grade = 6;
     while (grade < AG_BLOCK_GRADES - 1 && 1 << grade < size)
         grade++;
     return grade;
 }
 
-bool ag_block_reserve(ag_blocks *blocks, int block, int size) {
-    if (!AG_RESERVE(blocks->memory, blocks->all, block))
-        return false;
-    ag_block *entry = &blocks->all.data[block - 1];
-    int grade = grade_of(size);
-    if (grade > entry->grade) {
-        void *data = ag_resize(blocks->memory, entry->data, (size_t)1 << grade);
-        if (!data)
-            return false;
-        entry->data = data;
-        entry->grade = grade;
-    }
-    blocks->all.count = AG_MAX(blocks->all.count, block);
-    return true;
-}
-
-int ag_block_take(ag_blocks *blocks, int size) {
-    int *free = &blocks->free[grade_of(size)];
-    int block = *free ? *free : blocks->all.count + 1;
-    if (!ag_block_reserve(blocks, block, size))
-        return 0;
-    ag_block *entry = &blocks->all.data[block - 1];
-    *free = entry->next_free;
-    entry->size = size;
-    return block;
-}
-
-void ag_block_give(ag_blocks *blocks, int block) {
-    if (!block)
-        return;
+static void link_free(ag_blocks *blocks, int block) {
     ag_block *entry = &blocks->all.data[block - 1];
     entry->size = 0;
     entry->next_free = blocks->free[entry->grade];
     blocks->free[entry->grade] = block;
 }
 
-void ag_blocks_relink(ag_blocks *blocks) {
+static int unlink_free(ag_blocks *blocks, int grade) {
+    int block = blocks->free[grade];
+    blocks->free[grade] = blocks->all.data[block - 1].next_free;
+    return block;
+}
+
+static bool add_free(ag_blocks *blocks, int grade) {
+    if (!blocks->free[0] && !AG_RESERVE(blocks->memory, blocks->all, blocks->all.count + 1))
+        return false;
+    void *data = ag_alloc_page(blocks->memory, (size_t)1 << grade);
+    if (!data)
+        return false;
+    int block = blocks->free[0] ? unlink_free(blocks, 0) : ++blocks->all.count;
+    blocks->all.data[block - 1] = (ag_block){.data = data, .grade = grade};
+    blocks->held[grade]++;
+    link_free(blocks, block);
+    return true;
+}
+
+int ag_block_take(ag_blocks *blocks, int size) {
+    int grade = ag_block_grade(size);
+    if (!blocks->free[grade] && !add_free(blocks, grade))
+        return 0;
+    int block = unlink_free(blocks, grade);
+    blocks->all.data[block - 1].size = size;
+    blocks->taken[grade]++;
+    blocks->peak[grade] = AG_MAX(blocks->peak[grade], blocks->taken[grade]);
+    return block;
+}
+
+void ag_block_give(ag_blocks *blocks, int block) {
+    if (!block)
+        return;
+    blocks->taken[blocks->all.data[block - 1].grade]--;
+    link_free(blocks, block);
+}
+
+bool ag_any_blocks(const ag_blocks *blocks) {
+    int any = 0;
+    for (int grade = 0; grade < AG_BLOCK_GRADES; grade++)
+        any |= blocks->taken[grade];
+    return any != 0;
+}
+
+bool ag_blocks_reserve(ag_blocks *blocks, const int counts[AG_BLOCK_GRADES], bool after_all_are_given) {
+    for (int grade = 0; grade < AG_BLOCK_GRADES; grade++)
+        while (blocks->held[grade] - (after_all_are_given ? 0 : blocks->taken[grade]) < counts[grade])
+            if (!add_free(blocks, grade))
+                return false;
+    return true;
+}
+
+void ag_blocks_give_all(ag_blocks *blocks) {
     memset(blocks->free, 0, sizeof blocks->free);
+    memset(blocks->taken, 0, sizeof blocks->taken);
     for (int block = blocks->all.count; block > 0; block--)
-        if (!blocks->all.data[block - 1].size)
-            ag_block_give(blocks, block);
+        link_free(blocks, block);
+}
+
+/* The highest numbers go, and the lowest are taken first, so that the table shrinks as well. */
+void ag_blocks_trim(ag_blocks *blocks) {
+    int kept[AG_BLOCK_GRADES];
+    for (int grade = 0; grade < AG_BLOCK_GRADES; grade++)
+        kept[grade] = ag_worth_keeping(blocks->memory, &blocks->peak[grade], blocks->taken[grade]);
+    memset(blocks->free, 0, sizeof blocks->free);
+    for (int block = blocks->all.count; block > 0; block--) {
+        ag_block *entry = &blocks->all.data[block - 1];
+        if (entry->size)
+            continue;
+        if (blocks->held[entry->grade] > 2 * kept[entry->grade] && ag_is_too_large(blocks->memory, entry->data, 0)) {
+            blocks->held[entry->grade]--;
+            ag_free(blocks->memory, entry->data);
+            *entry = (ag_block){0};
+        }
+        if (!entry->data && block == blocks->all.count)
+            blocks->all.count--;
+        else
+            link_free(blocks, block);
+    }
+    AG_TRIM(blocks->memory, blocks->all, blocks->all.count);
 }
 
 void ag_blocks_free(ag_blocks *blocks) {

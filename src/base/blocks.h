@@ -8,7 +8,7 @@
 
 typedef struct ag_block {
     void *data;
-    int grade; /* its size is 2 to this power */
+    int grade; /* it holds 2 to this power; 0 with no `data` */
     int next_free;
     int size; /* as asked for; 0 while free */
 } ag_block;
@@ -17,6 +17,7 @@ typedef struct ag_blocks {
     ag_memory *memory;
     AG_ARRAY(ag_block) all;
     int free[AG_BLOCK_GRADES];
+    int held[AG_BLOCK_GRADES], taken[AG_BLOCK_GRADES], peak[AG_BLOCK_GRADES]; /* how many of each grade */
 } ag_blocks;
 
 /* Not zeroed. Returns 0 if memory runs out. */
@@ -28,9 +29,16 @@ static inline void *ag_block_data(const ag_blocks *blocks, int block) {
     return blocks->all.data[block - 1].data;
 }
 
-/* For restoring: makes a block able to hold `size` bytes, keeping what it has. Then set each block's `size`, and
- * relink. */
-bool ag_block_reserve(ag_blocks *blocks, int block, int size);
-void ag_blocks_relink(ag_blocks *blocks);
+static inline int ag_block_size(const ag_blocks *blocks, int block) {
+    return blocks->all.data[block - 1].size;
+}
+
+int ag_block_grade(int size);
+bool ag_any_blocks(const ag_blocks *blocks);
+
+/* Makes sure that so many of each grade can be taken: now, or with `after_all_are_given`, then. */
+bool ag_blocks_reserve(ag_blocks *blocks, const int counts[AG_BLOCK_GRADES], bool after_all_are_given);
+void ag_blocks_give_all(ag_blocks *blocks);
+void ag_blocks_trim(ag_blocks *blocks);
 
 #endif

@@ -4,17 +4,43 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define SANITIZES_ADDRESSES
+#endif
+#endif
+#if defined(SANITIZES_ADDRESSES) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum {
     ALIGNMENT = 64,
     ARENA_ALIGNMENT = 16,
-    ARENA_PAGE = 16384
+    ARENA_PAGE = 16384,
+    LEAST_GRADE = 6,
+    SMALL_PAGE = 4096,    /* not worth trading for a smaller one */
+    FEW_USED = 2 << 20,   /* bytes of pages that are not worth trimming */
+    FEW_SPARES = 1 << 20, /* bytes that may always wait */
+    MANY_TAKEN = 4 << 20, /* bytes that call for an early trim */
+    SMALL_LOAD = 4096
 };
 
+#define PERIOD_SECONDS 4.0
+
 /* Sits just before each block. */
-typedef struct header {
+typedef struct ag_header {
     void *start;
     size_t size;
-} header;
+    struct ag_header *next; /* of a spare */
+    int grade;              /* 0 unless it is a page */
+} ag_header;
+
+static ag_header *header_of(const void *block) {
+    return (ag_header *)block - 1;
+}
 
 static void *system_allocate(void *user, size_t size) {
     (void)user;
@@ -32,18 +58,70 @@ ag_memory ag_memory_make(ag_allocator allocator) {
     return (ag_memory){.allocator = allocator};
 }
 
+static void release(ag_memory *memory, const ag_header *header) {
+    memory->bytes -= header->size;
+    memory->allocator.release(memory->allocator.user, header->start);
+}
+
+static ag_header *unlink_spare(ag_header **link) {
+    ag_header *spare = *link;
+    *link = spare->next;
+    ASAN_UNPOISON_MEMORY_REGION(spare + 1, spare->size);
+    return spare;
+}
+
+/* Returns whether there were any. */
+static bool release_spares(ag_memory *memory) {
+    size_t before = memory->bytes;
+    for (int grade = 0; grade < AG_PAGE_GRADES; grade++)
+        while (memory->spares[grade])
+            release(memory, unlink_spare(&memory->spares[grade]));
+    return memory->bytes < before;
+}
+
+void ag_keep_spares(ag_memory *memory, bool keeps) {
+    memory->keeps_spares = keeps;
+    if (!keeps)
+        release_spares(memory);
+}
+
 void *ag_alloc_raw(ag_memory *memory, size_t size) {
     if (size > SIZE_MAX / 2)
         return NULL;
-    char *start = memory->allocator.allocate(memory->allocator.user, size + sizeof(header) + ALIGNMENT);
+    char *start;
+    do
+        start = memory->allocator.allocate(memory->allocator.user, size + sizeof(ag_header) + ALIGNMENT);
+    while (!start && release_spares(memory));
     if (!start)
         return NULL;
-    char *block = start + sizeof(header);
+    char *block = start + sizeof(ag_header);
     block += ALIGNMENT - (uintptr_t)block % ALIGNMENT;
-    ((header *)block)[-1] = (header){start, size};
+    *header_of(block) = (ag_header){.start = start, .size = size};
     memory->bytes += size;
     memory->allocations++;
     return block;
+}
+
+void *ag_alloc_page(ag_memory *memory, size_t size) {
+    if (size > SIZE_MAX / 4 || (uint64_t)size >> (AG_PAGE_GRADES - 2))
+        return NULL;
+    int grade = LEAST_GRADE;
+    while ((size_t)1 << grade < size)
+        grade++;
+    /* A spare of twice the size does as well. */
+    grade += !memory->spares[grade] && memory->spares[grade + 1];
+    size = (size_t)1 << grade;
+    void *page = memory->spares[grade] ? unlink_spare(&memory->spares[grade]) + 1 : ag_alloc_raw(memory, size);
+    if (!page)
+        return NULL;
+    header_of(page)->grade = grade;
+    memory->used += size;
+    memory->taken += size;
+    return page;
+}
+
+size_t ag_size_of(const void *block) {
+    return block ? header_of(block)->size : 0;
 }
 
 void *ag_alloc(ag_memory *memory, size_t size) {
@@ -54,15 +132,21 @@ void *ag_alloc(ag_memory *memory, size_t size) {
 void ag_free(ag_memory *memory, const void *block) {
     if (!block)
         return;
-    header found = ((const header *)block)[-1];
-    memory->bytes -= found.size;
-    memory->allocator.release(memory->allocator.user, found.start);
+    ag_header *header = header_of(block);
+    memory->used -= header->grade ? header->size : 0;
+    if (!header->grade || !memory->keeps_spares) {
+        release(memory, header);
+        return;
+    }
+    header->next = memory->spares[header->grade];
+    memory->spares[header->grade] = header;
+    ASAN_POISON_MEMORY_REGION(block, header->size);
 }
 
 void *ag_resize(ag_memory *memory, void *block, size_t size) {
     void *resized = ag_alloc(memory, size);
     if (resized && block) {
-        memcpy(resized, block, AG_MIN(size, ((header *)block)[-1].size));
+        memcpy(resized, block, AG_MIN(size, ag_size_of(block)));
         ag_free(memory, block);
     }
     return resized;
@@ -74,23 +158,95 @@ char *ag_copy_text(ag_memory *memory, const char *text) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
+static void *page_at(const void *data) {
+    void *page;
+    memcpy(&page, data, sizeof page);
+    return page;
+}
+
+/* Moves an array's first `kept` bytes to a page for `size`, or with a `size` of 0 frees it. */
+static bool move_array(ag_memory *memory, void *data, size_t size, size_t kept) {
+    void *old = page_at(data), *page = size ? ag_alloc_page(memory, size) : NULL;
+    if (size && !page)
+        return false;
+    if (page && old)
+        memcpy(page, old, kept);
+    ag_free(memory, old);
+    memcpy(data, &page, sizeof page);
+    return true;
+}
+
 bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t item_size, int kept) {
     if (wanted > INT_MAX / 2 || (size_t)wanted > SIZE_MAX / 4 / item_size)
         return false;
-    int grown = AG_MAX(wanted + wanted / 2, 8);
-    void *old;
-    memcpy(&old, data, sizeof old);
-    void *block =
-        kept < 0 ? ag_resize(memory, old, (size_t)grown * item_size) : ag_alloc_raw(memory, (size_t)grown * item_size);
-    if (!block)
+    size_t kept_bytes = (size_t)(kept < 0 ? *capacity : kept) * item_size;
+    if ((size_t)wanted * item_size > ag_size_of(page_at(data)) &&
+        !move_array(memory, data, (size_t)AG_MAX(wanted + wanted / 8, 4) * item_size, kept_bytes))
         return false;
-    if (kept >= 0 && old) {
-        memcpy(block, old, (size_t)kept * item_size);
-        ag_free(memory, old);
-    }
-    memcpy(data, &block, sizeof block);
-    *capacity = grown;
+    size_t room = ag_size_of(page_at(data)) / item_size, grown = (size_t)AG_MAX(wanted + wanted / 2, 8);
+    *capacity = (int)AG_MIN(grown, room);
+    if (kept < 0)
+        memset((char *)page_at(data) + kept_bytes, 0, (size_t)*capacity * item_size - kept_bytes);
     return true;
+}
+
+static bool is_period_over(const ag_memory *memory) {
+    return memory->seconds >= PERIOD_SECONDS;
+}
+
+bool ag_begin_trim(ag_memory *memory, double seconds) {
+    memory->seconds += seconds;
+    memory->is_pressed = memory->taken > MANY_TAKEN;
+    return memory->is_pressed || is_period_over(memory);
+}
+
+void ag_end_trim(ag_memory *memory) {
+    memory->taken_earlier += memory->taken;
+    memory->taken = 0;
+    if (!is_period_over(memory))
+        return;
+    /* Some spares stay, the smallest first, since even steady play wavers: the more so, the more it holds and trades.
+     */
+    size_t allowed = FEW_SPARES + memory->used / 4 + memory->taken_earlier;
+    for (int grade = 0; grade < AG_PAGE_GRADES; grade++) {
+        ag_header **link = &memory->spares[grade];
+        for (; *link && (*link)->size <= allowed; link = &(*link)->next)
+            allowed -= (*link)->size;
+        while (*link)
+            release(memory, unlink_spare(link));
+    }
+    memory->taken_earlier = 0;
+    memory->seconds = 0;
+    memory->period++;
+}
+
+int ag_worth_keeping(const ag_memory *memory, int *peak, int needed) {
+    int kept = AG_MAX(*peak, needed);
+    if (is_period_over(memory))
+        *peak = needed;
+    return memory->is_pressed && needed < kept / 2 ? 2 * needed : kept;
+}
+
+bool ag_is_too_large(const ag_memory *memory, const void *page, size_t size) {
+    return memory->used > FEW_USED && ag_size_of(page) > (size ? SMALL_PAGE : 0) && size <= ag_size_of(page) / 4;
+}
+
+void ag_trim(ag_memory *memory, void *data, int *capacity, int needed, size_t item_size) {
+    needed = AG_MIN(needed, *capacity);
+    int kept = ag_worth_keeping(memory, capacity, needed);
+    size_t size = (size_t)kept * item_size;
+    if (ag_is_too_large(memory, page_at(data), size) && move_array(memory, data, size, (size_t)needed * item_size))
+        *capacity = needed;
+}
+
+bool ag_has_ebbed(const ag_memory *memory, ag_tide *tide, int64_t load) {
+    tide->recent = AG_MAX(tide->recent, load);
+    tide->highest = AG_MAX(tide->highest, load);
+    if (tide->period == memory->period)
+        return false;
+    bool ebbed = memory->used > FEW_USED && tide->highest > SMALL_LOAD && tide->recent <= tide->highest / 4;
+    *tide = (ag_tide){ebbed ? tide->recent : tide->highest, load, memory->period};
+    return ebbed;
 }
 
 void *ag_arena_alloc(ag_arena *arena, size_t size) {

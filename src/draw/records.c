@@ -143,18 +143,39 @@ int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sin
     return total;
 }
 
+static bool any_differs(ag_operand values, uint32_t bits, const uint32_t *set, int rows) {
+    AG_EACH_ROW(row, set, 0, rows) {
+        if (ag_at(values, row).bits != bits)
+            return true;
+    }
+    return false;
+}
+
 bool ag_find_layer(ag_work *work, ag_layer *layer, bool *textures_differ) {
     const ag_program *program = &work->element->recipe.layer;
     const ag_pool *pool = &work->element->pool;
+    ag_machine *machine = work->sim->machines;
     ag_inputs inputs = ag_element_prepare(work, program);
     ag_operand found[AG_LAYER_BATCH];
+    int first = ag_next_row(pool->living, pool->head, pool->tail);
     /* A result is one value only if all that it comes from is, in the whole pool. So any two rows will tell. */
-    ag_run_begin(work->sim->machines, &program->items, &inputs);
-    ag_run_chunk(work->sim->machines, &program->items, &inputs, pool->head, AG_MIN(pool->tail - pool->head, 2));
-    ag_get_outputs(work->sim->machines, &program->items, found);
+    ag_run_begin(machine, &program->items, &inputs);
+    ag_run_chunk(machine, &program->items, &inputs, first, AG_MIN(pool->tail - first, 2));
+    ag_get_outputs(machine, &program->items, found);
     *layer = (ag_layer){.order = found[AG_LAYER_ORDER].data->real,
                         .texture.id = found[AG_LAYER_TEXTURE].data->bits,
                         .mesh.id = found[AG_LAYER_MESH].data->bits};
-    *textures_differ = found[AG_LAYER_TEXTURE].mask != 0;
-    return !(found[AG_LAYER_ORDER].mask | found[AG_LAYER_TEXTURE].mask | found[AG_LAYER_MESH].mask);
+    bool is_alike = !(found[AG_LAYER_ORDER].mask | found[AG_LAYER_TEXTURE].mask | found[AG_LAYER_MESH].mask);
+    /* Differing textures change the order, so that must follow from the living alone, not from how they are stored. */
+    *textures_differ = false;
+    for (bool may_differ = found[AG_LAYER_TEXTURE].mask; may_differ && first < pool->tail; first += AG_CHUNK) {
+        int rows = AG_MIN(AG_CHUNK, pool->tail - first);
+        uint32_t living[AG_CHUNK / AG_GROUP];
+        ag_pool_living(pool, first, rows, living);
+        ag_run_chunk(machine, &program->items, &inputs, first, rows);
+        *textures_differ =
+            any_differs(ag_output(machine, &program->items, AG_LAYER_TEXTURE), layer->texture.id, living, rows);
+        may_differ = !*textures_differ;
+    }
+    return is_alike;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define MAX_BYTES (1 << 26)
+#define FEW_SAMPLES 256 /* a ring for no more is not worth shrinking */
 
 typedef struct ring {
     int capacity, first, count;
@@ -22,7 +23,7 @@ static ag_sample *sample_at(ring *history, int index) {
     return (ag_sample *)((char *)(history + 1) + (size_t)place * (size_t)sample_size(history->most_parts));
 }
 
-static bool grow(ag_blocks *blocks, int *block, int samples, int parts) {
+static bool resize(ag_blocks *blocks, int *block, int samples, int parts) {
     int size = 1024;
     while (size < MAX_BYTES && (size - (int)sizeof(ring)) / sample_size(parts) < samples)
         size *= 2;
@@ -62,7 +63,7 @@ static void drop_needless(ring *history, ag_ticks time, ag_link *link, const ag_
 
 bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, const ag_pose *parts, int part_count,
                     ag_ticks needed) {
-    if (!*block && !grow(blocks, block, 2, part_count))
+    if (!*block && !resize(blocks, block, 2, part_count))
         return false;
     ring *history = ag_block_data(blocks, *block);
     /* A clock that a binding moves can reach back before what is recorded. */
@@ -76,8 +77,9 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
         history->earliest = sample_at(history, 0)->time;
     }
     drop_needless(history, time, &link, parts, part_count);
-    if (history->count == history->capacity || part_count > history->most_parts) {
-        if (!grow(blocks, block, history->count + 1, AG_MAX(part_count, history->most_parts)))
+    bool is_sparse = is_full && history->capacity > FEW_SAMPLES && history->count < history->capacity / 8;
+    if (is_sparse || history->count == history->capacity || part_count > history->most_parts) {
+        if (!resize(blocks, block, history->count + 1, AG_MAX(part_count, history->most_parts)))
             return false;
         history = ag_block_data(blocks, *block);
     }

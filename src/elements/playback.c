@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "elements/builder.h"
 
+#include <limits.h>
+
 static const ag_kind_functions *const kinds[AG_KIND_COUNT] = {[AG_KIND_AFTERIMAGE] = &ag_afterimage_kind,
                                                               [AG_KIND_CLONES] = &ag_clones_kind,
                                                               [AG_KIND_PARTICLES] = &ag_particles_kind,
@@ -18,6 +20,7 @@ static void link_elements(ag_playback *playback) {
         element->def = def;
         element->kind = kinds[def->kind];
         element->name_hash = ag_hash_text(def->name);
+        playback->version = ag_hash_pair(playback->version, element->name_hash);
         playback->depth = AG_MAX(playback->depth, def->depth);
         if (def->parent < 0)
             continue;
@@ -32,13 +35,16 @@ static void link_elements(ag_playback *playback) {
 bool ag_playback_build(ag_playback *playback, ag_sim *sim, const ag_effect_def *def) {
     *playback = (ag_playback){.def = def, .arena.memory = sim->memory, .recipes.memory = sim->memory};
     playback->elements = ag_arena_alloc(&playback->arena, (size_t)def->element_count * sizeof(ag_element));
-    if (!playback->elements)
+    playback->restored = ag_arena_alloc(&playback->arena, (size_t)def->element_count * sizeof(bool));
+    if (!playback->elements || !playback->restored)
         return false;
+    playback->version = def->text_hash;
     link_elements(playback);
+    playback->origin = playback->version;
     AG_EACH_ELEMENT(element, playback) {
         if (!ag_build_recipe(sim, def, element, &playback->recipes, &element->recipe, &element->pool,
                              &playback->arena) ||
-            !ag_sim_reserve(sim, &element->recipe, 1))
+            !ag_sim_reserve(sim, &element->recipe, &playback->widest))
             return false;
     }
     return true;
@@ -51,7 +57,8 @@ bool ag_playback_rebuild(ag_playback *playback, ag_sim *sim) {
     bool built = recipes != NULL;
     for (int i = 0; built && i < count; i++)
         built = ag_build_recipe(sim, playback->def, &playback->elements[i], &arena, &recipes[i], NULL, NULL) &&
-                ag_sim_reserve(sim, &recipes[i], playback->instances.capacity);
+                ag_sim_reserve(sim, &recipes[i], &playback->widest);
+    built = built && ag_playback_reserve(playback, sim, playback->instances.count);
     for (int i = 0; built && i < count; i++)
         playback->elements[i].recipe = recipes[i];
     ag_arena_free(built ? &playback->recipes : &arena);
@@ -77,24 +84,48 @@ void ag_playback_free(ag_playback *playback, ag_sim *sim) {
 }
 
 bool ag_playback_reserve(ag_playback *playback, ag_sim *sim, int rows) {
+    playback->holds_pages = true;
+    if (!ag_shared_reserve(&sim->shared, sim->memory, &playback->widest, rows))
+        return false;
     if (rows <= playback->instances.capacity)
         return true;
-    /* The instances grow last, since their capacity vouches for the rest. */
-    int capacity = rows + rows / 2;
+    /* The instances' capacity vouches for the emitters', so it is the least of all, and is set last. */
+    int least = INT_MAX;
     AG_EACH_ELEMENT(element, playback) {
-        ag_emitter *emitters = ag_resize(sim->memory, element->emitters, (size_t)capacity * sizeof *emitters);
-        if (emitters)
-            element->emitters = emitters;
-        if (!emitters || !ag_sim_reserve(sim, &element->recipe, capacity))
+        int capacity = playback->instances.capacity;
+        if (!ag_grow(sim->memory, &element->emitters, &capacity, rows, sizeof(ag_emitter), playback->instances.count))
             return false;
+        least = AG_MIN(least, capacity);
     }
-    ag_instance_state *instances =
-        ag_resize(sim->memory, playback->instances.data, (size_t)capacity * sizeof *instances);
-    if (!instances)
+    if (!AG_RESERVE_RAW(sim->memory, playback->instances, rows))
         return false;
-    playback->instances.data = instances;
-    playback->instances.capacity = capacity;
+    playback->instances.capacity = AG_MIN(least, playback->instances.capacity);
     return true;
+}
+
+void ag_playback_trim(ag_playback *playback, ag_sim *sim, ag_needs *needs) {
+    int rows = playback->instances.count, least = INT_MAX;
+    ag_widen(&needs->widest, &playback->widest);
+    needs->shared_words = AG_MAX(needs->shared_words, rows * playback->widest.shared_columns);
+    if (!playback->holds_pages)
+        return;
+    bool holds_pages = false;
+    AG_EACH_ELEMENT(element, playback) {
+        int capacity = playback->instances.capacity;
+        ag_trim(sim->memory, &element->emitters, &capacity, rows, sizeof(ag_emitter));
+        least = AG_MIN(least, capacity);
+        ag_pool_trim(&element->pool, sim->memory);
+        needs->pool_rows = AG_MAX(needs->pool_rows, element->pool.tail - element->pool.head);
+        holds_pages |= element->emitters || element->pool.words;
+        for (int on = 0; on < AG_ON_COUNT; on++) {
+            AG_TRIM(sim->memory, element->triggers[on], rows ? element->triggers[on].count : 0);
+            element->triggers[on].count = 0;
+            holds_pages |= element->triggers[on].data != NULL;
+        }
+    }
+    AG_TRIM(sim->memory, playback->instances, rows);
+    playback->holds_pages = holds_pages || playback->instances.data;
+    playback->instances.capacity = AG_MIN(least, playback->instances.capacity);
 }
 
 ag_instance_state *ag_playback_add(ag_playback *playback, ag_sim *sim) {

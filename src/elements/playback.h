@@ -10,10 +10,14 @@ typedef struct ag_playback {
     ag_arena arena;   /* the elements and their columns' layout */
     ag_arena recipes; /* their programs */
     ag_element *elements;
+    ag_program widest;        /* as for ag_sim_reserve */
+    uint32_t version, origin; /* hashes of the effect as it is, and as it was first loaded */
+    bool *restored;           /* working space: for each element, whether a save has held it */
     AG_ARRAY(ag_instance_state) instances;
-    int gone;     /* rows that wait to be reclaimed */
-    int depth;    /* of the deepest sub-emitter */
-    bool joining; /* some emitters are */
+    int gone;         /* rows that wait to be reclaimed */
+    int depth;        /* of the deepest sub-emitter */
+    bool joining;     /* some emitters are */
+    bool holds_pages; /* or may; an effect that has long been idle has nothing to trim */
 } ag_playback;
 
 /* With no instances. Free it even if this fails. */
@@ -34,9 +38,12 @@ void ag_playback_retire(ag_playback *playback, ag_sim *sim, int row);
 /* Reclaims gone rows if there are enough of them. Returns whether rows have moved. */
 bool ag_playback_tidy(ag_playback *playback);
 
-/* Gives the instances, and the items of elements that match by name, to a new version of the effect, which has none.
- * On failure both are as they were. */
-bool ag_playback_migrate(ag_playback *to, ag_playback *from, ag_sim *sim);
+/* Also adds what is left to `needs`. */
+void ag_playback_trim(ag_playback *playback, ag_sim *sim, ag_needs *needs);
+
+/* Copies the instances, and the items of elements that match by name, to a new version of the effect, which has none.
+ * On failure it still has none. */
+bool ag_playback_migrate(ag_playback *to, const ag_playback *from, ag_sim *sim);
 
 static inline ag_work ag_work_on(ag_playback *playback, ag_sim *sim, ag_element *element) {
     return (ag_work){sim, playback->def, element, playback->instances.data, playback->instances.count, 0, NULL};

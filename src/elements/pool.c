@@ -31,27 +31,34 @@ ag_word *ag_pool_write(ag_pool *pool, int place) {
     return words;
 }
 
-bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows) {
-    if (rows <= pool->capacity)
-        return true;
-    ag_pool grown = *pool;
-    grown.capacity = ag_groups(rows) * AG_GROUP;
-    size_t words = (size_t)pool->column_count * (size_t)(grown.capacity + SLACK);
-    /* Not zeroed, so that pages are first touched when rows reach them, a few in each frame. */
-    grown.words = ag_alloc_raw(memory, words * sizeof(ag_word));
-    grown.living = ag_alloc(memory, (size_t)(ag_groups(rows) + 1) * sizeof(uint32_t));
-    bool made = grown.words && grown.living;
-    if (made && pool->words) {
-        memcpy(grown.living, pool->living, (size_t)ag_groups(pool->tail) * sizeof(uint32_t));
+static size_t bytes_for(const ag_pool *pool, int groups) {
+    return ((size_t)pool->column_count * ((size_t)groups * AG_GROUP + SLACK) + (size_t)groups + 1) * sizeof(ag_word);
+}
+
+static bool move_to_page(ag_pool *pool, ag_memory *memory, int rows) {
+    ag_pool moved = *pool;
+    /* Not zeroed, so that memory is first touched when rows reach it, a little in each frame. */
+    moved.words = ag_alloc_page(memory, bytes_for(pool, ag_groups(rows)));
+    if (!moved.words)
+        return false;
+    size_t groups = (ag_size_of(moved.words) - bytes_for(pool, 0)) / (bytes_for(pool, 1) - bytes_for(pool, 0));
+    moved.capacity = (int)groups * AG_GROUP;
+    moved.living = memset(column_words(&moved, pool->column_count), 0, (groups + 1) * sizeof(uint32_t));
+    if (pool->tail > pool->head) {
+        memcpy(moved.living, pool->living, (size_t)ag_groups(pool->tail) * sizeof(uint32_t));
         for (int place = 0; place < pool->column_count; place++)
             if (pool->columns[place].varies)
-                ag_copy_rows(column_words(&grown, place) + pool->head,
+                ag_copy_rows(column_words(&moved, place) + pool->head,
                              ag_from_row(ag_pool_read(pool, place), pool->head), pool->tail - pool->head);
     }
-    ag_pool_free(made ? pool : &grown, memory);
-    if (made)
-        *pool = grown;
-    return made;
+    ag_pool_free(pool, memory);
+    *pool = moved;
+    return true;
+}
+
+bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows) {
+    pool->peak = AG_MAX(pool->peak, rows);
+    return rows <= pool->capacity || move_to_page(pool, memory, rows);
 }
 
 static void mark_living(uint32_t *living, int first, int end) {
@@ -105,8 +112,7 @@ static bool all_are(ag_operand values, int rows, ag_word value) {
 }
 
 bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows) {
-    int wanted = pool->tail + rows;
-    if (wanted > pool->capacity && !ag_pool_reserve(pool, memory, wanted + wanted / 2))
+    if (!ag_pool_reserve(pool, memory, pool->tail + rows))
         return false;
     for (int place = 0; place < pool->column_count; place++) {
         ag_pool_column *column = &pool->columns[place];
@@ -152,7 +158,20 @@ void ag_pool_tidy(ag_pool *pool) {
         compact(pool);
 }
 
+void ag_pool_trim(ag_pool *pool, ag_memory *memory) {
+    int rows = ag_worth_keeping(memory, &pool->peak, pool->tail);
+    if (!ag_is_too_large(memory, pool->words, rows ? bytes_for(pool, ag_groups(rows)) : 0))
+        return;
+    if (rows > 0) {
+        move_to_page(pool, memory, rows);
+        return;
+    }
+    ag_pool_free(pool, memory);
+    *pool = (ag_pool){.columns = pool->columns, .column_count = pool->column_count};
+    for (int place = 0; place < pool->column_count; place++)
+        pool->columns[place].varies = false;
+}
+
 void ag_pool_free(ag_pool *pool, ag_memory *memory) {
     ag_free(memory, pool->words);
-    ag_free(memory, pool->living);
 }

@@ -18,9 +18,9 @@ typedef struct ag_pool_column {
 typedef struct ag_pool {
     ag_pool_column *columns; /* the first is AG_COLUMN_OWNER */
     int column_count;
-    ag_word *words;
-    uint32_t *living; /* a set of rows */
-    int capacity;
+    ag_word *words;   /* a page */
+    uint32_t *living; /* a set of rows, at its end */
+    int capacity, peak;
     int head, tail; /* rows in use; `head` starts a group */
     int count;      /* of the living */
 } ag_pool;
@@ -56,6 +56,7 @@ void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set);
 /* Closes the gaps if there are enough to be worth it. Nothing else moves rows. */
 void ag_pool_tidy(ag_pool *pool);
 void ag_pool_empty(ag_pool *pool);
+void ag_pool_trim(ag_pool *pool, ag_memory *memory);
 void ag_pool_free(ag_pool *pool, ag_memory *memory);
 
 #endif

@@ -7,6 +7,7 @@
 
 void ag_sim_init(ag_sim *sim, ag_memory *memory, ag_store *store, const ag_world_desc *desc) {
     *sim = (ag_sim){.memory = memory, .store = store, .desc = desc, .blocks.memory = memory, .graph.memory = memory};
+    ag_keep_spares(memory, true);
     sim->to_game[0] = sim->to_game[2] = desc->unit;
     sim->to_game[1] = desc->y_down ? -desc->unit : desc->unit;
     sim->workers = desc->jobs.parallel_for ? AG_MIN(AG_MAX(desc->jobs.workers, 1), AG_MAX_WORKERS) : 1;
@@ -16,6 +17,7 @@ void ag_sim_init(ag_sim *sim, ag_memory *memory, ag_store *store, const ag_world
 
 void ag_sim_free(ag_sim *sim) {
     ag_memory *memory = sim->memory;
+    ag_keep_spares(memory, false);
     for (int i = 0; i < sim->workers; i++)
         ag_machine_free(&sim->machines[i], memory);
     ag_blocks_free(&sim->blocks);
@@ -29,21 +31,61 @@ void ag_sim_free(ag_sim *sim) {
     ag_free(memory, sim->sweeps.data);
 }
 
-bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, int instances) {
+static void widen_stage(ag_stage *widest, const ag_stage *stage) {
+    widest->step_count = AG_MAX(widest->step_count, stage->step_count);
+    widest->output_count = AG_MAX(widest->output_count, stage->output_count);
+    widest->column_count = AG_MAX(widest->column_count, stage->column_count);
+}
+
+void ag_widen(ag_program *widest, const ag_program *program) {
+    widen_stage(&widest->instances, &program->instances);
+    widen_stage(&widest->items, &program->items);
+    widest->shared_columns = AG_MAX(widest->shared_columns, program->shared_columns);
+}
+
+/* A column takes about as much room as this many steps. */
+static int64_t load_of(const ag_program *program) {
+    return program->instances.step_count + program->items.step_count +
+           (int64_t)(AG_CHUNK / AG_WIDEST) * (program->instances.column_count + program->items.column_count);
+}
+
+bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, ag_program *widest) {
     const ag_program *programs[] = {&recipe->schedule, &recipe->plan,        &recipe->pace,   &recipe->birth,
                                     &recipe->latch,    &recipe->motion,      &recipe->locate, &recipe->layer,
                                     &recipe->look,     &recipe->layered_look};
-    for (size_t i = 0; i < sizeof programs / sizeof(const ag_program *); i++) {
-        if (!ag_shared_reserve(&sim->shared, sim->memory, programs[i], instances))
+    for (size_t i = 0; i < sizeof programs / sizeof(const ag_program *); i++)
+        ag_widen(widest, programs[i]);
+    sim->program_tide.highest = AG_MAX(sim->program_tide.highest, load_of(widest));
+    if (!ag_shared_reserve(&sim->shared, sim->memory, widest, 1))
+        return false;
+    for (int worker = 0; worker < sim->workers; worker++)
+        if (!ag_machine_reserve(&sim->machines[worker], sim->memory, widest))
             return false;
-        for (int worker = 0; worker < sim->workers; worker++)
-            if (!ag_machine_reserve(&sim->machines[worker], sim->memory, programs[i]))
-                return false;
-    }
     int columns = AG_COLUMN_LATCH + recipe->latch_count;
     return AG_RESERVE(sim->memory, sim->columns, columns) && AG_RESERVE(sim->memory, sim->outputs, columns) &&
            AG_RESERVE(sim->memory, sim->nursery.words, AG_COLUMN_LATCH * AG_CHUNK_STRIDE) &&
            AG_RESERVE(sim->memory, sim->sweeps, recipe->collides ? AG_CHUNK : 0);
+}
+
+/* Each is made beside the old one, which stays if memory runs out. */
+static void renew_machines(ag_sim *sim, const ag_program *widest) {
+    for (ag_machine *machine = sim->machines; machine < sim->machines + sim->workers; machine++) {
+        ag_machine fresh = {.kernels = machine->kernels};
+        bool made = ag_machine_reserve(&fresh, sim->memory, widest);
+        ag_machine_free(made ? machine : &fresh, sim->memory);
+        if (made)
+            *machine = fresh;
+    }
+}
+
+void ag_sim_trim(ag_sim *sim, const ag_needs *needs) {
+    ag_blocks_trim(&sim->blocks);
+    AG_TRIM(sim->memory, sim->events, sim->events.count);
+    AG_TRIM(sim->memory, sim->marks, ag_groups(needs->pool_rows));
+    AG_TRIM(sim->memory, sim->shared.columns, needs->shared_words);
+    if (ag_has_ebbed(sim->memory, &sim->program_tide, load_of(&needs->widest)))
+        renew_machines(sim, &needs->widest);
+    ag_graph_free(&sim->graph);
 }
 
 void ag_sim_set_now(ag_sim *sim, uint64_t now) {

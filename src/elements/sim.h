@@ -44,13 +44,27 @@ struct ag_sim {
     AG_ARRAY(ag_operand) columns, outputs;
     AG_ARRAY(uint32_t) marks; /* a set of any one pool's rows: those that die, or that show */
     AG_ARRAY(ag_sweep) sweeps;
+
+    /* For trimming. */
+    ag_tide program_tide, list_tide, triangle_tide;
+    uint64_t latest_update; /* those up to it are replays */
 };
 
 void ag_sim_init(ag_sim *sim, ag_memory *memory, ag_store *store, const ag_world_desc *desc);
 void ag_sim_free(ag_sim *sim);
 
-/* Room to run a recipe for this many instances, so that updating and drawing cannot fail for lack of it. */
-bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, int instances);
+/* Room to run a recipe for one instance, so that updating and drawing cannot fail for lack of it. `widest` is no real
+ * program, but asks for as much room as any that it has been widened by. */
+bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, ag_program *widest);
+
+/* The working space that the loaded effects need as they stand. */
+typedef struct ag_needs {
+    ag_program widest;
+    int shared_words, pool_rows;
+} ag_needs;
+
+void ag_widen(ag_program *widest, const ag_program *program);
+void ag_sim_trim(ag_sim *sim, const ag_needs *needs);
 
 void ag_sim_set_now(ag_sim *sim, uint64_t now);
 

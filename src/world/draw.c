@@ -13,18 +13,24 @@ const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera)
     static const ag_draw_list empty = {0};
     if (!world)
         return &empty;
-    ag_list_begin(&world->lister);
+    ag_lister *lister = &world->lister;
+    if (ag_has_ebbed(&world->memory, &world->sim.list_tide, (int64_t)world->sim.items + lister->list.vertex_count)) {
+        ag_lister_free(lister, &world->memory);
+        *lister = (ag_lister){.list.serial = lister->list.serial};
+    }
+    ag_list_begin(lister);
     if (camera && !is_finite(camera)) {
         ag_refuse(world, AG_COMPLAINT_CAMERA, __func__, "the camera has a number that is not finite");
         camera = NULL;
     } else {
         AG_EACH_EFFECT(loaded, world) {
-            ag_list_add(&world->lister, &world->sim, &loaded->playback);
+            if (loaded->playback.instances.count > 0)
+                ag_list_add(lister, &world->sim, &loaded->playback);
         }
     }
-    if (!ag_list_finish(&world->lister, &world->sim, camera))
+    if (!ag_list_finish(lister, &world->sim, camera))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
-    return &world->lister.list;
+    return &lister->list;
 }
 
 const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float height, int *batch_count) {
@@ -34,8 +40,11 @@ const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float heig
         ag_refuse(world, AG_COMPLAINT_VALUE, __func__, "needs a finite size and a place for the count");
         return NULL;
     }
-    if (!ag_triangles_build(&world->triangles, &world->memory, &world->lister.list, ag_store_list(world->store), width,
-                            height))
+    const ag_draw_list *list = &world->lister.list;
+    if (ag_has_ebbed(&world->memory, &world->sim.triangle_tide,
+                     (int64_t)list->sprite_count + world->triangles.vertices.count))
+        ag_triangles_free(&world->triangles, &world->memory);
+    if (!ag_triangles_build(&world->triangles, &world->memory, list, ag_store_list(world->store), width, height))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
     *batch_count = world->triangles.batches.count;
     return world->triangles.batches.data;

@@ -1,6 +1,6 @@
 /* One update: instances' clocks first, then each element for all instances at once, then the finished. */
 #include "world/record.h"
-#include "world/world.h"
+#include "world/trim.h"
 
 #include <math.h>
 #include <string.h>
@@ -183,6 +183,7 @@ void ag_update(ag_world *world, double dt) {
     ag_events_publish(&world->events, sim, ++world->timeline.updates);
     if (sim->dropped_events != dropped_events)
         ag_complain(world, AG_COMPLAINT_EVENTS, "events were dropped: an update holds at most %d", AG_MAX_EVENTS);
+    ag_trim_world(world, dt);
 }
 
 const ag_event *ag_get_events(const ag_world *world, int *count) {

@@ -1,5 +1,5 @@
-/* The input is a script of calls, saves and restores. Some restores get a snapshot that is cut short, damaged or
- * made of the input itself; those must be refused, and change nothing. */
+/* The input is a script of calls, reloads, saves and restores. Some restores get a snapshot that is cut short, damaged
+ * or made of the input itself; those must be refused, and change nothing. */
 #include "fuzz.h"
 
 #include <string.h>
@@ -10,6 +10,16 @@ enum {
 };
 
 static uint8_t saved[CAPACITY], before[CAPACITY], after[CAPACITY];
+
+static const char other_version[] =
+    "{\"version\": 1, \"constants\": {\"power\": {\"register\": \"c5.y\"}}, \"elements\": ["
+    "{\"name\": \"new\", \"type\": \"clones\"}, {\"name\": \"ghosts\", \"type\": \"ribbon\"},"
+    "{\"name\": \"sparks\", \"type\": \"particles\", \"rate\": 50, \"gravity\": [0, -9],"
+    " \"size\": {\"bind\": \"power\", \"mode\": \"add\", \"latch\": true}}]}";
+
+static void reload(ag_world *world, ag_effect effect, const char *text) {
+    REQUIRE(ag_effect_reload_text(world, effect, text, strlen(text), NULL));
+}
 
 static void must_refuse(ag_world *world, const uint8_t *snapshot, size_t size) {
     size_t held = ag_snapshot_save(world, before, CAPACITY);
@@ -33,7 +43,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ag_effect effect = fuzz_load(world, fuzz_busy_effect(), NULL);
     ag_instance instance = ag_spawn(world, effect, NULL);
     size_t saved_size = ag_snapshot_save(world, saved, CAPACITY);
-    bool reloaded = false;
     for (size_t at = 0; at + 3 <= size && at < 3 * MOST_STEPS; at += 3) {
         uint8_t first = data[at + 1], second = data[at + 2];
         ag_pose pose = {.position = {first, second}, .size = {8, 8}};
@@ -50,10 +59,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         case 3:
             saved_size = ag_snapshot_save(world, saved, CAPACITY);
             REQUIRE(saved_size <= CAPACITY);
-            reloaded = false;
             break;
         case 4:
-            REQUIRE(ag_snapshot_restore(world, saved, saved_size, NULL) == !reloaded);
+            REQUIRE(ag_snapshot_restore(world, saved, saved_size, NULL));
             break;
         case 5:
             must_refuse(world, saved, (size_t)(first * 256 + second) % saved_size);
@@ -61,7 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             damage(world, saved_size, (size_t)(first * 256 + second), second);
             break;
         case 6:
-            reloaded |= ag_effect_reload_text(world, effect, fuzz_busy_effect(), strlen(fuzz_busy_effect()), NULL);
+            reload(world, effect, first % 2 ? other_version : fuzz_busy_effect());
             break;
         default:
             ag_set_pose_parts(world, instance, (ag_pose[]){pose, pose}, 1 + first % 2);

@@ -12,6 +12,17 @@ static const char other_version[] =
     "{\"name\": \"sparks\", \"type\": \"particles\", \"rate\": 500, \"spin\": {\"min\": 1, \"max\": 2},"
     " \"size\": {\"bind\": \"power\", \"mode\": \"add\", \"latch\": true}}]}";
 
+/* The world gives its spare pages back and asks again, so a failure has to last for two calls. */
+static void *allocate_stubbornly(void *user, size_t size) {
+    test_allocator *allocator = user;
+    bool is_second_try = allocator->fail_at > 0 && allocator->calls == allocator->fail_at;
+    void *block = test_allocator_hook(allocator).allocate(user, size);
+    if (!is_second_try)
+        return block;
+    test_allocator_hook(allocator).release(user, block);
+    return NULL;
+}
+
 static void check_outcome(bool succeeded, const ag_error *error) {
     if (succeeded)
         return;
@@ -36,10 +47,18 @@ static void use_effect(ag_world *world, ag_effect effect) {
     ag_spawn(world, effect, NULL);
     play_scene(world, instance, 1);
     check_outcome(ag_snapshot_restore(world, snapshot, size, &error), &error);
-    free(snapshot);
 
     check_outcome(ag_effect_reload_text(world, effect, other_version, strlen(other_version), &error), &error);
     play_scene(world, instance, 2);
+    /* Long updates, after which all is trimmed, and the snapshot needs room again. */
+    ag_destroy(world, instance);
+    for (int i = 0; i < 3; i++)
+        ag_update(world, 10);
+    bool restored = ag_snapshot_restore(world, snapshot, size, &error);
+    check_outcome(restored, &error);
+    assert_int_equal(ag_is_alive(world, instance), restored);
+    free(snapshot);
+    play_scene(world, instance, 1);
     ag_camera camera = ag_camera_2d(-100, 100, -100, 100);
     ag_build_draw_list(world, &camera);
     int batch_count;
@@ -64,7 +83,9 @@ static void each_allocation_fails_in_turn(void **state) {
     while (allocator.failed) {
         long turn = allocator.fail_at + 1;
         allocator = (test_allocator){.fail_at = turn};
-        world = ag_world_create(&(ag_world_desc){.allocator = test_allocator_hook(&allocator)});
+        ag_allocator hook = test_allocator_hook(&allocator);
+        hook.allocate = allocate_stubbornly;
+        world = ag_world_create(&(ag_world_desc){.allocator = hook});
         if (world) {
             ag_error error;
             ag_effect effect = ag_effect_load(world, BUSY_EFFECT, &error);

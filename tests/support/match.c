@@ -137,7 +137,7 @@ uint64_t test_match_step(ag_world *world, test_match *match) {
     steer(world, match);
     for (int fighter = 0; fighter < TEST_FIGHTERS; fighter++)
         test_move(world, match->fighters[fighter], fighter, match->frame);
-    ag_update(world, lengths[test_random(&match->random, 8)]);
+    ag_update(world, match->dt > 0 ? match->dt : lengths[test_random(&match->random, 8)]);
 
     ag_camera camera = camera_of(match->frame++);
     uint64_t hash = test_hash_list(0, ag_build_draw_list(world, &camera));

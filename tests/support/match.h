@@ -18,6 +18,7 @@ typedef struct test_match {
     ag_instance fighters[TEST_FIGHTERS];
     uint32_t random;
     int frame;
+    double dt; /* of each update; 0 for a jittery mix */
 } test_match;
 
 /* Also gives the world a floor at a y of -15, for "collide_with_game". */

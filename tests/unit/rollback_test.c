@@ -318,26 +318,199 @@ static void a_snapshot_needs_the_same_effects(void **state) {
     snapshot saved = save(world);
     assert_refused(flipped, saved, "y_down");
 
-    /* A reload that fails changes nothing, and an effect loaded later only loses its instances. */
-    assert_false(ag_effect_reload_text(world, match.effects[2], "{", 1, NULL));
+    /* An effect that was loaded later only loses its instances. */
     ag_instance later = ag_spawn(world, test_load(world, EMPTY), NULL);
     restore(world, saved);
     assert_false(ag_is_alive(world, later));
 
-    play(world, &match, WINDOW);
-    test_reload(world, match.effects[2], EMPTY);
-    assert_refused(world, saved, "before a reload");
-    free(saved.bytes);
-
-    saved = save(world);
-    play(world, &match, WINDOW);
-    ag_effect_unload(world, match.effects[2]);
-    assert_refused(world, saved, "not loaded");
-    test_load(world, EMPTY);
-    assert_refused(world, saved, "not loaded");
+    ag_world *other = ag_world_create(NULL);
+    assert_refused(other, saved, "other effects");
+    for (int i = 0; i < TEST_EFFECTS; i++)
+        ag_spawn(other, test_load(other, "{'version': 1, 'elements': [{'name': 'sparks', 'type': 'particles'}]}"),
+                 NULL);
+    assert_refused(other, saved, "other effects");
     free(saved.bytes);
     ag_world_destroy(world);
     ag_world_destroy(flipped);
+    ag_world_destroy(other);
+}
+
+static void an_unloaded_effect_takes_only_its_own_instances(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    for (int i = 0; i < 2; i++) {
+        ag_world *world = test_match_world((ag_world_desc){0});
+        test_match match = test_match_start(world, 7);
+        play(world, &match, 40);
+        ag_instance lost = ag_spawn(world, match.effects[0], NULL), kept = ag_spawn(world, match.effects[1], NULL);
+        play(world, &match, 5);
+        snapshot saved = save(world);
+        ag_effect_unload(world, match.effects[0]);
+        ag_effect successor = ag_effect_load(world, TEST_EFFECT_2D, NULL);
+        if (i == 1) {
+            ag_spawn(world, successor, NULL);
+            listen(world, WINDOW);
+            restore(world, saved);
+        }
+        assert_false(ag_is_alive(world, lost));
+        assert_true(ag_is_alive(world, kept));
+        hashes[i] = play(world, &match, 20);
+        free(saved.bytes);
+        ag_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+/* Moves a constant, changes a kind and a gravity, adds latches and clones, and drops and reorders elements. */
+static const char *const other_versions[] = {
+    "{'version': 1, 'constants': {'power': {'register': 'c5.y'}, 'tint': {'register': 'c0', 'default': [1, 0, 1, 1]}},"
+    " 'elements': [{'name': 'twins', 'type': 'clones', 'count': 4, 'delay': 0.03}, {'name': 'glow', 'type': 'ribbon'},"
+    " {'name': 'sparks', 'type': 'particles', 'rate': 70, 'gravity': [30, 9],"
+    "  'size': {'bind': 'power + life', 'mode': 'add', 'latch': true}},"
+    " {'name': 'ghosts', 'type': 'afterimage', 'color': {'bind': 'tint', 'mode': 'replace', 'latch': true}},"
+    " {'name': 'chips', 'type': 'particles', 'space': 'local', 'drag': 2}]}",
+    EMPTY};
+
+static void a_restore_and_a_reload_may_come_in_either_order(void **state) {
+    (void)state;
+    for (int version = 0; version < 2; version++) {
+        ag_world *early = test_match_world((ag_world_desc){0}), *late = test_match_world((ag_world_desc){0});
+        test_match match = test_match_start(early, 8), copy = test_match_start(late, 8);
+        assert_int_equal(play(early, &match, 90), play(late, &copy, 90));
+        snapshot saved = save(late);
+        int items = ag_get_stats(early).items;
+        test_reload(early, match.effects[0], other_versions[version]);
+        assert_in_range(ag_get_stats(early).items, 1, items - 1);
+
+        for (int i = 0; i < 4; i++) {
+            play(late, &copy, WINDOW);
+            test_reload(late, copy.effects[0], other_versions[(version + i + 1) % 2]);
+        }
+        restore(late, saved);
+        copy = match;
+        assert_int_equal(ag_get_stats(late).items, ag_get_stats(early).items);
+        assert_int_equal(picture(late), picture(early));
+        assert_int_equal(play(late, &copy, 60), play(early, &match, 60));
+        free(saved.bytes);
+        ag_world_destroy(early);
+        ag_world_destroy(late);
+    }
+}
+
+/* Both worlds end with the same images, all of one texture. In the second, the pool has held another texture too. */
+static void dead_items_do_not_change_the_order(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    for (int varied = 0; varied < 2; varied++) {
+        ag_world *world = ag_world_create(NULL);
+        ag_asset textures[2] = {ag_texture_load(world, "builtin:disc", NULL),
+                                ag_texture_load(world, "builtin:spark", NULL)};
+        ag_effect effect = test_load(world, "{'version': 1, 'elements': [{'name': 'a', 'type': 'afterimage',"
+                                            " 'interval': '1f', 'lifetime': '3f'}]}");
+        ag_instance instances[2] = {ag_spawn(world, effect, NULL), ag_spawn(world, effect, NULL)};
+        for (int frame = 0; frame < 8; frame++) {
+            for (int i = 0; i < 2; i++) {
+                ag_pose pose = {.position = {(float)frame, (float)i}, .size = {4, 4}, .texture = textures[i]};
+                if (frame == 0) /* an instance is grouped by the first texture that it is given */
+                    ag_set_pose(world, instances[i], &pose);
+                pose.texture = textures[varied && frame == 2 ? i : 0];
+                ag_set_pose(world, instances[i], &pose);
+            }
+            ag_update(world, 1 / 60.0);
+        }
+        hashes[varied] = picture(world);
+        assert_int_equal(ag_get_stats(world).sprites, 6);
+        ag_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+/* Thousands of items, which reach their elements' limits and the world's budget. */
+static const char storm[] =
+    "{'version': 1, 'elements': ["
+    "{'name': 'hail', 'type': 'particles', 'rate': 2500, 'duration': 1.5, 'lifetime': {'min': 0.2, 'max': 1.2},"
+    " 'shape': 'box', 'extent': [200, 60], 'speed': 40, 'spread': 360, 'gravity': [0, -300], 'drag': 0.2,"
+    " 'planes': [{'point': [0, -40]}], 'collision_events': true},"
+    "{'name': 'chips', 'type': 'particles', 'parent': 'hail', 'on': 'collision', 'limit': 250,"
+    " 'bursts': [{'count': 2}], 'lifetime': 0.25, 'speed': 50, 'spread': 180},"
+    "{'name': 'mist', 'type': 'particles', 'parent': 'hail', 'on': 'death', 'bursts': [{'count': 1}], 'lifetime': 0.4},"
+    "{'name': 'tails', 'type': 'ribbon', 'parent': 'chips', 'lifetime': 0.1, 'limit': 500}]}";
+
+typedef struct rough_game {
+    ag_world *world;
+    test_match match;
+    ag_effect storm;
+} rough_game;
+
+static rough_game start_rough_game(double dt) {
+    ag_world *world = test_match_world((ag_world_desc){.max_items = 6000, .max_instances = 40});
+    rough_game game = {world, test_match_start(world, 9), {0}};
+    game.match.dt = dt;
+    game.storm = test_load(world, storm);
+    return game;
+}
+
+static uint64_t play_roughly(rough_game *game) {
+    if (test_random(&game->match.random, game->match.frame ? 12 : 1) == 0)
+        ag_spawn(game->world, game->storm, &(ag_spawn_desc){.group = 1, .important = game->match.frame % 2});
+    return test_match_step(game->world, &game->match);
+}
+
+static void mispredict(rough_game game, uint32_t *random) {
+    ag_world *world = game.world;
+    for (int left = 1 + test_random(random, 6); left > 0; left--) {
+        game.match.random = *random;
+        switch (test_random(random, 6)) {
+        case 0:
+            for (int i = test_random(random, 30); i > 0; i--)
+                ag_spawn(world, i % 3 ? game.match.effects[i % 2] : game.storm, &(ag_spawn_desc){.important = true});
+            break;
+        case 1:
+            for (int fighter = 0; fighter < TEST_FIGHTERS; fighter++)
+                ag_destroy(world, game.match.fighters[fighter]);
+            break;
+        case 2: /* long enough for memory to be given back */
+            for (int i = 0; i < 3; i++)
+                ag_update(world, test_random(random, 2) ? 3 : 0.3);
+            break;
+        case 3:
+            ag_set_group_time_scale(world, 1, (float)test_random(random, 4));
+            break;
+        case 4:
+            test_reload(world, game.storm, other_versions[test_random(random, 2)]);
+            play_roughly(&game);
+            test_reload(world, game.storm, storm);
+            break;
+        default:
+            ag_set_world_time_scale(world, 3);
+        }
+        play_roughly(&game);
+    }
+}
+
+static void wild_mispredictions_leave_no_trace(void **state) {
+    (void)state;
+    const double lengths[] = {1 / 24.0, 1 / 60.0, 1 / 144.0, 0};
+    for (uint32_t i = 0, random = 1; i < sizeof lengths / sizeof *lengths; i++) {
+        rough_game straight = start_rough_game(lengths[i]), wild = start_rough_game(lengths[i]);
+        int most_items = 0;
+        for (int frame = 0; frame < 200; frame++) {
+            if (frame == 0 || test_random(&random, 10) == 0) {
+                snapshot saved = save(wild.world);
+                mispredict(wild, &random);
+                restore(wild.world, saved);
+                free(saved.bytes);
+            }
+            if (play_roughly(&wild) != play_roughly(&straight))
+                fail_msg("frame %d differs, with updates of %g s", frame, lengths[i]);
+            int items = ag_get_stats(straight.world).items;
+            most_items = items > most_items ? items : most_items;
+        }
+        assert_in_range(most_items, 6000 - 6000 / 8, 6000);
+        assert_true(ag_get_stats(straight.world).dropped_items > 0);
+        ag_world_destroy(straight.world);
+        ag_world_destroy(wild.world);
+    }
 }
 
 int main(void) {
@@ -354,6 +527,10 @@ int main(void) {
         cmocka_unit_test(a_small_buffer_is_left_alone),
         cmocka_unit_test(a_cut_or_damaged_snapshot_is_refused),
         cmocka_unit_test(a_snapshot_needs_the_same_effects),
+        cmocka_unit_test(an_unloaded_effect_takes_only_its_own_instances),
+        cmocka_unit_test(a_restore_and_a_reload_may_come_in_either_order),
+        cmocka_unit_test(dead_items_do_not_change_the_order),
+        cmocka_unit_test(wild_mispredictions_leave_no_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

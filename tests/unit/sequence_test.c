@@ -33,7 +33,6 @@ typedef struct player {
     char *texts[5];
     char *snapshot;
     size_t size;
-    bool is_current; /* no effect of the snapshot has been reloaded or unloaded */
 } player;
 
 static void save(player *p) {
@@ -42,13 +41,12 @@ static void save(player *p) {
     p->snapshot = malloc(p->size);
     ag_snapshot_save(p->world, p->snapshot, p->size);
     p->saved_match = p->match;
-    p->is_current = true;
 }
 
 static void restore(player *p) {
-    assert_int_equal(ag_snapshot_restore(p->world, p->snapshot, p->size, NULL), p->is_current);
-    if (p->is_current)
-        p->match = p->saved_match;
+    assert_true(ag_snapshot_restore(p->world, p->snapshot, p->size, NULL));
+    memcpy(p->saved_match.effects, p->match.effects, sizeof p->match.effects); /* loads are not undone */
+    p->match = p->saved_match;
 }
 
 static void play_twice(player *p) {
@@ -68,13 +66,11 @@ static void act(player *p, uint32_t *random) {
     ag_instance *fighter = &p->match.fighters[test_random(random, TEST_FIGHTERS)];
     if (choice < 4) {
         assert_true(ag_effect_reload_text(p->world, *effect, text, strlen(text), NULL));
-        p->is_current = false;
     } else if (choice == 4) {
         assert_false(ag_effect_reload_text(p->world, *effect, text, strlen(text) / 2, NULL));
     } else if (choice == 5) {
         ag_effect_unload(p->world, *effect);
         *effect = ag_effect_load_text(p->world, text, strlen(text), NULL, NULL);
-        p->is_current = false;
     } else if (choice < 9) {
         save(p);
     } else if (choice < 12) {
