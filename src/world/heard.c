@@ -189,24 +189,25 @@ void ag_heard_pair(ag_heard *heard, ag_hearing *events, int count, ag_plays_on_f
     }
 }
 
+static void shrink(ag_hearings *list, ag_memory *memory) {
+    ag_hearing *small = NULL;
+    if (list->capacity > 8 * list->count + SPARE_ROOM)
+        small = ag_alloc_raw(memory, (size_t)(list->count + 1) * sizeof *small);
+    if (!small)
+        return;
+    memcpy(small, list->data, (size_t)list->count * sizeof *small);
+    ag_free(memory, list->data);
+    *list = (ag_hearings){small, list->count, list->count + 1};
+}
+
 void ag_heard_tidy(ag_heard *heard, ag_memory *memory) {
     forget_old(heard, MOST_HEARD);
-    int needed = heard->past.count + heard->awaited.count;
-    if (heard->past.capacity <= 8 * needed + SPARE_ROOM)
+    shrink(&heard->past, memory);
+    if (heard->awaited.count > 0 || heard->awaited.capacity <= heard->past.capacity + SPARE_ROOM)
         return;
-    ag_heard small = {.update = heard->update, .pass = heard->pass};
-    if (!AG_RESERVE(memory, small.past, needed + 1) || !AG_RESERVE(memory, small.awaited, heard->awaited.count + 1)) {
-        ag_heard_free(&small, memory);
-        return;
-    }
-    for (; small.past.count < heard->past.count; small.past.count++)
-        small.past.data[small.past.count] = heard->past.data[small.past.count];
-    for (; small.awaited.count < heard->awaited.count; small.awaited.count++)
-        small.awaited.data[small.awaited.count] = heard->awaited.data[small.awaited.count];
-    if (!link_awaited(&small, memory))
-        small.awaited.count = 0;
-    ag_heard_free(heard, memory);
-    *heard = small;
+    ag_free(memory, heard->awaited.data);
+    ag_free(memory, heard->links.data);
+    *heard = (ag_heard){.past = heard->past, .update = heard->update, .pass = heard->pass};
 }
 
 void ag_heard_free(ag_heard *heard, ag_memory *memory) {

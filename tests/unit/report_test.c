@@ -19,7 +19,7 @@
     do {                                                                                                               \
         int before = (heard).errors;                                                                                   \
         for (int again = 0; again < 5; again++)                                                                        \
-            call;                                                                                                      \
+            (void)(call);                                                                                              \
         assert_int_equal((heard).errors, before + 1);                                                                  \
         assert_contains((heard).last.text, words);                                                                     \
     } while (0)
