@@ -55,7 +55,6 @@ static bool install(ag_world *world, ag_loaded *loaded, const char *text, size_t
     if (loaded->def) {
         forget_names(world);
         free_version(world, loaded);
-        next.reloads++;
     }
     *loaded = next;
     check_collide_hook(world, loaded);

@@ -35,7 +35,7 @@ typedef struct ag_loaded {
     ag_playback playback;
     ag_named_span *spans;
     uint32_t span_mask; /* their number, less 1 */
-    uint32_t generation, reloads;
+    uint32_t generation;
     uint32_t sheets_version; /* that its programs were built from */
 
     char *path;
