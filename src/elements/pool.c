@@ -74,6 +74,15 @@ static void forget_living(ag_pool *pool) {
         memset(pool->living + pool->head / AG_GROUP, 0, (size_t)ag_groups(pool->tail - pool->head) * sizeof(uint32_t));
 }
 
+/* Gaps cost time in every pass. The rows before the head cost only room. */
+static int most_gaps(const ag_pool *pool) {
+    return AG_GROUP + pool->count / 4;
+}
+
+static int most_before_head(const ag_pool *pool) {
+    return AG_GROUP + pool->count / 2;
+}
+
 /* Moves the living to the front, in order. */
 static void compact(ag_pool *pool) {
     int kept = 0;
@@ -112,7 +121,9 @@ static bool all_are(ag_operand values, int rows, ag_word value) {
 }
 
 bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows) {
-    if (!ag_pool_reserve(pool, memory, pool->tail + rows))
+    /* Room for as many dead rows as tidying lets stand, so that the pool stops growing as soon as the living do. */
+    int wanted = pool->tail + rows, ample = pool->count + most_gaps(pool) + most_before_head(pool) + rows;
+    if (!ag_pool_reserve(pool, memory, AG_MAX(wanted, ample)) && wanted > pool->capacity)
         return false;
     for (int place = 0; place < pool->column_count; place++) {
         ag_pool_column *column = &pool->columns[place];
@@ -152,9 +163,7 @@ void ag_pool_tidy(ag_pool *pool) {
     }
     while (!pool->living[pool->head / AG_GROUP])
         pool->head += AG_GROUP;
-    int gaps = pool->tail - pool->head - pool->count;
-    /* Gaps cost time in every pass. The rows before the head cost only room. */
-    if (gaps > AG_GROUP + pool->count / 4 || pool->head > AG_GROUP + pool->count / 2)
+    if (pool->tail - pool->head - pool->count > most_gaps(pool) || pool->head > most_before_head(pool))
         compact(pool);
 }
 

@@ -36,10 +36,18 @@ static void each_of_the_renderers_allocations_may_fail(void **state) {
     assert_int_equal(allocator.live, 0);
 }
 
+/* From `fail_at` on, since the world asks again once it has given back its spare pages. */
+static void *allocate_until_spent(void *user, size_t size) {
+    test_allocator *allocator = user;
+    return allocator->failed ? NULL : test_allocator_hook(allocator).allocate(user, size);
+}
+
 static void triangles_survive_running_out(void **state) {
     (void)state;
     test_allocator allocator = {0};
-    test_stage *stage = scene_create(test_allocator_hook(&allocator));
+    ag_allocator hook = test_allocator_hook(&allocator);
+    hook.allocate = allocate_until_spent;
+    test_stage *stage = scene_create(hook);
     ag_build_draw_list(stage->world, &stage->camera);
     int count, failures = 0;
     /* Each try keeps what it got, so letting one more allocation through fails each in turn. */

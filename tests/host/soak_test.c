@@ -76,9 +76,9 @@ static void nothing_grows(void **state) {
             early = measure(stage, &allocator, round);
     }
     usage late = measure(stage, &allocator, rounds);
-    /* A reload sizes the pools by what is alive, which varies a little. */
+    /* A reload sizes the pools by what is alive, and leaves spare pages, and both vary a little. */
     assert_in_range(late.bytes, 0, early.bytes + early.bytes / 100);
-    assert_int_equal(late.blocks, early.blocks);
+    assert_in_range(late.blocks, 0, early.blocks + 4);
     assert_int_equal(late.gl_objects, early.gl_objects);
     assert_int_equal(stage->error_count, 2 * rounds);
     test_stage_destroy(stage);
