@@ -51,7 +51,8 @@ typedef struct ag_detail {
     float scroll[2], padding[2];
 } ag_detail;
 
-/* A corner of a ribbon's triangle. u runs along the ribbon and repeats; v runs across it, from 0 to 1. */
+/* A corner of a ribbon's triangle. u runs along the ribbon and repeats; v runs across it, from 0 to 1.
+ * Only `indices` tell how vertices join. Triangles may face either way, and two runs may share vertices. */
 typedef struct ag_vertex {
     float position[3], uv[2];
     ag_paint paint;

@@ -70,6 +70,27 @@ AG_PAIRWISE(ag_mul3, lanes_mul)
 AG_PAIRWISE(ag_min3, lanes_min)
 AG_PAIRWISE(ag_max3, lanes_max)
 
+static inline ag_float3 ag_mix3(ag_float3 from, ag_float3 to, float share) {
+    return ag_along3(from, ag_sub3(to, from), share);
+}
+
+/* Every other byte, each with room to overflow into; the result is in the bytes between. */
+static inline lanes ag_mix_even_bytes(lanes from, lanes to, lanes weight) {
+    lanes even = lanes_bits(0x00ff00ffu), start = lanes_and(from, even);
+    lanes change = lanes_whole_mul(lanes_whole_sub(lanes_and(to, even), start), weight);
+    return lanes_unless(even, lanes_whole_add(lanes_whole_add(lanes_left(start, 8), change), lanes_bits(0x00800080u)));
+}
+
+/* Takes the four words as sixteen bytes. `share` is from 0 to 1. */
+static inline ag_float3 ag_mix_bytes(ag_float3 from, ag_float3 to, float share) {
+    lanes weight = lanes_bits((uint32_t)(int)(share * 256 + 0.5f));
+    AG_EACH_PART(i) {
+        lanes odd = ag_mix_even_bytes(lanes_right(from.parts[i], 8), lanes_right(to.parts[i], 8), weight);
+        from.parts[i] = lanes_or(lanes_right(ag_mix_even_bytes(from.parts[i], to.parts[i], weight), 8), odd);
+    }
+    return from;
+}
+
 static inline float ag_dot3(ag_float3 a, ag_float3 b) {
     ag_float3 products = ag_mul3(a, b);
     return ag_at3(products, 0) + ag_at3(products, 1) + ag_at3(products, 2);

@@ -3,7 +3,10 @@
 #include "base/float3.h"
 #include "base/lanes3.h"
 
-#define CORNER (-0.6f) /* the cosine of a turn past which a path has a true corner, and is not rounded */
+#include <math.h>
+
+#define CORNER (-0.6f)     /* the cosine of a turn past which a path has a true corner, and is not rounded */
+#define SWORD_NOISE 0.125f /* of the blade's length */
 #define ARCS_AT_ONCE 64
 
 static inline ag_float3 between(const float *from, const float *to) {
@@ -11,10 +14,11 @@ static inline ag_float3 between(const float *from, const float *to) {
 }
 
 static inline ag_float3 mix(const float *from, const float *to, float share) {
-    return ag_along3(ag_load4(from), between(from, to), share);
+    return ag_mix3(ag_load4(from), ag_load4(to), share);
 }
 
-int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_entry *entries, int count) {
+int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_entry *entries, int count,
+                  bool has_width) {
     const ag_ribbon_point *newer = NULL;
     ag_float3 last_position = ag_make3(0, 0, 0), last_tip = last_position;
     int kept = 0;
@@ -30,6 +34,11 @@ int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_e
             share = share > 0 ? AG_MIN(share, 1) : 0;
             position = mix(newer->position, point->position, share);
             tip = mix(newer->tip, point->tip, share);
+            /* A stub has no room for a joint, so it lengthens the segment before it. */
+            ag_float3 stub = ag_sub3(position, last_position);
+            if (kept > 1 && share < 0.5f && has_width &&
+                16 * ag_dot3(stub, stub) < chain[kept - 2].half_width * chain[kept - 2].half_width)
+                last_position = ag_load4(chain[--kept - 1].position);
         }
         ag_float3 moved = ag_sub3(position, last_position), swung = ag_sub3(tip, last_tip);
         if (kept == 0 || ag_dot3(moved, moved) + ag_dot3(swung, swung) > 1e-12f) {
@@ -38,11 +47,36 @@ int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_e
             knot->half_width = point->half_width;
             ag_store4(knot->tip, last_tip = tip);
             ag_store4(&knot->paint, ag_load4(&point->paint));
+            knot->order = point->order;
             ag_store4(knot->params, ag_load4(point->params));
         }
         newer = point;
         if (is_end)
             break;
+    }
+    return kept;
+}
+
+static inline float square_between(const float *from, const float *to) {
+    return ag_dot3(between(from, to), between(from, to));
+}
+
+int ag_steady_sword(ag_knot *chain, int count) {
+    int reversals = 0, kept = 1;
+    for (const ag_knot *knot = chain + 1; knot < chain + count - 1 && reversals < 2; knot++) {
+        ag_float3 blade = between(knot->position, knot->tip);
+        ag_float3 in = between(knot[-1].tip, knot->tip), out = between(knot->tip, knot[1].tip);
+        reversals += ag_dot3(in, out) * ag_dot3(blade, blade) < ag_dot3(in, blade) * ag_dot3(out, blade);
+    }
+    if (reversals < 2)
+        return count;
+    for (int i = 1; i < count; i++) {
+        const ag_knot *knot = &chain[i], *last = &chain[kept - 1];
+        float moved = AG_MAX(square_between(last->position, knot->position), square_between(last->tip, knot->tip));
+        if (moved > SWORD_NOISE * SWORD_NOISE * square_between(knot->position, knot->tip))
+            chain[kept++] = *knot;
+        else if (i == count - 1 && kept > 1)
+            chain[kept - 1] = *knot;
     }
     return kept;
 }
@@ -112,23 +146,18 @@ static inline ag_float3 on_arc(const arc *a, const float *from, const float *to,
     return ag_along3(along, ag_load4(a->end), -t * t * s * a->reach);
 }
 
-/* Every other byte, each with room to overflow into; the result is in the bytes between. */
-static inline lanes mix_even_bytes(lanes from, lanes to, lanes weight) {
-    lanes even = lanes_bits(0x00ff00ffu), start = lanes_and(from, even);
-    lanes change = lanes_whole_mul(lanes_whole_sub(lanes_and(to, even), start), weight);
-    return lanes_unless(even, lanes_whole_add(lanes_whole_add(lanes_left(start, 8), change), lanes_bits(0x00800080u)));
-}
-
 static inline void mix_knots(ag_knot *knot, const ag_knot *from, const ag_knot *to, float share) {
-    ag_float3 paint = ag_load4(&from->paint), next = ag_load4(&to->paint);
-    lanes weight = lanes_bits((uint32_t)(int)(share * 256 + 0.5f));
-    AG_EACH_PART(i) {
-        lanes odd = mix_even_bytes(lanes_right(paint.parts[i], 8), lanes_right(next.parts[i], 8), weight);
-        paint.parts[i] = lanes_or(lanes_right(mix_even_bytes(paint.parts[i], next.parts[i], weight), 8), odd);
-    }
-    ag_store4(&knot->paint, paint);
+    ag_store4(&knot->paint, ag_mix_bytes(ag_load4(&from->paint), ag_load4(&to->paint), share));
+    knot->order = to->order;
     ag_store4(knot->params, mix(from->params, to->params, share));
     knot->half_width = from->half_width + (to->half_width - from->half_width) * share;
+}
+
+ag_knot ag_knot_between(const ag_knot *from, const ag_knot *to, float share) {
+    ag_knot knot = {0};
+    ag_store4(knot.position, mix(from->position, to->position, share));
+    mix_knots(&knot, from, to, share);
+    return knot;
 }
 
 int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword) {
@@ -156,18 +185,64 @@ int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword) {
     return (int)(added - rounded);
 }
 
-float ag_measure_chain(ag_knot *chain, int count, bool is_sword, const float eye[4], float handedness) {
-    lanes3 viewer = {lanes_real(eye[0]), lanes_real(eye[1]), lanes_real(eye[2]), lanes_real(eye[3])};
+float ag_measure_chain(ag_knot *chain, int count, bool is_sword) {
+    float length = 0;
+    for (ag_knot *knot = chain; knot < chain + count - 1; knot++) {
+        knot->length =
+            sqrtf(is_sword ? square_between(knot->tip, knot[1].tip) : square_between(knot->position, knot[1].position));
+        length += knot->length;
+    }
+    chain[count - 1].length = 0;
+    return length;
+}
+
+static inline lanes3 spread(const float v[3]) {
+    return (lanes3){lanes_real(v[0]), lanes_real(v[1]), lanes_real(v[2]), lanes_real(0)};
+}
+
+/* Gives the place and the half width on the screen, and the depth in z. */
+static inline lanes3 project(lanes3 knots, const ag_screen *screen) {
+    lanes one = lanes_real(1);
+    if (screen->is_xy)
+        return (lanes3){knots.x, knots.y, one, knots.w};
+    lanes3 ray = lanes3_sub(knots, spread(screen->eye));
+    lanes depth = screen->has_depth ? lanes3_dot(ray, spread(screen->ahead)) : one, scale = lanes_div(one, depth);
+    return (lanes3){lanes_mul(lanes3_dot(ray, spread(screen->right)), scale),
+                    lanes_mul(lanes3_dot(ray, spread(screen->up)), scale), depth, lanes_mul(knots.w, scale)};
+}
+
+/* Gives the direction on the screen, or zero, and the distance in z. */
+static inline lanes3 heading(lanes3 from, lanes3 to) {
+    lanes x = lanes_sub(to.x, from.x), y = lanes_sub(to.y, from.y);
+    lanes length = lanes_sqrt(lanes_add(lanes_mul(x, x), lanes_mul(y, y)));
+    lanes scale = lanes_and(lanes_less(lanes_real(1e-15f), length), lanes_div(lanes_real(1), length));
+    return (lanes3){lanes_mul(x, scale), lanes_mul(y, scale), length, length};
+}
+
+bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen) {
+    lanes zero = lanes_real(0), unfit = zero;
     pad_chain(chain, count);
     for (int i = 0; i < count; i += LANES) {
-        lanes3 here = load_knots(chain + i, is_sword), out = lanes3_sub(load_knots(chain + i + 1, is_sword), here);
-        lanes3 to_eye = lanes3_sub(viewer, lanes3_scaled(here, viewer.w));
-        lanes3 tip = is_sword ? here : lanes3_scaled(lanes3_unit(lanes3_cross(to_eye, out)), lanes_real(handedness));
-        tip.w = lanes_sqrt(lanes3_dot(out, out));
+        lanes3 from = load_knots(chain + i, false), to = load_knots(chain + i + 1, false), step = lanes3_sub(to, from);
+        lanes3 last = project(load_knots(chain + i - 1, false), screen), here = project(from, screen);
+        lanes3 next = project(to, screen), in = heading(last, here), out = heading(here, next);
+        lanes cosine = lanes_add(lanes_mul(in.x, out.x), lanes_mul(in.y, out.y));
+        lanes sine = lanes_sub(lanes_mul(in.x, out.y), lanes_mul(in.y, out.x));
+        lanes scale = lanes_div(lanes_real(screen->handedness), lanes_add(lanes_real(1), cosine));
+
+        /* A mitre may take half of each segment beside it. */
+        lanes taken = lanes_mul(lanes_mul(sine, scale), lanes_max(here.w, lanes_max(last.w, next.w)));
+        lanes room = lanes_mul(lanes_min(in.z, out.z), lanes_real(0.5f));
+        unfit = lanes_or(unfit, lanes_less(lanes_mul(room, room), lanes_mul(taken, taken)));
+        unfit = lanes_or(unfit, lanes_or(lanes_less(cosine, zero), lanes_less(here.z, lanes_real(1e-15f))));
+
+        /* At an end one direction is zero, and this gives the other. */
+        lanes3 tip = {lanes_mul(lanes_sub(zero, lanes_add(in.y, out.y)), scale),
+                      lanes_mul(lanes_add(in.x, out.x), scale), zero, zero};
+        if (!screen->is_xy)
+            tip = lanes3_add(lanes3_scaled(spread(screen->right), tip.x), lanes3_scaled(spread(screen->up), tip.y));
+        tip.w = lanes_sqrt(lanes3_dot(step, step));
         lanes3_store(chain[i].tip, sizeof *chain, tip);
     }
-    float length = 0;
-    for (int i = 0; i < count; i++)
-        length += chain[i].length;
-    return length;
+    return !lanes_signs(unfit);
 }

@@ -10,9 +10,17 @@ typedef struct ag_knot {
     float position[3], half_width;
     float tip[3], length;
     ag_paint paint;
-    uint32_t unused;
+    float order; /* of the segment before it */
     float params[4];
 } ag_knot;
+
+/* The plane that a ribbon lies flat against. A parallel view's has no `eye`, and all depths are 1. */
+typedef struct ag_screen {
+    float right[4], up[4], ahead[4], eye[4];
+    bool has_depth;
+    bool is_xy; /* it is parallel, and its axes are the world's */
+    float handedness;
+} ag_screen;
 
 /* A chain needs room for this many more knots, one of them before its first. */
 #define AG_CHAIN_SLACK 6
@@ -22,13 +30,24 @@ typedef struct ag_knot {
 
 /* Takes the points that `entries` name, oldest first. Gives them head first, without repeats, and cut where life runs
  * out. Returns how many are left. */
-int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_entry *entries, int count);
+int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_entry *entries, int count,
+                  bool has_width);
+
+/* If a sword's sweep keeps turning back, as when it trembles or moves by whole pixels, drops the knots that move it by
+ * little. Returns how many are left. */
+int ag_steady_sword(ag_knot *chain, int count);
 
 /* Rounds the corners that a low frame rate leaves in two knots or more. Returns how many it wrote. */
 int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword);
 
-/* Gives each knot the `length` of the segment after it, and returns their sum. Unless it is a sword's, its `tip`
- * becomes the way across that segment as `eye` sees it, times `handedness`. */
-float ag_measure_chain(ag_knot *chain, int count, bool is_sword, const float eye[4], float handedness);
+/* Gives each knot the `length` of the segment after it, and returns their sum. A sword is measured along its tip. */
+float ag_measure_chain(ag_knot *chain, int count, bool is_sword);
+
+/* Makes each knot's `tip` the way to the ribbon's top edge, in half widths, and measures it likewise. False if mitres
+ * will not do, because one would spike or fold, or lies behind the eye. */
+bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen);
+
+/* The knot that lies that share of the way along a straight segment. */
+ag_knot ag_knot_between(const ag_knot *from, const ag_knot *to, float share);
 
 #endif

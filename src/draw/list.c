@@ -178,17 +178,24 @@ static bool add_run(listing *l, const ag_run *run, int first, int count) {
     return true;
 }
 
+static inline uint32_t *write_quad(uint32_t *quad, uint32_t vertex, uint32_t in_next_row) {
+    quad[0] = vertex;
+    quad[1] = quad[4] = vertex + 1;
+    quad[2] = quad[3] = in_next_row;
+    quad[5] = in_next_row + 1;
+    return quad + 6;
+}
+
 static bool write_strip(listing *l, ag_source *source, const ag_strip *strip) {
     ag_lister *lister = l->lister;
-    int first = lister->indices.count, count = 6 * (strip->pairs - 1);
+    int first = lister->indices.count, count = 6 * (strip->rows - 1) * (strip->columns - 1);
     if (!AG_RESERVE_RAW(l->memory, lister->indices, first + count))
         return false;
-    uint32_t vertex = (uint32_t)strip->first;
-    for (uint32_t *quad = lister->indices.data + first, *end = quad + count; quad < end; quad += 6, vertex += 2) {
-        quad[0] = vertex;
-        quad[1] = quad[4] = vertex + 1;
-        quad[2] = quad[3] = vertex + 2;
-        quad[5] = vertex + 3;
+    uint32_t *quad = lister->indices.data + first, *end = quad + count, columns = (uint32_t)strip->columns;
+    for (uint32_t vertex = (uint32_t)strip->first; quad < end; vertex += columns) {
+        quad = write_quad(quad, vertex, vertex + columns);
+        if (columns == 3)
+            quad = write_quad(quad, vertex + 1, vertex + 4);
     }
     lister->indices.count += count;
     source->run.order = strip->order + 0.0f;

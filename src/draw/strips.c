@@ -4,9 +4,10 @@
 #include "draw/records.h"
 
 #include <math.h>
+#include <string.h>
 
 #define MOST_REPEATS 1e6f
-#define SHARP 0.0f /* the cosine of a turn past which a joint is bevelled, since a mitre would spike */
+#define MOST_SLICES 32
 
 typedef struct joining {
     ag_strips *strips;
@@ -14,54 +15,210 @@ typedef struct joining {
     const ag_view *view;
     const ag_kernels *kernels;
     int form;
-    bool is_3d;
-    float handedness;
+    bool is_patterned; /* by a texture or a snippet */
+    ag_screen screen;
+
+    /* Of the chain in hand. */
+    const ag_ribbon_point *head;
+    ag_strip strip; /* which has yet to be closed */
+    float repeat;
+    float most_twist; /* that a quad may have and stay whole */
 } joining;
 
+/* ---- Rows of vertices ---- */
+
 /* Each store runs a word into the next field, which is written after it. */
-static inline ag_vertex *add_pair(ag_vertex *pair, const ag_knot *knot, ag_float3 top, ag_float3 bottom, float u) {
+static inline void set_vertex(ag_vertex *vertex, const ag_knot *knot, ag_float3 position, float u, float v) {
     ag_float3 paint = ag_load4(&knot->paint), params = ag_load4(knot->params);
-    for (int side = 0; side < 2; side++) {
-        ag_store4(&pair[side], side ? bottom : top);
-        pair[side].uv[0] = u;
-        pair[side].uv[1] = (float)side;
-        ag_store4((char *)&pair[side] + offsetof(ag_vertex, paint), paint);
-        ag_store4(pair[side].params, params);
+    ag_store4(vertex, position);
+    vertex->uv[0] = u;
+    vertex->uv[1] = v;
+    ag_store4((char *)vertex + offsetof(ag_vertex, paint), paint);
+    ag_store4(vertex->params, params);
+}
+
+static void mix_vertices(ag_vertex *vertex, const ag_vertex *from, const ag_vertex *to, float share) {
+    ag_float3 position = ag_mix3(ag_load4(from), ag_load4(to), share); /* u rides along */
+    ag_store4(vertex, position);
+    vertex->uv[1] = from->uv[1] + (to->uv[1] - from->uv[1]) * share;
+    ag_store4((char *)vertex + offsetof(ag_vertex, paint),
+              ag_mix_bytes(ag_load4((const char *)from + offsetof(ag_vertex, paint)),
+                           ag_load4((const char *)to + offsetof(ag_vertex, paint)), share));
+    ag_store4(vertex->params, ag_mix3(ag_load4(from->params), ag_load4(to->params), share));
+}
+
+/* A quad's twist is the difference between the lines across its two ends. Gives its square, and moves `last` on. */
+static inline float twist_to(ag_float3 *last, ag_float3 across) {
+    ag_float3 twist = ag_sub3(across, *last);
+    *last = across;
+    return ag_dot3(twist, twist);
+}
+
+static bool close_strip(joining *j) {
+    ag_strip *closed = AG_PUSH(j->memory, j->strips->all);
+    if (closed)
+        *closed = j->strip;
+    j->strip.first += (j->strip.rows - 1) * j->strip.columns;
+    j->strip.rows = 1;
+    return closed != NULL;
+}
+
+static inline ag_vertex *next_row(const joining *j) {
+    return j->strips->vertices.data + j->strip.first + j->strip.rows * j->strip.columns;
+}
+
+/* Puts rows before the one that was just written, and keeps room for `to_come` more. */
+static bool slice_quad(joining *j, float twist, int to_come) {
+    int columns = j->strip.columns, slices = 1 + (int)AG_MIN(twist / j->most_twist, MOST_SLICES - 1);
+    if (j->strip.rows == 0 || next_row(j)->uv[0] == next_row(j)[-1].uv[0])
+        return true;
+    j->strips->vertices.count = j->strip.first + (j->strip.rows + 1) * columns;
+    if (!AG_RESERVE_RAW(j->memory, j->strips->vertices, j->strips->vertices.count + (slices + to_come) * columns))
+        return false;
+    ag_vertex *last = next_row(j) - columns, *row = last + slices * columns;
+    for (int i = 0; i < columns; i++) {
+        row[i] = last[columns + i];
+        for (int slice = 1; slice < slices; slice++)
+            mix_vertices(last + slice * columns + i, last + i, row + i, (float)slice / (float)slices);
     }
-    return pair + 2;
+    j->strip.rows += slices - 1;
+    return true;
 }
 
-static inline ag_vertex *add_across(ag_vertex *pair, const ag_knot *knot, ag_float3 side, float u) {
-    ag_float3 centre = ag_load4(knot->position);
-    return add_pair(pair, knot, ag_along3(centre, side, knot->half_width), ag_along3(centre, side, -knot->half_width),
-                    u);
+/* Joins the row that was just written to the last. */
+static inline bool join_row(joining *j, float order, float square_twist, int to_come) {
+    if (order != j->strip.order) {
+        if (j->strip.rows > 1 && !close_strip(j))
+            return false;
+        j->strip.order = order;
+    }
+    if (square_twist > j->most_twist * j->most_twist && !slice_quad(j, sqrtf(square_twist), to_come))
+        return false;
+    j->strip.rows++;
+    return true;
 }
 
-static inline ag_vertex *add_joint(ag_vertex *pair, const ag_knot *knot, ag_float3 before, ag_float3 after, float u) {
-    float cosine = ag_dot3(before, after);
-    if (cosine < SHARP)
-        return add_across(add_across(pair, knot, before, u), knot, after, u);
-    /* At an end one side is zero, and this gives the other. */
-    return add_across(pair, knot, ag_scaled3(ag_add3(before, after), 1 / (1 + cosine)), u);
+static bool begin_rows(joining *j, int rows, int columns, float length) {
+    j->strip.first = j->strips->vertices.count;
+    j->strip.rows = 0;
+    j->strip.columns = columns;
+    j->repeat = AG_MAX(j->head->tile > 0 ? AG_MAX(j->head->tile, length / MOST_REPEATS) : length, 1e-30f);
+    return AG_RESERVE_RAW(j->memory, j->strips->vertices, j->strip.first + rows * columns);
 }
 
-/* Returns how many pairs it wrote. */
-static int add_vertices(const joining *j, const ag_ribbon_point *head, ag_knot *chain, int count, ag_vertex *first) {
-    static const float above[4] = {0, 0, 1, 0};
+static bool end_rows(joining *j) {
+    j->strips->vertices.count = j->strip.first + j->strip.rows * j->strip.columns;
+    return close_strip(j);
+}
+
+/* ---- Chains ---- */
+
+/* Of a sword, or of a chain with mitres. */
+static bool add_pairs(joining *j, const ag_knot *chain, int count) {
+    float length = 0, distance = 0, scroll = j->head->scroll;
+    for (int i = 0; i < count; i++)
+        length += chain[i].length;
+    if (!begin_rows(j, count, 2, length))
+        return false;
     bool is_sword = j->form == AG_FORM_SWORD;
-    float length = ag_measure_chain(chain, count, is_sword, j->is_3d ? j->view->eye : above, j->handedness);
-    float repeat = head->tile > 0 ? AG_MAX(head->tile, length / MOST_REPEATS) : length;
-    float scroll = head->scroll, distance = 0;
-    ag_vertex *end = first;
-    ag_float3 before = ag_make3(0, 0, 0);
-    for (const ag_knot *knot = chain; knot < chain + count; knot++) {
-        float u = (repeat > 0 ? distance / repeat : 0) - scroll;
-        ag_float3 tip = ag_load4(knot->tip);
-        end = is_sword ? add_pair(end, knot, tip, ag_load4(knot->position), u) : add_joint(end, knot, before, tip, u);
-        before = tip;
+    ag_float3 across = ag_make3(0, 0, 0);
+    for (const ag_knot *knot = chain; count-- > 0; knot++) {
+        ag_float3 centre = ag_load4(knot->position), tip = ag_load4(knot->tip);
+        ag_float3 top = is_sword ? tip : ag_along3(centre, tip, knot->half_width);
+        ag_float3 bottom = is_sword ? centre : ag_along3(centre, tip, -knot->half_width);
+        ag_vertex *row = next_row(j);
+        float u = distance / j->repeat - scroll;
         distance += knot->length;
+        set_vertex(row, knot, top, u, 0);
+        set_vertex(row + 1, knot, bottom, u, 1);
+        if (!join_row(j, knot->order, j->is_patterned ? twist_to(&across, ag_sub3(top, bottom)) : 0, count))
+            return false;
     }
-    return (int)(end - first) / 2;
+    return end_rows(j);
+}
+
+/* Of knots in front of the eye. The lengths of the chain `before` and `after` them keep the texture in its place. */
+static bool add_outline(joining *j, ag_knot *chain, int count, float before, float after) {
+    ag_outline *outline = &j->strips->outline;
+    if (!ag_find_outline(outline, j->memory, chain, &count, &j->screen))
+        return false;
+    if (count < 2)
+        return true;
+    if (!begin_rows(j, 2 * outline->rib_count, 3, before + ag_measure_chain(chain, count, false) + after))
+        return false;
+    const ag_knot *knot = chain;
+    ag_float3 across[2] = {0};
+    for (int i = 0; i < outline->rib_count; i++) {
+        const ag_rib *rib = &outline->ribs[i];
+        while (knot < chain + rib->knot)
+            before += knot++->length;
+        ag_float3 centre = ag_load4(knot->position);
+        float u = before / j->repeat - j->head->scroll;
+        bool is_double = memcmp(rib->before, rib->after, sizeof rib->after) != 0;
+        for (int face = 0; face <= is_double; face++) {
+            ag_vertex *row = next_row(j);
+            float twists[2];
+            for (int side = 0; side < 2; side++) {
+                /* A line that stops short of the edge shows only part of the picture. */
+                ag_xy line = face ? rib->after[side] : rib->before[side];
+                float square = line.x * line.x + line.y * line.y;
+                float share = square < 0.999f * rib->radius * rib->radius ? sqrtf(square) / rib->radius : 1;
+                ag_float3 edge = ag_off_screen(&j->screen, centre, line, rib->depth);
+                set_vertex(row + 2 * side, knot, edge, u, 0.5f + share * ((float)side - 0.5f));
+                twists[side] = j->is_patterned ? twist_to(&across[side], ag_sub3(edge, centre)) : 0;
+            }
+            set_vertex(row + 1, knot, centre, u, 0.5f);
+            if (!join_row(j, knot->order, AG_MAX(twists[0], twists[1]), 2 * (outline->rib_count - i)))
+                return false;
+        }
+    }
+    return end_rows(j);
+}
+
+/* Only what is in front of the eye has a place on the screen, so a measured chain is cut just short of it. */
+static bool add_outlines(joining *j, const ag_knot *chain, int count) {
+    if (!AG_RESERVE_RAW(j->memory, j->strips->seen, count))
+        return false;
+    float length = 0, nearest = 1e-15f, distance = 0, start = 0;
+    for (int i = 0; i < count; i++) {
+        length += chain[i].length;
+        nearest = AG_MAX(nearest, 1e-5f * ag_depth_on(&j->screen, chain[i].position));
+    }
+    ag_knot *seen = j->strips->seen.data;
+    int kept = 0;
+    float depth = ag_depth_on(&j->screen, chain->position) - nearest;
+    for (int i = 0; i < count; i++) {
+        float next = i + 1 < count ? ag_depth_on(&j->screen, chain[i + 1].position) - nearest : depth;
+        if (depth > 0)
+            seen[kept++] = chain[i];
+        if ((depth > 0) != (next > 0)) {
+            float share = depth / (depth - next), cut = distance + share * chain[i].length;
+            seen[kept++] = ag_knot_between(&chain[i], &chain[i + 1], share);
+            if (depth > 0 && !add_outline(j, seen, kept, start, length - cut))
+                return false;
+            kept = depth > 0 ? 0 : kept;
+            start = cut;
+        }
+        depth = next;
+        distance += chain[i].length;
+    }
+    return kept < 2 || add_outline(j, seen, kept, start, 0);
+}
+
+/* Two triangles bend a picture by a quarter of their quad's twist. This keeps that within a 256th of the breadth, or
+ * within about a pixel, which is taken to be a thousandth of the view's height at the chain's nearer end. */
+static float most_twist_of(const joining *j, const ag_knot *chain, int count) {
+    float square = 0, heights[2] = {0, 0};
+    for (const ag_knot *knot = chain; knot < chain + count; knot++) {
+        ag_float3 blade = ag_sub3(ag_load4(knot->tip), ag_load4(knot->position));
+        square =
+            AG_MAX(square, j->form == AG_FORM_SWORD ? ag_dot3(blade, blade) : 4 * knot->half_width * knot->half_width);
+    }
+    for (int i = 0; i < 4 && j->view->has_camera; i++) {
+        const float *plane = j->view->frustum.planes[2 + i % 2];
+        heights[i / 2] += ag_dot3(ag_load4(plane), ag_load4(chain[i / 2 * (count - 1)].position)) + plane[3];
+    }
+    return 4 * AG_MAX(AG_MIN(heights[0], heights[1]) / 1000, sqrtf(square) / 256);
 }
 
 /* Also finds the chain's centre. */
@@ -90,40 +247,56 @@ static bool is_in_view(const joining *j, const ag_knot *chain, int count, float 
     return seen;
 }
 
-static bool add_strip(const joining *j, const ag_sort_entry *entries, int count) {
+static bool add_chain(joining *j, const ag_sort_entry *entries, int count) {
     ag_strips *strips = j->strips;
     if (!AG_RESERVE(j->memory, strips->chain, count + AG_CHAIN_SLACK))
         return false;
-    const ag_ribbon_point *head = &strips->points.data[entries[count - 1].index];
-    ag_strip strip = {.first = strips->vertices.count, .order = head->order};
+    bool is_sword = j->form == AG_FORM_SWORD;
     ag_knot *chain = strips->chain.data + 1;
-    count = ag_trim_chain(chain, strips->points.data, entries, count);
-    if (count < 2 || !is_in_view(j, chain, count, strip.centre))
+    j->head = &strips->points.data[entries[count - 1].index];
+    count = ag_trim_chain(chain, strips->points.data, entries, count, !is_sword);
+    if (is_sword)
+        count = ag_steady_sword(chain, count);
+    if (count < 2 || !is_in_view(j, chain, count, j->strip.centre))
         return true;
+    if (j->is_patterned)
+        j->most_twist = most_twist_of(j, chain, count);
     if (j->form != AG_FORM_BEAM) {
         if (!AG_RESERVE_RAW(j->memory, strips->rounded, count * AG_MOST_PIECES + AG_CHAIN_SLACK))
             return false;
-        count = ag_round_chain(strips->rounded.data + 1, chain, count, j->form == AG_FORM_SWORD);
+        count = ag_round_chain(strips->rounded.data + 1, chain, count, is_sword);
         chain = strips->rounded.data + 1;
     }
-    if (!AG_RESERVE_RAW(j->memory, strips->vertices, strip.first + 4 * count) ||
-        !AG_RESERVE(j->memory, strips->all, strips->all.count + 1))
-        return false;
-    strip.pairs = add_vertices(j, head, chain, count, strips->vertices.data + strip.first);
-    strips->vertices.count += 2 * strip.pairs;
-    strips->all.data[strips->all.count++] = strip;
-    return true;
+    if (is_sword)
+        ag_measure_chain(chain, count, true);
+    return is_sword || ag_mitre_chain(chain, count, &j->screen) ? add_pairs(j, chain, count)
+                                                                : add_outlines(j, chain, count);
+}
+
+/* A 2D ribbon lies in the plane of x and y, from wherever it is seen. */
+static ag_screen screen_of(const ag_work *work, const ag_view *view) {
+    ag_screen screen = {.right = {1}, .up = {0, 1}, .handedness = copysignf(1, work->sim->to_game[1])};
+    screen.is_xy = work->effect->dimensions != 3;
+    screen.has_depth = !screen.is_xy && view->eye[3] != 0;
+    for (int i = 0; i < 3 && !screen.is_xy; i++) {
+        int a = (i + 1) % 3, b = (i + 2) % 3;
+        screen.right[i] = view->right[i];
+        screen.up[i] = view->back[a] * view->right[b] - view->back[b] * view->right[a];
+        screen.ahead[i] = -view->back[i];
+        screen.eye[i] = view->eye[i] * view->eye[3];
+    }
+    return screen;
 }
 
 bool ag_add_strips(ag_strips *strips, ag_work *work, const ag_view *view) {
-    ag_sim *sim = work->sim;
-    joining j = {strips,
-                 sim->memory,
-                 view,
-                 sim->machines->kernels,
-                 ag_choice(work->element, AG_FORM),
-                 work->effect->dimensions == 3,
-                 copysignf(1, sim->to_game[1])};
+    const ag_run *run = &work->element->recipe.run;
+    joining j = {.strips = strips,
+                 .memory = work->sim->memory,
+                 .view = view,
+                 .kernels = work->sim->machines->kernels,
+                 .form = ag_choice(work->element, AG_FORM),
+                 .is_patterned = run->texture.id || run->shader.id,
+                 .screen = screen_of(work, view)};
     int count = work->element->pool.count;
     if (!AG_RESERVE_RAW(j.memory, strips->points, count) || !AG_RESERVE(j.memory, strips->sorted, count))
         return false;
@@ -145,7 +318,7 @@ bool ag_add_strips(ag_strips *strips, ag_work *work, const ag_view *view) {
         }
         if (end < count && entries[end].key == entries[first].key && entries[end].source == entries[first].source)
             continue;
-        if (!add_strip(&j, entries + first, end - first))
+        if (!add_chain(&j, entries + first, end - first))
             return false;
         first = end;
     }
@@ -158,6 +331,8 @@ void ag_strips_free(ag_strips *strips, ag_memory *memory) {
     ag_free(memory, strips->points.data);
     ag_free(memory, strips->chain.data);
     ag_free(memory, strips->rounded.data);
+    ag_free(memory, strips->seen.data);
+    ag_outline_free(&strips->outline, memory);
     ag_free(memory, strips->sorted.data);
     ag_free(memory, strips->spare.data);
 }

@@ -2,12 +2,13 @@
 #ifndef AG_DRAW_STRIPS_H
 #define AG_DRAW_STRIPS_H
 
-#include "draw/chain.h"
+#include "draw/outline.h"
 #include "draw/view.h"
 
-/* `pairs` pairs of vertices from `first` on, from the head to the tail. */
+/* Rows of vertices across a ribbon, from `first` on and from the head to the tail. A row is the two edges, with the
+ * centre between them if there are three `columns`. Where the order changes, two strips share a row. */
 typedef struct ag_strip {
-    int first, pairs;
+    int first, rows, columns;
     float order;
     float centre[3];
 } ag_strip;
@@ -18,7 +19,8 @@ typedef struct ag_strips {
     AG_ARRAY(ag_strip) all;
 
     AG_ARRAY(ag_ribbon_point) points;
-    AG_ARRAY(ag_knot) chain, rounded;
+    AG_ARRAY(ag_knot) chain, rounded, seen;
+    ag_outline outline;
     ag_sort_list sorted, spare;
 } ag_strips;
 

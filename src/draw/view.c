@@ -77,6 +77,7 @@ ag_view ag_view_of(const ag_camera *camera, ag_sim *sim) {
     /* A left-handed projection looks along +z. */
     for (int i = 0; i < 3; i++)
         view.back[i] = chosen.projection[11] > 0 ? -axes[2][i] : axes[2][i];
+    memcpy(view.right, axes[0], sizeof view.right);
     if (is_parallel)
         memcpy(view.eye, view.back, sizeof view.back);
     view.eye[3] = !is_parallel;

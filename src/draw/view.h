@@ -10,6 +10,7 @@ typedef struct ag_view {
     ag_frustum frustum;
     float eye[4];  /* as AG_GLOBAL_EYE */
     float back[3]; /* nearness rises along this */
+    float right[3];
 } ag_view;
 
 /* Also sets the camera's globals for programs. `camera` may be NULL. */

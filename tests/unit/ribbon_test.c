@@ -1,7 +1,8 @@
-/* Trails, swords and beams. Vertices come in pairs across a ribbon, from its head. */
+/* Trails, swords and beams. On a gentle path, vertices come in pairs across a ribbon, from its head. */
 #include "play.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define PI 3.14159265358979323846
 
@@ -142,21 +143,159 @@ static void a_circle_stays_round_at_8_fps(void **state) {
     test_end(&p);
 }
 
-static void joints_have_no_gaps_or_spikes(void **state) {
+/* How many triangles lie over a point, nudged off their shared edges. With one, `uv` is the texture's place there. */
+static int layers_at(const ag_draw_list *list, double x, double y, double uv[2]) {
+    int layers = 0;
+    for (int i = 0; i < list->index_count; i += 3) {
+        const ag_vertex *corners[3];
+        double weights[3];
+        for (int k = 0; k < 3; k++)
+            corners[k] = &list->vertices[list->indices[i + k]];
+        for (int k = 0; k < 3; k++) {
+            const float *a = corners[(k + 1) % 3]->position, *b = corners[(k + 2) % 3]->position;
+            weights[k] = (a[0] - x - 1.3e-4) * (b[1] - y - 1.7e-4) - (a[1] - y - 1.7e-4) * (b[0] - x - 1.3e-4);
+        }
+        if (weights[0] * weights[1] <= 0 || weights[0] * weights[2] <= 0)
+            continue;
+        layers++;
+        for (int axis = 0; uv && axis < 2; axis++)
+            uv[axis] = (weights[0] * corners[0]->uv[axis] + weights[1] * corners[1]->uv[axis] +
+                        weights[2] * corners[2]->uv[axis]) /
+                       (weights[0] + weights[1] + weights[2]);
+    }
+    return layers;
+}
+
+/* The share of the covered part of a square around the origin that has more layers than `most`. */
+static double share_over(const ag_draw_list *list, double half_side, int most) {
+    int covered = 0, over = 0;
+    for (int row = -30; row <= 30; row++) {
+        for (int column = -30; column <= 30; column++) {
+            int layers = layers_at(list, half_side * column / 30, half_side * row / 30, NULL);
+            covered += layers > 0;
+            over += layers > most;
+        }
+    }
+    assert_true(covered > 50);
+    return (double)over / covered;
+}
+
+static void a_turn_has_no_gap_spike_or_fold(void **state) {
     (void)state;
-    for (int degrees = 0; degrees <= 180; degrees += 15) {
-        test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':10"));
-        test_step_to(&p, TEST_FRAME, -100, 0);
-        test_step_to(&p, TEST_FRAME, 0, 0);
-        test_step_to(&p, TEST_FRAME, 0, 0);
-        test_step_to(&p, TEST_FRAME, 100 * cos(degrees * PI / 180), 100 * sin(degrees * PI / 180));
+    const int steps[] = {1, 15, 120};
+    for (int i = 0; i < 3; i++) {
+        for (int degrees = -180; degrees <= 180; degrees += 30) {
+            double c = cos(degrees * PI / 180), s = sin(degrees * PI / 180);
+            test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':10"));
+            for (int step = -steps[i]; step <= steps[i]; step++) {
+                double along = 40.0 * step / steps[i];
+                test_step_to(&p, TEST_FRAME, step < 0 ? along : along * c, step < 0 ? 0 : along * s);
+            }
+            const ag_draw_list *list = test_draw(&p);
+            assert_near(share_over(list, 20, abs(degrees) == 180 ? 2 : 1), 0, 0);
+            if (abs(degrees) >= 90)
+                assert_int_equal(layers_at(list, 8, 0, NULL), 0);
+            for (int around = 0; around < 12; around++)
+                assert_true(layers_at(list, 3 * cos(around * PI / 6), 3 * sin(around * PI / 6), NULL) > 0);
+            test_end(&p);
+        }
+    }
+}
+
+static void whole_pixel_steps_make_an_even_band(void **state) {
+    (void)state;
+    const double slopes[] = {0.07, 0.36, -0.8, 1}, units[] = {1, 1.0 / 32};
+    for (int i = 0; i < 16; i++) {
+        double slope = slopes[i % 4], unit = units[i / 4 % 2], length = hypot(1, slope), uv[2];
+        int steps = i < 8 ? 20 : 120;
+        test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':%g"), 16 * unit);
+        for (int step = -steps; step <= steps; step++)
+            test_step_to(&p, 0.5 / steps, unit * round(30.0 * step / steps), unit * round(30 * slope * step / steps));
         const ag_draw_list *list = test_draw(&p);
-        assert_int_equal(list->index_count, 3 * (list->vertex_count - 2));
-        assert_true(area_of(list) > 1999);
-        for (const ag_vertex *pair = list->vertices; pair <= last_pair(list); pair += 2)
-            assert_near(width_of(pair), 12.1, 2.11);
+        assert_near(share_over(list, 40 * unit, 1), 0, 0);
+        assert_near(area_of(list) / (unit * unit), 16 * 60 * length, 20);
+        for (int x = -25; x <= 25; x++) {
+            assert_int_equal(layers_at(list, x * unit, x * slope * unit, uv), 1);
+            assert_near(16 * uv[1], 8, 0.5);
+        }
         test_end(&p);
     }
+}
+
+static void trembling_at_rest_adds_nothing(void **state) {
+    (void)state;
+    const char *const forms[] = {"'width':16", "'form':'sword','offset':[0,-16],'tip':[0,16]"};
+    for (int i = 0; i < 2; i++) {
+        test_play p = test_start(TEST_ONE("ribbon", "'lifetime':2,%s"), forms[i]);
+        for (int frame = -20; frame < 0; frame++)
+            test_step_to(&p, TEST_FRAME, 2 * frame, 0);
+        for (int frame = 0; frame < 200; frame++) {
+            test_step_to(&p, TEST_FRAME, sin(frame * frame), cos(2.4 * frame));
+            if (frame < 90)
+                assert_near(area_of(test_draw(&p)) / (16 * (i + 1)), 40, 3);
+            if (frame < 90 && frame % 8 == 0)
+                assert_near(share_over(test_draw(&p), 20, 1), 0, 0.02);
+            if (frame > 130)
+                assert_int_equal(test_draw(&p)->index_count, 0);
+        }
+        test_end(&p);
+    }
+}
+
+static void shaking_by_half_the_width_leaves_no_blot(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':8"));
+    for (int frame = -20; frame < 120; frame++)
+        test_step_to(&p, TEST_FRAME, frame < 0 ? frame : 2 * sin(frame * frame), frame < 0 ? 0 : 2 * cos(2.4 * frame));
+    assert_near(area_of(test_draw(&p)), 8 * 20, 64);
+    test_end(&p);
+}
+
+static void a_circle_narrower_than_the_width_is_an_even_disc(void **state) {
+    (void)state;
+    for (int steps = 15; steps <= 240; steps *= 4) {
+        test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':20"));
+        for (int step = 0; step <= steps; step++)
+            test_step_to(&p, 1.0 / steps, 7 * cos(5.5 * step / steps), 7 * sin(5.5 * step / steps));
+        const ag_draw_list *list = test_draw(&p);
+        assert_near(share_over(list, 20, 1), 0, 0);
+        for (int around = 2; around < 10; around++)
+            assert_int_equal(layers_at(list, 15 * cos(around / 2.0), 15 * sin(around / 2.0), NULL), 1);
+        test_end(&p);
+    }
+}
+
+static void a_texture_stays_straight_along_a_taper(void **state) {
+    (void)state;
+    test_play p =
+        test_start(TEST_ONE("ribbon", "'lifetime':1,'texture':'builtin:beam','width':{'keys':[[0,80],[1,0]]}"));
+    const ag_draw_list *list = run_right(&p, 4);
+    for (int x = 10; x < 100; x++) {
+        for (int side = -1; side <= 1; side++) {
+            double uv[2];
+            assert_int_equal(layers_at(list, x, 0.2 * x * side, uv), 1);
+            assert_near(uv[0], 1 - x / 100.0, 1e-4);
+            assert_near(0.8 * x * uv[1], 0.8 * x * (0.5 + 0.25 * side), 0.3);
+        }
+    }
+    test_end(&p);
+}
+
+static void a_texture_stays_straight_across_a_sword(void **state) {
+    (void)state;
+    test_play p = test_start(
+        TEST_ONE("ribbon", "'form':'sword','offset':[5,0],'tip':[50,0],'lifetime':9,'texture':'builtin:beam'"));
+    for (int step = 0; step <= 6; step++) {
+        p.pose.rotation = 30.0f * (float)step;
+        test_frames(&p, 1);
+    }
+    const ag_draw_list *list = test_draw(&p);
+    for (int degrees = 1; degrees < 180; degrees++) {
+        double uv[2];
+        assert_int_equal(layers_at(list, 20 * cos(degrees * PI / 180), 20 * sin(degrees * PI / 180), uv), 1);
+        assert_near(180 * (1 - uv[0]), degrees, 0.6);
+    }
+    test_end(&p);
 }
 
 static void a_sword_sweeps_a_ring_at_any_frame_rate(void **state) {
@@ -215,6 +354,89 @@ static void lightning_strays_within_its_noise_and_changes_at_its_rate(void **sta
         last = farthest;
     }
     test_end(&p);
+}
+
+static void wide_lightning_does_not_fold(void **state) {
+    (void)state;
+    test_play p = test_start(
+        TEST_ONE("ribbon", "'form':'beam','offset':[-40,0],'tip':[40,0],'segments':40,'noise':10,'width':12"));
+    for (int i = 0; i < 20; i++) {
+        test_step(&p, 0.1);
+        assert_near(share_over(test_draw(&p), 40, 1), 0, 0.005);
+    }
+    test_end(&p);
+}
+
+/* The camera is at z = 100 and looks at the origin. Moves the vertices to where they are seen on the plane z = 0. */
+static ag_draw_list as_seen(const ag_draw_list *list, ag_vertex *vertices, int room) {
+    assert_true(list->vertex_count <= room);
+    for (int i = 0; i < list->vertex_count; i++) {
+        vertices[i] = list->vertices[i];
+        assert_true(vertices[i].position[2] < 100);
+        for (int axis = 0; axis < 2; axis++)
+            vertices[i].position[axis] *= 100 / (100 - vertices[i].position[2]);
+    }
+    return (ag_draw_list){.vertices = vertices, .indices = list->indices, .index_count = list->index_count};
+}
+
+static void a_wide_trail_that_turns_from_or_past_the_camera_does_not_fold(void **state) {
+    (void)state;
+    ag_camera camera = ag_camera_3d((const float[]){0, 0, 100}, (const float[]){0, 0, 0}, 60, 1, 1, 1000);
+    static ag_vertex vertices[4096];
+    for (int i = 0; i < 6; i++) {
+        int steps = 15 << (i / 2 * 2), is_towards = i % 2;
+        test_play p = test_start(TEST_ONE_3D("ribbon", "'lifetime':9,'width':16"));
+        p.camera = &camera;
+        for (int step = 0; step <= steps; step++) {
+            double t = (double)step / steps, turn = fmin(3 * t, PI / 2);
+            p.pose.position[2] = (float)((is_towards ? 200 : -200) * t * t * t);
+            test_step_to(&p, 1.0 / steps, 40 * sin(turn) - 40, -12 * t);
+        }
+        ag_draw_list seen = as_seen(test_draw(&p), vertices, 4096);
+        assert_near(share_over(&seen, 50, 1), 0, 0.005);
+        assert_int_equal(layers_at(&seen, 0, -30, NULL), is_towards);
+        test_end(&p);
+    }
+}
+
+/* From -1 to 1. */
+static double scatter(uint32_t *seed) {
+    *seed = *seed * 1664525u + 1013904223u;
+    return (*seed >> 8) / 8388608.0 - 1;
+}
+
+static void no_path_throws_a_vertex_far_from_itself(void **state) {
+    (void)state;
+    const double widths[] = {0, 0.01, 1, 5, 40, 1e4};
+    ag_camera camera = ag_camera_3d((const float[]){0, 0, 8}, (const float[]){0, 0, 0}, 60, 1, 0.1f, 1000);
+    for (uint32_t i = 0; i < 72; i++) {
+        uint32_t seed = i;
+        bool is_3d = i / 6 % 2;
+        double width = widths[i % 6], inertia = floor(i / 12.0) / 5.5, path[80][3] = {{0}}, step[3] = {0};
+        test_play p = test_start("{'version':1,'dimensions':%d,'elements':[{'name':'e','type':'ribbon','lifetime':1,"
+                                 "'texture':'builtin:beam','width':{'keys':[[0,%g],[1,%g]]}}]}",
+                                 2 + is_3d, width, i % 5 ? width : 0);
+        p.camera = is_3d ? &camera : NULL;
+        for (int frame = 1; frame < 80; frame++) {
+            for (int axis = 0; axis < 2 + is_3d; axis++) {
+                step[axis] = inertia * step[axis] + (1 - inertia) * round(2 * scatter(&seed));
+                p.pose.position[axis] = (float)(path[frame][axis] = path[frame - 1][axis] + step[axis]);
+            }
+            test_frames(&p, 1);
+        }
+        const ag_draw_list *list = test_draw(&p);
+        for (const ag_vertex *vertex = list->vertices; vertex < list->vertices + list->vertex_count; vertex++) {
+            const float *at = vertex->position;
+            double nearest = INFINITY;
+            for (int frame = 1; frame < 80; frame++)
+                nearest =
+                    fmin(nearest, hypot(hypot(at[0] - path[frame][0], at[1] - path[frame][1]), at[2] - path[frame][2]));
+            assert_true(nearest < 2 + (is_3d ? 3.5 : 1) * width);
+            assert_near(vertex->uv[0], 0.5, 0.501);
+            assert_near(vertex->uv[1], 0.5, 0.5);
+        }
+        test_end(&p);
+    }
 }
 
 static void in_3d_a_ribbon_turns_its_face_to_the_camera(void **state) {
@@ -282,10 +504,19 @@ int main(void) {
         cmocka_unit_test(a_teleport_breaks_a_trail),
         cmocka_unit_test(trails_of_two_instances_stay_apart),
         cmocka_unit_test(a_circle_stays_round_at_8_fps),
-        cmocka_unit_test(joints_have_no_gaps_or_spikes),
+        cmocka_unit_test(a_turn_has_no_gap_spike_or_fold),
+        cmocka_unit_test(whole_pixel_steps_make_an_even_band),
+        cmocka_unit_test(trembling_at_rest_adds_nothing),
+        cmocka_unit_test(shaking_by_half_the_width_leaves_no_blot),
+        cmocka_unit_test(a_circle_narrower_than_the_width_is_an_even_disc),
+        cmocka_unit_test(a_texture_stays_straight_along_a_taper),
+        cmocka_unit_test(a_texture_stays_straight_across_a_sword),
+        cmocka_unit_test(wide_lightning_does_not_fold),
+        cmocka_unit_test(a_wide_trail_that_turns_from_or_past_the_camera_does_not_fold),
         cmocka_unit_test(a_sword_sweeps_a_ring_at_any_frame_rate),
         cmocka_unit_test(a_beam_joins_two_registers),
         cmocka_unit_test(lightning_strays_within_its_noise_and_changes_at_its_rate),
+        cmocka_unit_test(no_path_throws_a_vertex_far_from_itself),
         cmocka_unit_test(in_3d_a_ribbon_turns_its_face_to_the_camera),
         cmocka_unit_test(each_particle_draws_its_own_trail),
         cmocka_unit_test(a_particles_trail_keeps_its_length_through_jitter_and_a_stall),
