@@ -121,8 +121,10 @@ static bool all_are(ag_operand values, int rows, ag_word value) {
 }
 
 bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows) {
-    /* Room for as many dead rows as tidying lets stand, so that the pool stops growing as soon as the living do. */
-    int wanted = pool->tail + rows, ample = pool->count + most_gaps(pool) + most_before_head(pool) + rows;
+    /* Where births and deaths overlap, there is room for as many dead rows as tidying lets stand, so that the pool
+     * stops growing as soon as the living do. */
+    int wanted = pool->tail + rows;
+    int ample = pool->tail > pool->count ? pool->count + most_gaps(pool) + most_before_head(pool) + rows : 0;
     if (!ag_pool_reserve(pool, memory, AG_MAX(wanted, ample)) && wanted > pool->capacity)
         return false;
     for (int place = 0; place < pool->column_count; place++) {
