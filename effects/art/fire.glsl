@@ -1,5 +1,5 @@
-// Tears the texture's shape into rising tongues, in bands of heat. x: seconds. y: lean. z: 1 for fire's own colours,
-// or 0 for the element's. w: more and narrower tongues.
+// Tears the texture's shape into rising tongues, in bands of heat. x: seconds; it repeats every 20. y: lean.
+// z: 1 for fire's own colours, or 0 for the element's. w: more and narrower tongues.
 vec4 effect(vec4 color) {
     float up = 1.0 - coord.y;
     float broad = second(vec2(coord.x * 0.45, coord.y * 0.35 + params.x * 0.55)).r;

@@ -1,4 +1,5 @@
-// Hexagonal cells on a sphere. x: seconds. y: how far a ripple has run, 0 to 1. z: the ripple's strength.
+// Hexagonal cells on a sphere. x: seconds; it repeats every 25. y: how far a ripple has run, 0 to 1.
+// z: the ripple's strength.
 vec4 effect(vec4 color) {
     // Mercator's projection keeps the cells regular.
     const float pi = 3.14159265;

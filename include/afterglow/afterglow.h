@@ -214,7 +214,7 @@ AG_API const ag_event *ag_get_events(const ag_world *world, int *count);
 /* ---- Rollback ---- */
 
 /* Returns the snapshot's size, and writes it only if that fits `capacity`. Never allocates. A snapshot serves
- * this build of the library with these effects loaded; it is not a storage format. */
+ * this build of the library, and outlives reloads and unloads; it is not a storage format. */
 AG_API size_t ag_snapshot_save(ag_world *world, void *buffer, size_t capacity);
 
 /* On failure the world is untouched. */

@@ -4,7 +4,10 @@
 #define AG_BASE_FLOAT3_H
 
 #define AG_USE_FOUR
+#include "base/kernels.h"
 #include "base/lanes_math.h"
+
+#include <math.h>
 
 typedef struct ag_float3 {
     lanes parts[4 / LANES];
@@ -91,9 +94,19 @@ static inline ag_float3 ag_mix_bytes(ag_float3 from, ag_float3 to, float share) 
     return from;
 }
 
+static AG_ALWAYS_INLINE ag_float3 ag_read3(const ag_operand *three, int row) {
+    return ag_make3(ag_at(three[0], row).real, ag_at(three[1], row).real, ag_at(three[2], row).real);
+}
+
 static inline float ag_dot3(ag_float3 a, ag_float3 b) {
     ag_float3 products = ag_mul3(a, b);
     return ag_at3(products, 0) + ag_at3(products, 1) + ag_at3(products, 2);
+}
+
+/* Zero stays zero. */
+static inline ag_float3 ag_unit3(ag_float3 a) {
+    float square = ag_dot3(a, a);
+    return ag_scaled3(a, square > 1e-30f ? 1 / sqrtf(square) : 0);
 }
 
 #endif

@@ -57,6 +57,15 @@ static void to_ticks(const ag_operand in[4], ag_word *out, int rows) {
     }
 }
 
+static void to_phases(const ag_operand in[4], ag_word *out, int rows) {
+    memset(out, 0, (size_t)rows * sizeof *out);
+    for (int i = 0; i < rows && (in[1].mask || in[1].data->real != 0); i++) {
+        double period = ag_at(in[2], i).real, laps = (double)ag_at(in[0], i).real * ag_at(in[1], i).real / period;
+        if (laps > -0x1p52 && laps < 0x1p52)
+            out[i].real = (float)((laps - (double)(int64_t)(laps + (laps < 0 ? -0.5 : 0.5))) * period);
+    }
+}
+
 static void apply(ag_op op, const ag_operand in[4], const ag_word *restrict table, int size, ag_word *out, int rows) {
     const ag_word *end = out + rows, *beside = table + ag_table_stride(size);
     const ag_word *at[4] = {in[0].data, in[1].data, in[2].data, in[3].data};
@@ -128,6 +137,9 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *restrict tabl
         break;
     case AG_OP_TICKS:
         to_ticks(in, out, rows);
+        break;
+    case AG_OP_PHASE:
+        to_phases(in, out, rows);
         break;
     default:
         break;

@@ -119,18 +119,22 @@ static inline lanes lanes_random(lanes key, lanes purpose) {
 /* Random values at the corners of a lattice, blended smoothly. */
 static inline lanes lanes_noise(lanes x, lanes y, lanes z) {
     static const uint32_t strides[3] = {AG_GOLDEN, 0x7feb352du, 0x846ca68bu};
-    lanes point[3] = {x, y, z}, weights[3], corners[8], cell = lanes_bits(0x2545f491u);
+    lanes point[3] = {x, y, z}, weights[3], sides[3][2], corners[8];
     AG_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         lanes held = lanes_clamp(point[axis], lanes_real(-0x1p30f), lanes_real(0x1p30f));
         lanes whole = lanes_floor(held), part = lanes_sub(held, whole);
         weights[axis] = lanes_mul(lanes_mul(part, part), lanes_mul_add(part, lanes_real(-2), lanes_real(3)));
-        cell = lanes_whole_add(cell, lanes_whole_mul(lanes_to_whole(whole), lanes_bits(strides[axis])));
+        lanes last = lanes_bits(AG_NOISE_PERIOD - 1), stride = lanes_bits(strides[axis]);
+        lanes cell = lanes_and(lanes_to_whole(whole), last);
+        sides[axis][0] = lanes_whole_mul(cell, stride);
+        sides[axis][1] = lanes_unless(lanes_equal(lanes_to_real(cell), lanes_real(AG_NOISE_PERIOD - 1)),
+                                      lanes_whole_add(sides[axis][0], stride));
     }
     AG_UNROLL
     for (uint32_t i = 0; i < 8; i++) {
-        uint32_t step = (i & 1) * strides[0] + (i >> 1 & 1) * strides[1] + (i >> 2) * strides[2];
-        corners[i] = lanes_to_real(lanes_stir(lanes_whole_add(cell, lanes_bits(step)), 15, AG_MIX_FIRST));
+        lanes row = lanes_whole_add(lanes_whole_add(sides[2][i >> 2], lanes_bits(0x2545f491u)), sides[1][i >> 1 & 1]);
+        corners[i] = lanes_to_real(lanes_stir(lanes_whole_add(row, sides[0][i & 1]), 15, AG_MIX_FIRST));
     }
     AG_UNROLL
     for (size_t axis = 0; axis < 3; axis++) {

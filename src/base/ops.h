@@ -37,7 +37,9 @@ typedef enum ag_op {
     AG_OP_GLOBAL,   /* one value for the run */
     AG_OP_INSTANCE, /* a word of the instance */
     AG_OP_EMITTER,  /* a word of the instance's state for this element */
-    AG_OP_CLOCK,    /* the element's clock, modulo a period that is exact in ticks */
+    AG_OP_EPOCH,    /* the whole epochs of one of the element's clocks, in seconds; clock 0 is its `time` */
+    AG_OP_CLOCK,    /* the rest of that clock */
+    AG_OP_CYCLE,    /* clock 0, modulo a period that is exact in ticks */
     AG_OP_COLUMN,   /* a word of the item */
     AG_OP_SHARED,   /* a value that was worked out once for the item's instance */
 
@@ -75,6 +77,7 @@ typedef enum ag_op {
     /* On times. */
     AG_OP_AGE,   /* ticks from the split time a, b to the split time c, d */
     AG_OP_TICKS, /* a seconds in ticks, exact on frames of b's bits ticks */
+    AG_OP_PHASE, /* a * b, less the nearest multiple of c, with no rounding on the way */
 
     /* On a table. An index is a word's bits. */
     AG_OP_INDEX,   /* the whole part of a, within the table */
@@ -84,6 +87,9 @@ typedef enum ag_op {
     AG_OP_RAMP,    /* table[a] + b * second[a] */
     AG_OP_TINT     /* the bytes of four such ramps, whose tables follow one another; the last is times c */
 } ag_op;
+
+/* AG_OP_NOISE repeats after this distance along each axis. */
+#define AG_NOISE_PERIOD 4096
 
 /* Kernels take up to this many rows at a time, so columns can be read and written this far past their end. */
 #define AG_WIDEST 32

@@ -1,5 +1,7 @@
 #include "draw/view.h"
 
+#include "base/floats.h"
+
 #include <cglm/cglm.h>
 #include <string.h>
 
@@ -16,11 +18,15 @@ ag_camera ag_identity_camera(void) {
 }
 
 ag_camera ag_camera_2d(float left, float right, float bottom, float top) {
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     /* Deep enough that 3D effects and poses with a z are not clipped. */
     float depth = 64 * glm_max(fabsf(right - left), fabsf(top - bottom));
     mat4 view = GLM_MAT4_IDENTITY_INIT, projection;
     glm_ortho(left, right, bottom, top, -depth, depth, projection);
-    return camera_from(view, projection);
+    ag_camera camera = camera_from(view, projection);
+    ag_leave_floats(&mode);
+    return camera;
 }
 
 ag_camera ag_camera_3d(const float eye[3], const float target[3], float fov, float aspect, float near_plane,
@@ -29,10 +35,14 @@ ag_camera ag_camera_3d(const float eye[3], const float target[3], float fov, flo
         return ag_identity_camera();
     vec3 from = {eye[0], eye[1], eye[2]}, to = {target[0], target[1], target[2]};
     bool is_upright = from[0] == to[0] && from[2] == to[2];
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     mat4 view, projection;
     glm_lookat(from, to, (vec3){0, is_upright ? 0 : 1, is_upright ? -1 : 0}, view);
     glm_perspective(glm_rad(fov), aspect, near_plane, far_plane, projection);
-    return camera_from(view, projection);
+    ag_camera camera = camera_from(view, projection);
+    ag_leave_floats(&mode);
+    return camera;
 }
 
 /* The rest uses plain arithmetic, not cglm, whose vector paths round differently from one CPU to the next. */

@@ -15,15 +15,69 @@ static ag_vec literal(ag_graph *graph, const float values[4]) {
     return result;
 }
 
-static ag_expression build_binding(ag_scope *scope, const ag_param *param) {
+static ag_expression build_expression(const ag_scope *scope, const ag_variables *variables, const ag_param *param) {
     ag_expression bound = {.width = 1};
     /* It passed at load, so only memory can fail here. */
-    if (!ag_expression_build(scope->graph, scope->effect, &scope->variables, param->bind, &bound, NULL))
+    if (!ag_expression_build(scope->graph, scope->effect, variables, param->bind, &bound, NULL))
         scope->graph->failed = true;
     return bound;
 }
 
+/* Nonzero if the game has set any of these register components. */
+static ag_node is_set(ag_graph *graph, uint64_t components) {
+    ag_node any = AG_ZERO;
+    for (uint32_t word = 0; word < AG_FIRST_REGISTER; word++) {
+        uint32_t bits = (uint32_t)(components >> word % 2 * 32);
+        ag_node marks = ag_leaf(graph, AG_OP_INSTANCE, word);
+        if (bits)
+            any = ag_op2(graph, AG_OP_OR, any, ag_op2(graph, AG_OP_AND, marks, ag_bits(graph, bits)));
+    }
+    return ag_op1(graph, AG_OP_TO_REAL, any);
+}
+
+/* The registers, with the defaults of vectors taken to the game's coordinates. */
+static void find_game_registers(const ag_scope *scope, ag_node registers[AG_COMPONENT_COUNT]) {
+    ag_graph *graph = scope->graph;
+    const ag_effect_def *effect = scope->effect;
+    for (int i = 0; i < AG_COMPONENT_COUNT; i++)
+        registers[i] = ag_register_leaf(graph, i);
+    for (const ag_constant_info *name = effect->constants; name < effect->constants + effect->constant_count; name++) {
+        for (int axis = 0; name->count > 1 && axis < AG_MIN(name->count, 3); axis++) {
+            ag_node own = ag_register_leaf(graph, name->first + axis);
+            ag_node converted = ag_times(graph, own, scope->to_game[axis]);
+            registers[name->first + axis] =
+                ag_select(graph, is_set(graph, (uint64_t)1 << (name->first + axis)), own, converted);
+        }
+    }
+}
+
+/* A point is in the game's coordinates once the game has set something that it reads, and until then in the file's. */
+static ag_expression build_point(const ag_scope *scope, const ag_param *param) {
+    ag_graph *graph = scope->graph;
+    ag_node registers[AG_COMPONENT_COUNT];
+    ag_variables of_file = scope->variables, of_game = scope->variables;
+    find_game_registers(scope, registers);
+    of_game.registers = registers;
+    memcpy(of_file.position, scope->position.at, sizeof of_file.position);
+    ag_expression in_file = build_expression(scope, &of_file, param), point = in_file;
+    ag_expression in_game = build_expression(scope, &of_game, param);
+    point.width = in_file.width == 2 ? 2 : 3;
+    for (int axis = 0; axis < point.width; axis++) {
+        int from = in_file.width == 1 ? 0 : axis;
+        ag_node converted = ag_op2(graph, AG_OP_DIV, in_game.nodes[from], ag_number(graph, scope->to_game[axis]));
+        point.nodes[axis] = ag_select(graph, is_set(graph, in_file.reads[from]), converted, in_file.nodes[from]);
+    }
+    return point;
+}
+
+static ag_expression build_binding(const ag_scope *scope, const ag_param *param) {
+    bool is_place = param->info->type == AG_TYPE_POINT && param->mode != AG_MODE_MULTIPLY;
+    return is_place ? build_point(scope, param) : build_expression(scope, &scope->variables, param);
+}
+
 ag_node ag_latch_value(ag_scope *scope, ag_latch latch) {
+    if (!latch.param)
+        return AG_ZERO;
     if (latch.component == AG_LATCH_OVER)
         return ag_register_leaf(scope->graph, latch.param->over_component);
     return build_binding(scope, latch.param).nodes[latch.component];
@@ -42,7 +96,9 @@ static ag_node latched(ag_scope *scope, const ag_param *param, int component, ag
         scope->graph->failed = true;
         return AG_ZERO;
     }
-    latches->list.data[index] = (ag_latch){param, component};
+    uint32_t identity = ag_hash_pair(ag_hash_text(param->info->name), (uint32_t)(8 * param->entry + component));
+    identity = ag_hash_pair(identity, component == AG_LATCH_OVER ? 0 : ag_hash_text(param->bind));
+    latches->list.data[index] = (ag_latch){param, component, identity};
     latches->list.count = AG_MAX(latches->list.count, index + 1);
     return ag_leaf(scope->graph, AG_OP_COLUMN, latches->first_column + (uint32_t)index);
 }
@@ -51,7 +107,7 @@ static ag_node curve_input(ag_scope *scope, const ag_param *param) {
     ag_graph *graph = scope->graph;
     ag_node at = param->over == AG_OVER_TIME ? scope->variables.time : scope->variables.life;
     if (param->over == AG_OVER_REGISTER) {
-        at = latched(scope, param, AG_LATCH_OVER, ag_latch_value(scope, (ag_latch){param, AG_LATCH_OVER}));
+        at = latched(scope, param, AG_LATCH_OVER, ag_register_leaf(graph, param->over_component));
         scope->reads |= (uint64_t)1 << param->over_component;
     } else {
         scope->uses_clock = true;
@@ -60,33 +116,39 @@ static ag_node curve_input(ag_scope *scope, const ag_param *param) {
     if (!param->loop || period <= 0)
         return at;
     /* The clock itself repeats in ticks, so that a loop is as sharp after a month as at first. */
-    if (at == ag_leaf(graph, AG_OP_CLOCK, 0))
-        return ag_leaf(graph, AG_OP_CLOCK, (ag_word){.real = period}.bits);
-    return ag_times(graph, ag_fract(graph, ag_div(graph, at, ag_number(graph, period))), period);
+    if (at == ag_clock(graph, 0))
+        return ag_leaf(graph, AG_OP_CYCLE, (ag_word){.real = period}.bits);
+    return ag_wrap(graph, at, ag_number(graph, period));
 }
 
-/* A vector's components are drawn apart. A size keeps its shape, and a colour stays between the two. */
+/* A vector's components are drawn apart. A size keeps its shape, and a colour stays between the two. Each
+ * whole number of a count is equally likely. */
 static ag_vec draw_from_range(ag_scope *scope, const ag_param *param) {
-    ag_vec low = literal(scope->graph, param->value), high = literal(scope->graph, param->max);
+    ag_graph *graph = scope->graph;
+    ag_vec low = literal(graph, param->value), high = literal(graph, param->max);
     if (scope->pick != AG_PICK_RANDOM)
         return scope->pick == AG_PICK_MIN ? low : high;
     bool together = param->info->type == AG_TYPE_SIZE || param->info->type == AG_TYPE_COLOR;
-    for (int i = 0; i < ag_type_width(param->info->type); i++)
-        low.at[i] = ag_lerp(scope->graph, low.at[i], high.at[i], ag_random(scope, param->info->name, together ? 0 : i));
+    bool is_whole = param->info->type == AG_TYPE_COUNT ||
+                    (param->info->type == AG_TYPE_SWITCH && param->value[0] == 0 && param->max[0] == 1);
+    for (int i = 0; i < ag_type_width(param->info->type); i++) {
+        ag_node share = ag_random(scope, param->info->name, 4 * param->entry + (together ? 0 : i));
+        low.at[i] = ag_lerp(graph, low.at[i], ag_plus(graph, high.at[i], is_whole), share);
+    }
+    if (is_whole)
+        low.at[0] = ag_op2(graph, AG_OP_MIN, ag_op1(graph, AG_OP_FLOOR, low.at[0]), high.at[0]);
     return low;
 }
 
 static ag_vec apply_binding(ag_scope *scope, const ag_param *param, ag_vec base) {
     ag_graph *graph = scope->graph;
     ag_expression bound = build_binding(scope, param);
-    scope->reads |= bound.reads;
+    scope->reads |= bound.reads[0] | bound.reads[1] | bound.reads[2] | bound.reads[3];
     scope->uses_clock |= bound.uses_clock;
     scope->uses_random |= bound.uses_random;
     for (int i = 0; i < ag_type_width(param->info->type) && (i < bound.width || bound.width == 1); i++) {
         int component = bound.width == 1 ? 0 : i;
         ag_node value = latched(scope, param, component, bound.nodes[component]);
-        if (param->info->type == AG_TYPE_POINT && param->mode != AG_MODE_MULTIPLY)
-            value = ag_op2(graph, AG_OP_DIV, value, ag_number(graph, scope->to_game[i]));
         if (param->mode != AG_MODE_REPLACE)
             value = ag_op2(graph, param->mode == AG_MODE_ADD ? AG_OP_ADD : AG_OP_MUL, base.at[i], value);
         base.at[i] = value;

@@ -7,8 +7,9 @@
 
 /* One number that items keep from their birth. */
 typedef struct ag_latch {
-    const ag_param *param;
-    int component; /* of the bound value, or AG_LATCH_OVER */
+    const ag_param *param; /* NULL for a word that starts at 0, and that a sub-emitter keeps up */
+    int component;         /* of the bound value, or AG_LATCH_OVER */
+    uint32_t identity;     /* of its column */
 } ag_latch;
 
 #define AG_LATCH_OVER 4 /* the constant that a curve runs over */
@@ -30,6 +31,7 @@ typedef struct ag_scope {
     ag_graph *graph;
     const ag_effect_def *effect;
     float to_game[3]; /* game units to an effect's, along each axis */
+    ag_vec position;  /* the pose's, in the file's coordinates */
     ag_variables variables;
     ag_latches *latches; /* NULL where nothing was born earlier */
     ag_pick pick;        /* what a range gives */

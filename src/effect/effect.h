@@ -27,6 +27,7 @@ typedef struct ag_key {
 
 typedef struct ag_param {
     const ag_param_info *info; /* NULL if the element's kind lacks it */
+    int entry;                 /* its place in a list, such as `bursts`; else 0 */
     bool written;
     ag_base base;
     float value[4]; /* the default, the value or the range's `min`; a size has both its components */

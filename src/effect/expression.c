@@ -139,10 +139,11 @@ static term single(ag_node node) {
     return (term){.value = {{node}, 1}};
 }
 
-static term components(ag_graph *graph, int first, int count) {
+static term components(const parser *parse, int first, int count) {
+    const ag_node *given = parse->variables->registers;
     term found = {.value.width = count};
     for (int i = 0; i < count; i++) {
-        found.value.nodes[i] = ag_register_leaf(graph, first + i);
+        found.value.nodes[i] = given ? given[first + i] : ag_register_leaf(parse->graph, first + i);
         found.reads[i] = (uint64_t)1 << (first + i);
     }
     return found;
@@ -195,9 +196,9 @@ static bool look_up(parser *parse, const char *where, const char *word, term *re
     const ag_constant_info *constant = ag_named_constant(parse->effect, word);
     int first, count;
     if (constant) {
-        *result = components(graph, constant->first, constant->count);
+        *result = components(parse, constant->first, constant->count);
     } else if (ag_parse_register(word, &first, &count)) {
-        *result = components(graph, first, count);
+        *result = components(parse, first, count);
     } else if (strcmp(word, "time") == 0) {
         *result = clock_term(parse, variables->time);
     } else if (strcmp(word, "age") == 0) {
@@ -248,7 +249,27 @@ static bool parse_number(parser *parse, term *result) {
     return true;
 }
 
+static bool parse_integral(parser *parse, const char *where, term *result) {
+    ag_expression *found = parse->result;
+    bool used_random = found->uses_random;
+    found->uses_clock = found->uses_random = false;
+    if (!parse_choice(parse, result) || !(take(parse, ')') || unexpected(parse, "')'")))
+        return false;
+    if (found->uses_clock || found->uses_random)
+        return fail(parse, where, "integral sums what the game sets, so it cannot hold time, age, life or random");
+    for (int i = 0; i < result->value.width; i++) {
+        ag_node *node = &result->value.nodes[i];
+        *node = ag_integral(parse->graph, parse->variables->paces, *node, parse->variables->time);
+        *node = ag_op1(parse->graph, AG_OP_FINITE, *node);
+    }
+    found->uses_clock = true;
+    found->uses_random = used_random;
+    return true;
+}
+
 static bool parse_call(parser *parse, const char *where, const char *name, term *result) {
+    if (strcmp(name, "integral") == 0)
+        return parse_integral(parse, where, result);
     bool is_random = strcmp(name, "random") == 0;
     if (!is_random && !ag_function_named(name))
         return fail(parse, where, "unknown function \"%s\"%s", name, ag_did_you_mean(ag_nearest_function(name)).text);
@@ -415,6 +436,6 @@ bool ag_expression_build(ag_graph *graph, const ag_effect_def *effect, const ag_
         return false;
     result->width = whole.value.width;
     memcpy(result->nodes, whole.value.nodes, sizeof(ag_node) * (size_t)result->width);
-    result->reads = all_reads(&whole);
+    memcpy(result->reads, whole.reads, sizeof result->reads);
     return true;
 }

@@ -2,13 +2,14 @@
 #ifndef AG_EFFECT_EXPRESSION_H
 #define AG_EFFECT_EXPRESSION_H
 
+#include "effect/clocks.h"
 #include "effect/effect.h"
-#include "effect/graph.h"
 
 #define AG_MAX_EXPRESSION_LENGTH 4096
 #define AG_MAX_EXPRESSION_DEPTH 64
 
-#define AG_FIRST_REGISTER 4 /* among an instance's words */
+/* Among an instance's words. Before it come two sets of 64 bits, which mark the components that the game has set. */
+#define AG_FIRST_REGISTER 4
 
 static inline ag_node ag_register_leaf(ag_graph *graph, int component) {
     return ag_leaf(graph, AG_OP_INSTANCE, (uint32_t)(AG_FIRST_REGISTER + component));
@@ -22,13 +23,15 @@ typedef struct ag_variables {
     ag_node speed;
     ag_node position[3]; /* the pose's, in the game's coordinates, as a bound point is */
     ag_node facing;
+    const ag_node *registers; /* one for each component, in place of the instance's own; or NULL */
+    ag_paces *paces;          /* for `integral` */
 } ag_variables;
 
 typedef struct ag_expression {
     ag_node nodes[4]; /* always finite */
     int width;
-    uint64_t reads;  /* bit n: register component n */
-    bool uses_clock; /* `time`, `age` or `life` */
+    uint64_t reads[4]; /* for each of `nodes`; bit n: register component n */
+    bool uses_clock;   /* `time`, `age`, `life` or `integral` */
     bool uses_random;
 } ag_expression;
 

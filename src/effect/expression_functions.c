@@ -46,7 +46,7 @@ static ag_node with_sign_of(ag_graph *g, ag_node size, ag_node sign) {
 }
 
 static ag_node wave(ag_graph *g, ag_op op, ag_node radians) {
-    return ag_op1(g, op, ag_times(g, radians, 0.5f / AG_PI));
+    return ag_op1(g, op, ag_repeating(g, ag_times(g, radians, 0.5f / AG_PI), AG_ONE));
 }
 
 static ag_node angle_of(ag_graph *g, ag_node y, ag_node x) {
@@ -118,8 +118,8 @@ EACH(floor, floored(g, x[0]))
 EACH(ceil, negated(g, floored(g, negated(g, x[0]))))
 EACH(trunc, with_sign_of(g, floored(g, absolute(g, x[0])), x[0]))
 EACH(round, with_sign_of(g, floored(g, ag_plus(g, absolute(g, x[0]), 0.49999997f)), x[0]))
-EACH(fract, ag_fract(g, x[0]))
-EACH(mod, ag_select(g, x[1], ag_sub(g, x[0], ag_mul(g, x[1], floored(g, ag_div(g, x[0], x[1])))), AG_ZERO))
+EACH(fract, ag_wrap(g, x[0], AG_ONE))
+EACH(mod, ag_select(g, x[1], ag_wrap(g, x[0], x[1]), AG_ZERO))
 EACH(min, ag_op2(g, AG_OP_MIN, x[0], x[1]))
 EACH(max, ag_op2(g, AG_OP_MAX, x[0], x[1]))
 EACH(clamp, ag_op3(g, AG_OP_CLAMP, x[0], x[1], x[2]))
@@ -170,9 +170,9 @@ static ag_node each_pow(ag_graph *g, const ag_node *x) {
         return product;
     }
     ag_node size = ag_op1(g, AG_OP_EXP2, ag_mul(g, x[1], ag_op1(g, AG_OP_LOG2, absolute(g, x[0]))));
-    ag_node odd = ag_fract(g, ag_times(g, x[1], 0.5f));
+    ag_node odd = ag_wrap(g, ag_times(g, x[1], 0.5f), AG_ONE);
     ag_node if_whole = ag_select(g, odd, negated(g, size), size);
-    ag_node if_negative = ag_select(g, ag_fract(g, x[1]), AG_ZERO, if_whole);
+    ag_node if_negative = ag_select(g, ag_wrap(g, x[1], AG_ONE), AG_ZERO, if_whole);
     ag_node unless_zero = ag_select(g, ag_less(g, x[0], AG_ZERO), if_negative, size);
     return ag_select(g, x[0], unless_zero, is_zero(g, x[1]));
 }
@@ -281,7 +281,7 @@ static ag_quantity whole_all(ag_graph *g, const ag_quantity *x) {
 }
 
 static ag_quantity whole_noise(ag_graph *g, const ag_quantity *x) {
-    return number(ag_op3(g, AG_OP_NOISE, x->nodes[0], x->nodes[1], x->nodes[2]));
+    return number(ag_noise(g, x->nodes[0], x->nodes[1], x->nodes[2]));
 }
 
 /* ---- The table ---- */
@@ -337,7 +337,7 @@ const char *ag_nearest_function(const char *word) {
     for (int i = 0; i < AG_COUNT_OF(foreign_names); i++)
         if (strcmp(foreign_names[i][0], word) == 0)
             return foreign_names[i][1];
-    const char *best = ag_nearer(word, "random", NULL);
+    const char *best = ag_nearer(word, "random", ag_nearer(word, "integral", NULL));
     for (int i = 0; i < AG_COUNT_OF(functions); i++)
         best = ag_nearer(word, functions[i].name, best);
     return best;
@@ -360,6 +360,8 @@ static float size_bound(const ag_graph *graph, const ag_variables *variables, ag
     const ag_graph_node *made = &graph->nodes.data[node];
     if (made->op == AG_OP_RANDOM || made->op == AG_OP_LESS || made->op == AG_OP_EQUAL)
         return 1;
+    if (made->op == AG_OP_SIN || made->op == AG_OP_COS || made->op == AG_OP_NOISE)
+        return 2;
     if (made->op == AG_OP_FINITE || made->op == AG_OP_INSTANCE)
         return FLT_MAX;
     float in[3];
@@ -383,10 +385,6 @@ static float size_bound(const ag_graph *graph, const ag_variables *variables, ag
     case AG_OP_CLAMP:
     case AG_OP_SELECT:
         return AG_MAX(in[1], in[2]);
-    case AG_OP_SIN:
-    case AG_OP_COS:
-    case AG_OP_NOISE:
-        return 2;
     default:
         return INFINITY;
     }

@@ -3,6 +3,9 @@
 #include "base/hash.h"
 #include "base/kernels.h"
 
+/* Bounds the work of following every way from a node to its epochs. */
+#define MAX_EPOCH_DEPTH 12
+
 static uint32_t hash_node(const ag_graph_node *node) {
     uint32_t hash = ag_hash_pair(node->op, node->value.bits);
     for (int i = 0; i < 4; i++)
@@ -78,7 +81,8 @@ ag_node ag_number(ag_graph *graph, float value) {
 
 ag_node ag_leaf(ag_graph *graph, ag_op op, uint32_t index) {
     ag_rate rate = op == AG_OP_GLOBAL ? AG_PER_RUN : op == AG_OP_COLUMN ? AG_PER_ITEM : AG_PER_INSTANCE;
-    return intern(graph, (ag_graph_node){.op = op, .value.bits = index, .rate = rate});
+    return intern(graph,
+                  (ag_graph_node){.op = op, .value.bits = index, .rate = rate, .epoch_depth = op == AG_OP_EPOCH});
 }
 
 bool ag_is_constant(const ag_graph *graph, ag_node node, float *value) {
@@ -86,6 +90,17 @@ bool ag_is_constant(const ag_graph *graph, ag_node node, float *value) {
     if (constant && value)
         *value = graph->nodes.data[node].value.real;
     return constant;
+}
+
+static int epoch_depth_of(const ag_graph *graph, const ag_graph_node *node) {
+    int in[3];
+    for (int i = 0; i < 3; i++)
+        in[i] = graph->nodes.data[node->inputs[i]].epoch_depth;
+    bool is_product = node->op == AG_OP_MUL || node->op == AG_OP_MUL_ADD;
+    bool is_linear = node->op == AG_OP_ADD || node->op == AG_OP_SUB || node->op == AG_OP_FINITE ||
+                     (node->op == AG_OP_DIV && !in[1]) || (is_product && !(in[0] && in[1]));
+    int deepest = AG_MAX(in[0], AG_MAX(in[1], in[2]));
+    return is_linear && deepest > 0 && deepest < MAX_EPOCH_DEPTH ? deepest + 1 : 0;
 }
 
 /* Folds with the very kernel that would otherwise run, so that a literal and a bound value agree. */
@@ -97,6 +112,7 @@ static ag_node fold_or_intern(ag_graph *graph, ag_graph_node node) {
         node.rate = AG_MAX(node.rate, graph->nodes.data[node.inputs[i]].rate);
         in[i] = (ag_operand){&graph->nodes.data[node.inputs[i]].value, 0};
     }
+    node.epoch_depth = epoch_depth_of(graph, &node);
     if (node.rate != AG_PER_EFFECT)
         return intern(graph, node);
     ag_word result = {0};

@@ -28,6 +28,7 @@ typedef struct ag_graph_node {
     ag_word value;     /* a constant, a leaf's index, or where a table starts */
     int table_size;
     ag_rate rate;
+    int epoch_depth; /* if it grows in a straight line with a clock's epochs, the longest way to them; else 0 */
 } ag_graph_node;
 
 /* Zero it and set `memory`, then call ag_graph_reset. */
@@ -106,10 +107,6 @@ static inline ag_node ag_select(ag_graph *graph, ag_node condition, ag_node yes,
 
 static inline ag_node ag_saturate(ag_graph *graph, ag_node a) {
     return ag_op3(graph, AG_OP_CLAMP, a, AG_ZERO, AG_ONE);
-}
-
-static inline ag_node ag_fract(ag_graph *graph, ag_node a) {
-    return ag_sub(graph, a, ag_op1(graph, AG_OP_FLOOR, a));
 }
 
 static inline ag_node ag_lerp(ag_graph *graph, ag_node from, ag_node to, ag_node share) {

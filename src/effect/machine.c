@@ -75,14 +75,22 @@ static ag_operand read_records(ag_records records, uint32_t word, owners of, spa
     return differing ? (ag_operand){to.column, -1} : ag_spread(to.single, to.column[0]);
 }
 
-static ag_operand read_clocks(const ag_inputs *inputs, float period_seconds, owners of, space to) {
-    ag_ticks period = ag_ticks_from_seconds(period_seconds, inputs->frame);
+static ag_operand read_clocks(const ag_step *step, const ag_inputs *inputs, owners of, space to) {
+    ag_ticks period = step->op == AG_OP_CYCLE ? ag_ticks_from_seconds(step->value.real, inputs->frame) : 0;
+    size_t clock = period ? 0 : step->value.bits;
+    if (clock > inputs->clock_count) /* only a parameter that the element never reads can ask for it */
+        return ag_spread(to.single, (ag_word){0});
+    ag_records records = clock ? inputs->paced_clocks : inputs->emitters;
+    records.first = (const ag_ticks *)records.first + (clock ? clock - 1 : 0);
+    uint32_t differing = 0;
     for (int row = 0; row < of.count; row++) {
         ag_ticks time;
-        memcpy(&time, record_of(inputs->emitters, of, row), sizeof time);
-        to.column[row].real = ag_seconds(period ? time % period : time);
+        memcpy(&time, record_of(records, of, row), sizeof time);
+        time = period ? time % period : step->op == AG_OP_EPOCH ? ag_epoch_of(time) : time - ag_epoch_of(time);
+        to.column[row].real = ag_seconds(time);
+        differing |= to.column[row].bits ^ to.column[0].bits;
     }
-    return of.count > 1 ? (ag_operand){to.column, -1} : ag_spread(to.single, to.column[0]);
+    return differing ? (ag_operand){to.column, -1} : ag_spread(to.single, to.column[0]);
 }
 
 static ag_operand read_shared(ag_operand values, owners of, space to) {
@@ -108,8 +116,10 @@ static ag_operand read_leaf(const ag_step *step, const ag_inputs *inputs, int fi
         return read_records(inputs->instances, step->value.bits, find_owners(inputs, first, rows), to);
     case AG_OP_EMITTER:
         return read_records(inputs->emitters, step->value.bits, find_owners(inputs, first, rows), to);
+    case AG_OP_EPOCH:
     case AG_OP_CLOCK:
-        return read_clocks(inputs, step->value.real, find_owners(inputs, first, rows), to);
+    case AG_OP_CYCLE:
+        return read_clocks(step, inputs, find_owners(inputs, first, rows), to);
     default:
         return read_shared(inputs->shared[step->value.whole], find_owners(inputs, first, rows), to);
     }

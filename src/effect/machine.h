@@ -20,6 +20,8 @@ typedef struct ag_records {
 typedef struct ag_inputs {
     const ag_word *globals;
     ag_records instances, emitters; /* an emitter starts with its clock, in ticks */
+    ag_records paced_clocks;        /* the clocks after the first, `clock_count` for each instance */
+    size_t clock_count;
     ag_ticks frame;
     const ag_operand *columns; /* column 0 holds each item's instance; NULL where the rows are instances */
     const ag_operand *shared;

@@ -66,14 +66,14 @@ const ag_param_row ag_param_rows[] = {
 #undef SECTION
 #define SECTION "Ribbon"
     SETTING(FORM, "form", RIBBON, CHOICE, AG_FORM_TRAIL, "A trail behind one point, a sword's sweep between `offset` and `tip`, or a beam to `to`.", .choices = WORDS("trail", "sword", "beam")),
-    ONE(WIDTH, "width", RIBBON, NUMBER, LIVE, 8, 0, FAR, "Of a trail or beam. `life` runs along a ribbon from its head to its end."),
+    ONE(WIDTH, "width", RIBBON, NUMBER, LIVE, 8, 0, FAR, "Of a trail or beam, times the pose's scale. `life` runs along a ribbon from its head to its end."),
     VECTOR(TIP, "tip", RIBBON, VECTOR, BIRTH, 32, 0, 0, "A sword's far point, given as `offset` is."),
     VECTOR(TO, "to", RIBBON, POINT, LIVE, 0, 0, 0, "A beam's far end, in the world.", .initial_text = "at `tip`"),
     ONE(SEGMENTS, "segments", RIBBON, COUNT, INSTANCE, 16, 1, 1024, "How many straight pieces make a beam."),
     ONE(NOISE, "noise", RIBBON, NUMBER, LIVE, 0, 0, FAR, "How far a beam strays from its line; the ends stay fixed."),
-    ONE(NOISE_RATE, "noise_rate", RIBBON, NUMBER, LIVE, 20, 0, 1000, "New shapes of a beam a second."),
+    ONE(NOISE_RATE, "noise_rate", RIBBON, NUMBER, INSTANCE, 20, 0, 1000, "New shapes of a beam a second."),
     ONE(TILE, "tile", RIBBON, NUMBER, LIVE, 0, 0, FAR, "The length of one repeat of the texture; 0 stretches it over the ribbon."),
-    ONE(SCROLL, "scroll", RIBBON, NUMBER, LIVE, 0, -1e6f, 1e6f, "Repeats a second that the texture moves away from the head."),
+    ONE(SCROLL, "scroll", RIBBON, NUMBER, INSTANCE, 0, -1e6f, 1e6f, "Repeats a second that the texture moves away from the head."),
 #undef SECTION
 #define SECTION "Place"
     VECTOR(POSITION, "position", AFTERIMAGE | PARTICLES | RIBBON, POINT, BIRTH, 0, 0, 0, "In the world. Live for particles in local space and for beams.", .initial_text = "the pose's position"),
@@ -106,7 +106,7 @@ const ag_param_row ag_param_rows[] = {
     ONE(ATTRACTION, "attraction", PARTICLES, NUMBER, LIVE, 0, -FAR, FAR, "Acceleration towards `attractor`."),
     ONE(TURBULENCE, "turbulence", PARTICLES, NUMBER, LIVE, 0, 0, FAR, "The strength of a swirling field of acceleration."),
     ONE(TURBULENCE_SIZE, "turbulence_size", PARTICLES, NUMBER, LIVE, 64, 1e-4f, FAR, "The width of a swirl."),
-    ONE(TURBULENCE_RATE, "turbulence_rate", PARTICLES, NUMBER, LIVE, 0.5f, 0, 1000, "How many times a second the swirls change."),
+    ONE(TURBULENCE_RATE, "turbulence_rate", PARTICLES, NUMBER, INSTANCE, 0.5f, 0, 1000, "How many times a second the swirls change."),
     ONE(MAX_SPEED, "max_speed", PARTICLES, NUMBER, LIVE, FAR, 0, FAR, "Speed is held to this.", .initial_text = "none"),
 #undef SECTION
 #define SECTION "Collision"
@@ -149,7 +149,7 @@ const ag_param_row ag_param_rows[] = {
     ROW(GRID, "grid", CARDS, GRID, LOAD, 1, 1, 0, 0, 1, 256, "Cuts `texture` into a flipbook of [columns, rows]."),
     SETTING(PLAY, "play", CARDS, CHOICE, AG_PLAY_LIFE, "The flipbook runs once over life, loops or plays once at `fps`, or holds `frame`.", .choices = WORDS("life", "loop", "once", "hold")),
     ONE(FRAME, "frame", CARDS, COUNT, LIVE, 0, 0, 1e6f, "The first frame shown; a range starts each item at random."),
-    ONE(FPS, "fps", CARDS, NUMBER, LIVE, 0, 0, 10000, "Frames a second; 0 takes the sheet's durations, or else 10."),
+    ONE(FPS, "fps", CARDS, NUMBER, LIVE, 0, 0, 10000, "Frames a second. Left out or written as 0, it is the sheet's pace or else 10, which a binding can multiply."),
     SETTING(SHADER, "shader", VISIBLE, SHADER, 0, "A GLSL snippet beside the effect file."),
     ROW(SHADER_PARAMS, "shader_params", VISIBLE, VEC4, LIVE, 0, 0, 0, 0, -FAR, FAR, "Four numbers for the snippet."),
     SETTING(SHADER_TEXTURE, "shader_texture", VISIBLE, TEXTURE, 0, "A second texture for the snippet, such as a palette."),
@@ -161,7 +161,7 @@ const ag_param_row ag_param_rows[] = {
     SETTING(FACING, "facing", GHOSTS | CARDS, CHOICE, AG_FACING_CAMERA, "In 3D: face the camera, turn towards it about `axis`, or stay fixed at `angles`.", .choices = WORDS("camera", "axis", "fixed")),
     VECTOR(AXIS, "axis", GHOSTS | CARDS, VECTOR, LIVE, 0, 1, 0, "The picture's up, for `facing` about an axis. Also the axis of `tangential`."),
     VECTOR(ANGLES, "angles", SPRITES, VECTOR, LIVE, 0, 0, 0, "Degrees about x, then y, then z, for meshes and fixed pictures."),
-    VECTOR(TUMBLE, "tumble", BODIES, VECTOR, LIVE, 0, 0, 0, "Degrees a second of age, added to `angles`."),
+    VECTOR(TUMBLE, "tumble", BODIES, VECTOR, LIVE, 0, 0, 0, "Degrees a second, added to `angles`."),
     ROW(UV_SCROLL, "uv_scroll", GHOSTS | PARTICLES | MODEL, SIZE, LIVE, 0, 0, 0, 0, -1e6f, 1e6f, "Repeats a second that a mesh's texture moves."),
     ONE(RIM, "rim", GHOSTS | PARTICLES | MODEL, NUMBER, LIVE, 0, 0, 1, "Lights a mesh's edges and clears its middle."),
     ONE(SHADE, "shade", GHOSTS | PARTICLES | MODEL, NUMBER, LIVE, 0, 0, 1, "Darkens a mesh's faces as they turn from the camera."),

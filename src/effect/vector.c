@@ -1,5 +1,7 @@
 #include "effect/vector.h"
 
+#include "effect/clocks.h"
+
 ag_vec ag_vec_leaves(ag_graph *graph, ag_op op, uint32_t first, int count) {
     ag_vec result = {{AG_ZERO}};
     for (int i = 0; i < count; i++)
@@ -55,7 +57,7 @@ ag_node ag_turns(ag_graph *graph, ag_node degrees) {
 }
 
 ag_vec ag_rotate(ag_graph *graph, ag_vec a, int axis, ag_node degrees) {
-    ag_node turns = ag_turns(graph, degrees);
+    ag_node turns = ag_repeating(graph, ag_turns(graph, degrees), AG_ONE);
     ag_node cosine = ag_op1(graph, AG_OP_COS, turns), sine = ag_op1(graph, AG_OP_SIN, turns);
     ag_node x = a.at[(axis + 1) % 3], y = a.at[(axis + 2) % 3];
     ag_node x_cosine = ag_mul(graph, x, cosine), y_cosine = ag_mul(graph, y, cosine);

@@ -4,9 +4,6 @@
 
 #include "elements/sim.h"
 
-/* The longest update that is still taken in one step. */
-#define AG_ONE_STEP(frame) ((frame)*9 / 4)
-
 /* Takes the pool's rows from `first` on. The newborn move from their births, and others by their instance's dt. */
 void ag_advance(ag_work *work, int first, bool newborn);
 
@@ -16,7 +13,5 @@ static inline void ag_kill(ag_work *work, int row, int owner, bool extra) {
     work->sim->items--;
     work->element->emitters[owner].alive -= !extra;
 }
-
-void ag_add_trigger(ag_work *work, int on, ag_trigger trigger);
 
 #endif

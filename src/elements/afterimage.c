@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "elements/advance.h"
 #include "elements/ghost.h"
+#include "elements/motion.h"
 #include "elements/schedule.h"
 
 #include <math.h>
@@ -32,11 +33,11 @@ static void build(ag_builder *builder) {
     ag_build_mortal(builder);
     ag_look look = ag_ghost_look(builder);
     ag_keep(builder, AG_COLUMN_POSITION, ag_anchor(builder, &builder->birth, &look.basis, AG_OFFSET), 3);
-    ag_vec drift = ag_turn_and_mirror(graph, &look.basis, ag_get(builder, &builder->live, AG_DRIFT));
-    look.basis.position = ag_vec_along(graph, look.basis.position, drift, builder->live.variables.age);
+    ag_vec drifted = ag_summed(builder, &builder->params[AG_DRIFT], AG_COLUMN_TRAVEL, 0);
+    look.basis.position = ag_vec_add(graph, look.basis.position, ag_turn_and_mirror(graph, &look.basis, drifted));
 
     if (builder->params[AG_FLICKER].written) {
-        ag_node turn = AG_EMITTER_LEAF(builder, turn);
+        ag_node turn = AG_EMITTER_LEAF(builder, afterimage.turn);
         ag_node odd =
             ag_op1(graph, AG_OP_TO_REAL, ag_op2(graph, AG_OP_AND, builder->live.variables.key, ag_bits(graph, 1)));
         ag_node steady = ag_less(graph, turn, AG_ZERO), calm = ag_global_leaf(builder, AG_GLOBAL_CALM);
@@ -60,7 +61,8 @@ static ag_ticks planned_ticks(emission *e, int output) {
 
 static void copy_pose(emission *e, ag_ticks ago, ag_ticks time) {
     uint32_t number = e->emitter->born++;
-    bool arrived = ag_has_arrived(e->instance, ago);
+    float shift[3];
+    bool arrived = ag_shift_at(e->instance, ago, shift);
     int parts = ag_part_count(e->instance, arrived);
     if (e->instance->speed < ag_planned(e->work, MIN_SPEED, e->row) || !ag_claim_room(e->work, e->row, parts))
         return;
@@ -72,8 +74,7 @@ static void copy_pose(emission *e, ag_ticks ago, ag_ticks time) {
     uint32_t key = (ag_hash_pair(e->emitter->key, number) & ~1u) | (number & 1);
     for (int part = 0; part < parts; part++)
         ag_copy_part(e->work, ag_add_birth(e->work, e->row, key, ago, time),
-                     ag_part(e->work->sim, e->instance, arrived, part),
-                     ag_next_part(e->work->sim, e->instance, part, arrived), ag_progress(e->instance, ago), part > 0);
+                     ag_part(e->work->sim, e->instance, arrived, part), shift, part > 0);
 }
 
 /* Images come each time that progress, which grows by `pace` a tick, has covered a gap. */
@@ -105,9 +106,9 @@ static double skip_unseen(emission *e, const ag_window *window, const rhythm *be
 static void follow_rhythm(emission *e, const ag_window *window, const rhythm *beat) {
     ag_ticks start = ag_window_start(window);
     double length = (double)(window->to - start), at = 0;
-    double left = AG_MAX(next_gap(e, beat) - e->emitter->owed, 0);
+    double left = AG_MAX(next_gap(e, beat) - e->emitter->afterimage.progress, 0);
     if (left > (length + beat->tolerance) * beat->pace) {
-        e->emitter->owed += length * beat->pace;
+        e->emitter->afterimage.progress += length * beat->pace;
         return;
     }
     double wait = left / beat->pace;
@@ -119,37 +120,43 @@ static void follow_rhythm(emission *e, const ag_window *window, const rhythm *be
         copy_pose(e, window->end - time, time);
         wait = AG_MAX(next_gap(e, beat) / beat->pace, 1);
     }
-    e->emitter->owed = (length - at) * beat->pace;
+    e->emitter->afterimage.progress = (length - at) * beat->pace;
 }
 
 /* With a fixed interval that is no shorter than it, the usual window holds one image at most. */
 static inline bool emit_usual_window(emission *e, ag_emitter *emitter, ag_ticks interval) {
     ag_window window;
-    if (!ag_usual_window(emitter, &window) || emitter->joining)
+    if (!ag_usual_window(emitter, &window) || emitter->afterimage.gap != (float)interval)
         return false;
-    ag_ticks length = window.to - window.from + 1, wait = interval - (ag_ticks)emitter->owed;
+    ag_ticks length = window.to - window.from + 1, wait = interval - (ag_ticks)emitter->afterimage.progress;
     if (interval < length || wait <= 0)
         return false;
-    emitter->owed = (double)(wait > length ? interval - wait + length : length - wait);
+    emitter->afterimage.progress = (double)(wait > length ? interval - wait + length : length - wait);
     if (wait <= length)
         copy_pose(e, length - wait, window.from - 1 + wait);
     return true;
 }
 
 static void emit_window(emission *e, const ag_window *window) {
-    double spacing = ag_planned(e->work, SPACING, e->row);
+    double spacing = ag_planned(e->work, SPACING, e->row), *progress = &e->emitter->afterimage.progress;
     rhythm beat = {(double)planned_ticks(e, SHORTEST), (double)planned_ticks(e, LONGEST), 1, 0};
-    if (window->from == 0) {
-        e->emitter->owed = 0;
-        copy_pose(e, window->end, 0);
-    } else if (e->emitter->joining && beat.longest > 0 && spacing == 0) {
-        e->emitter->owed = (double)(ag_window_start(window) % (ag_ticks)beat.longest);
-    }
     if (spacing > 0) {
         double tolerance = (double)AG_MIN(e->instance->dt, AG_SECOND) * 1e-4;
         beat = (rhythm){spacing, spacing, e->instance->speed / (double)AG_SECOND, tolerance};
     }
-    if (beat.shortest + beat.longest > 0 && beat.pace > 0)
+    float gap = (float)((beat.shortest + beat.longest) / 2);
+    *progress = ag_keep_phase(*progress, e->emitter->afterimage.gap, gap);
+    e->emitter->afterimage.gap = gap;
+    if (window->opens) {
+        ag_ticks time = ag_when_due(window, 0);
+        *progress = 0;
+        copy_pose(e, window->end - time, time);
+    } else if (e->emitter->joining && gap > 0 && spacing == 0) {
+        *progress = (double)(ag_window_start(window) % (ag_ticks)beat.longest);
+    }
+    if (ag_is_empty(window))
+        return;
+    if (gap > 0 && beat.pace > 0)
         follow_rhythm(e, window, &beat);
     else if (spacing == 0 && window->to > 0)
         copy_pose(e, window->end - window->to, window->to);
@@ -164,16 +171,18 @@ static void emit_windows(emission *e) {
 static void pass_turn(emission *e) {
     ag_emitter *emitter = e->emitter;
     ag_ticks length = planned_ticks(e, FLICKER);
-    if (length == 0 || emitter->turn < 0) {
-        emitter->turn = length == 0 ? -1 : 0;
-        emitter->turn_time = 0;
-        return;
+    ag_ticks time =
+        (ag_ticks)ag_keep_phase((double)emitter->afterimage.turn_time, emitter->afterimage.turn_length, (float)length);
+    if (length == 0 || emitter->afterimage.turn < 0)
+        emitter->afterimage.turn = length == 0 ? -1 : 0;
+    else if (e->instance->begun)
+        time += e->instance->dt;
+    if (length > 0 && time >= length) {
+        emitter->afterimage.turn = 1 - emitter->afterimage.turn;
+        time %= length;
     }
-    emitter->turn_time += e->instance->begun ? e->instance->dt : 0;
-    if (emitter->turn_time >= length) {
-        emitter->turn = 1 - emitter->turn;
-        emitter->turn_time %= length;
-    }
+    emitter->afterimage.turn_time = time;
+    emitter->afterimage.turn_length = (float)length;
 }
 
 /* The pool is in order of birth, so the first images found are the oldest. */

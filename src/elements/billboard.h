@@ -4,10 +4,11 @@
 
 #include "elements/nursery.h"
 
-/* Whether the instance shows it in this update. Call once for each row, before making its items. */
-bool ag_keep_showing(ag_work *work, int row);
+/* Whether the instance shows it in this update, and has room for its `count` items. Call once for each row, before
+ * making its items. */
+bool ag_keep_showing(ag_work *work, int row, int count);
 
-/* Makes one of its items. Each loop and restart is a new birth. */
-void ag_show(ag_work *work, int row, float life);
+/* Makes one of its items. Each round and restart is a new birth. */
+ag_birth ag_show(ag_work *work, int row);
 
 #endif

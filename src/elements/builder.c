@@ -1,15 +1,13 @@
 #include "elements/builder.h"
 
-#include "base/hash.h"
 #include "elements/basis.h"
 
-#include <float.h>
 #include <string.h>
 
 /* An update longer than this reports no collisions of particles that died before its last such stretch. */
 #define COLLISION_SECONDS 60.0f
 
-_Static_assert(AG_WORD_OF(ag_instance_state, registers) == AG_FIRST_REGISTER, "expressions read registers by the word");
+_Static_assert(AG_WORD_OF(ag_instance_state, registers) == AG_FIRST_REGISTER, "bindings read registers by the word");
 
 ag_scope ag_instance_at(const ag_builder *builder, ag_node time) {
     ag_scope scope = builder->instance;
@@ -19,6 +17,24 @@ ag_scope ag_instance_at(const ag_builder *builder, ag_node time) {
         ag_saturate(builder->graph, ag_mul(builder->graph, time, AG_EMITTER_LEAF(builder, per_second)));
     scope.uses_clock = scope.uses_random = false;
     return scope;
+}
+
+ag_scope ag_instance_midway(const ag_builder *builder) {
+    ag_graph *graph = builder->graph;
+    ag_node time = builder->instance.variables.time;
+    ag_node half_step = ag_in_seconds(graph, ag_times(graph, AG_INSTANCE_LEAF(builder, step), 0.5f));
+    return ag_instance_at(builder, ag_sub(graph, time, ag_op2(graph, AG_OP_MIN, half_step, time)));
+}
+
+ag_node ag_get_integral(ag_builder *builder, const ag_scope *scope, ag_param_id id) {
+    ag_scope midway = ag_instance_midway(builder);
+    return ag_integral(builder->graph, &builder->paces, ag_get_number(builder, &midway, id), scope->variables.time);
+}
+
+static void place_scope(ag_scope *scope, ag_vec position) {
+    scope->position = position;
+    for (int i = 0; i < 3; i++)
+        scope->variables.position[i] = ag_times(scope->graph, position.at[i], scope->to_game[i]);
 }
 
 void ag_builder_begin(ag_builder *builder, ag_sim *sim, const ag_effect_def *effect, const ag_element *element,
@@ -39,14 +55,15 @@ void ag_builder_begin(ag_builder *builder, ag_sim *sim, const ag_effect_def *eff
     memcpy(scope.variables.velocity, velocity.at, sizeof scope.variables.velocity);
     scope.variables.speed = AG_INSTANCE_LEAF(builder, speed);
     ag_basis pose = ag_instance_basis(builder);
-    for (int i = 0; i < 3; i++)
-        scope.variables.position[i] = ag_times(graph, pose.position.at[i], scope.to_game[i]);
+    place_scope(&scope, pose.position);
     scope.variables.facing = ag_sign(graph, pose.scale.at[0]);
-    scope.variables.time = ag_leaf(graph, AG_OP_CLOCK, 0);
+    scope.variables.paces = &builder->paces;
+    scope.variables.time = ag_clock(graph, 0);
     scope.variables.key = ag_column_leaf(builder, AG_COLUMN_KEY);
     builder->instance = builder->birth = builder->live = scope;
     builder->instance = ag_instance_at(builder, scope.variables.time);
-    builder->birth.variables.time = ag_column_leaf(builder, AG_COLUMN_TIME);
+    builder->birth.variables.time =
+        ag_add(graph, ag_column_leaf(builder, AG_COLUMN_TIME), ag_leaf(graph, AG_OP_EPOCH, 0));
     builder->live.latches = &builder->latches;
 
     ag_keep_as_born(builder, AG_COLUMN_OWNER, 1);
@@ -57,6 +74,7 @@ void ag_builder_begin(ag_builder *builder, ag_sim *sim, const ag_effect_def *eff
 
 void ag_builder_end(ag_builder *builder) {
     ag_free(builder->sim->memory, builder->plan.data);
+    ag_free(builder->sim->memory, builder->paces.data);
     ag_free(builder->sim->memory, builder->latches.list.data);
 }
 
@@ -128,6 +146,9 @@ void ag_keep_as_born(ag_builder *builder, int column, int count) {
 
 ag_node ag_build_mortal(ag_builder *builder) {
     ag_graph *graph = builder->graph;
+    /* A birth sees the pose where it was at that moment, so that a stream is even at any frame rate. */
+    if (!builder->element->parent)
+        place_scope(&builder->birth, ag_item_basis(builder).position);
     ag_node seconds = ag_get_number(builder, &builder->birth, AG_LIFETIME);
     /* A random time is never a whole frame, so it need not be looked at. */
     ag_node ticks =
@@ -141,50 +162,29 @@ ag_node ag_build_mortal(ag_builder *builder) {
     ag_vec now = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_NOW_HIGH, 2);
     ag_node lifetime = ag_column_leaf(builder, AG_COLUMN_LIFETIME);
     builder->age = ag_op4(graph, AG_OP_AGE, born.at[0], born.at[1], now.at[0], now.at[1]);
-    builder->live.variables.age = ag_in_seconds(graph, builder->age);
+    builder->played = builder->live.variables.age = ag_in_seconds(graph, builder->age);
     builder->live.variables.life = ag_op2(graph, AG_OP_SHARE, builder->age, lifetime);
     return ticks;
 }
 
 void ag_build_remade(ag_builder *builder) {
+    const ag_variables *element = &builder->instance.variables;
     builder->recipe->remade = true;
-    ag_keep_as_born(builder, AG_COLUMN_AGE, 2);
-    builder->live.variables.age = builder->birth.variables.age = ag_column_leaf(builder, AG_COLUMN_AGE);
-    builder->live.variables.life = builder->birth.variables.life = ag_column_leaf(builder, AG_COLUMN_LIFE);
-    builder->age = ag_times(builder->graph, builder->live.variables.age, (float)AG_SECOND);
+    builder->played = builder->live.variables.age = builder->birth.variables.age = element->age;
+    builder->live.variables.life = builder->birth.variables.life = element->life;
 }
 
-void ag_move(ag_builder *builder, int column, ag_node value) {
-    ag_recipe *recipe = builder->recipe;
-    builder->motion[AG_MOTION_MOVED + recipe->moved_count] = value;
-    recipe->moved[recipe->moved_count++] = column;
-}
-
-ag_node ag_time_moved(ag_builder *builder) {
-    ag_graph *graph = builder->graph;
-    ag_node most = ag_select(graph, ag_global_leaf(builder, AG_GLOBAL_NEWBORN), ag_number(graph, FLT_MAX),
-                             AG_INSTANCE_LEAF(builder, step));
-    return ag_op3(graph, AG_OP_CLAMP, builder->age, AG_ZERO, most);
-}
-
-void ag_build_spin(ag_builder *builder, ag_scope *scope, ag_node seconds) {
-    ag_graph *graph = builder->graph;
-    ag_node turned = ag_mul(graph, ag_get_number(builder, scope, AG_SPIN), seconds);
-    if (turned == AG_ZERO)
-        return;
-    /* Whole turns are dropped, so that the angle stays precise however long it spins. */
-    ag_node sum = ag_add(graph, turned, ag_column_leaf(builder, AG_COLUMN_SPUN));
-    ag_node turns = ag_op1(graph, AG_OP_FLOOR, ag_plus(graph, ag_times(graph, sum, 1.0f / 360), 0.5f));
-    ag_keep(builder, AG_COLUMN_SPUN, (ag_vec){{AG_ZERO}}, 1);
-    ag_move(builder, AG_COLUMN_SPUN, ag_add(graph, ag_times(graph, turns, -360), sum));
+void ag_read_from_column(ag_builder *builder, int column) {
+    ag_variables *live = &builder->live.variables, *birth = &builder->birth.variables;
+    ag_keep_as_born(builder, column, 1);
+    if (column == AG_COLUMN_AGE)
+        live->age = birth->age = ag_column_leaf(builder, column);
+    else
+        live->life = birth->life = ag_column_leaf(builder, column);
 }
 
 static uint32_t identity_of(const ag_builder *builder, int column) {
-    if (column < AG_COLUMN_LATCH)
-        return (uint32_t)column;
-    ag_latch latch = builder->latches.list.data[column - AG_COLUMN_LATCH];
-    uint32_t which = ag_hash_pair(ag_hash_text(latch.param->info->name), (uint32_t)latch.component);
-    return ag_hash_pair(which, latch.component == AG_LATCH_OVER ? 0 : ag_hash_text(latch.param->bind));
+    return column < AG_COLUMN_LATCH ? (uint32_t)column : builder->latches.list.data[column - AG_COLUMN_LATCH].identity;
 }
 
 static bool lay_out_pool(const ag_builder *builder, ag_pool *pool, int column_count, ag_arena *arena) {
@@ -229,6 +229,7 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_aren
 
     const ag_word *tables = arena_copy(arena, graph->tables.data, (size_t)graph->tables.count * sizeof *tables);
     recipe->latch_count = latch_count;
+    recipe->clock_count = builder->paces.count;
     if (graph->failed || !tables)
         return false;
 
@@ -241,20 +242,23 @@ static bool compile(ag_builder *builder, ag_arena *arena, ag_pool *pool, ag_aren
     } wanted[] = {
         {&recipe->schedule, {schedule, AG_SCHEDULE_COUNT, 0}, AG_FOR_INSTANCES},
         {&recipe->plan, {builder->plan.data, plan_count, 0}, AG_FOR_INSTANCES},
+        {&recipe->clocks, {builder->paces.data, builder->paces.count, 0}, AG_FOR_INSTANCES},
         {&recipe->pace, {&builder->pace, builder->pace != AG_ZERO, 0}, AG_FOR_FEW_ITEMS},
         {&recipe->birth, {born, column_count, 0}, AG_FOR_FEW_ITEMS},
         {&recipe->latch, {born + column_count, latch_count, 0}, AG_FOR_FEW_ITEMS},
         {&recipe->motion,
          {builder->motion, recipe->moved_count ? AG_MOTION_MOVED + recipe->moved_count : 0, 0},
          AG_FOR_ITEMS},
-        {&recipe->locate, {builder->located, builder->element->wanted_triggers ? 6 : 0, 0}, AG_FOR_FEW_ITEMS},
+        {&recipe->locate,
+         {builder->located, ag_is_observed(builder->element) ? AG_LOCATE_COUNT : 0, 0},
+         AG_FOR_FEW_ITEMS},
         {&recipe->layer, {builder->look + AG_LOOK_LAYER, drawn ? AG_LAYER_BATCH : 0, 0}, AG_FOR_ITEMS},
         {&recipe->look, {builder->look, drawn ? AG_LOOK_LAYER : 0, AG_LOOK_EARLY}, AG_FOR_ITEMS},
         {&recipe->layered_look, {builder->look, drawn ? AG_LOOK_COUNT : 0, AG_LOOK_EARLY}, AG_FOR_ITEMS},
     };
     const ag_param *params = builder->params;
-    recipe->reads_velocity = params[AG_SPACING].written || params[AG_MIN_SPEED].written ||
-                             params[AG_DISTANCE_RATE].written || builder->element->kind == &ag_cue_kind;
+    recipe->reads_velocity |= params[AG_SPACING].written || params[AG_MIN_SPEED].written ||
+                              params[AG_DISTANCE_RATE].written || builder->element->kind == &ag_cue_kind;
     for (int i = 0; i < AG_COUNT_OF(wanted); i++) {
         if (!ag_program_compile(wanted[i].program, graph, tables, wanted[i].outputs, wanted[i].form, arena))
             return false;

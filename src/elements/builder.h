@@ -14,15 +14,22 @@ struct ag_builder {
 
     ag_scope instance, birth, live;
     ag_latches latches;
-    ag_node age; /* ticks */
+    ag_paces paces;
+    ag_param fps;   /* with the flipbook's own pace filled in; here, since a latch may point at it */
+    ag_node age;    /* ticks, of items that are not made anew in each update */
+    ag_node played; /* seconds for which an item's spin and the like have run */
+
+    /* One step of motion. */
+    ag_node step_seconds;
+    ag_scope mid_step, step_end;
 
     /* The programs' outputs. */
     AG_ARRAY(ag_node) plan;
     ag_node pace;
     bool kept[AG_COLUMN_LATCH];
     ag_node born[AG_COLUMN_LATCH];
-    ag_node motion[AG_MOTION_MOVED + AG_MOST_MOVED];
-    ag_node located[6];
+    ag_node motion[AG_MOTION_COUNT];
+    ag_node located[AG_LOCATE_COUNT];
     ag_node look[AG_LOOK_COUNT];
 };
 
@@ -69,6 +76,12 @@ static inline ag_node ag_global_leaf(const ag_builder *builder, ag_global global
 /* The scope of a whole instance, at some time on the element's clock. */
 ag_scope ag_instance_at(const ag_builder *builder, ag_node time);
 
+/* The same in the middle of the update, where a sample sums a slope exactly. */
+ag_scope ag_instance_midway(const ag_builder *builder);
+
+/* A parameter that is a pace, summed over the element's clock up to the scope's time. */
+ag_node ag_get_integral(ag_builder *builder, const ag_scope *scope, ag_param_id id);
+
 /* Adds the next output of the plan. */
 void ag_plan(ag_builder *builder, ag_node value);
 void ag_plan_param(ag_builder *builder, const ag_param *param);
@@ -86,16 +99,10 @@ void ag_keep_as_born(ag_builder *builder, int column, int count);
 /* Items are born, age, and die after `lifetime`. Returns that, in ticks. */
 ag_node ag_build_mortal(ag_builder *builder);
 
-/* Items are made anew in each update, with the age and life that `emit` gives them. */
+/* Items are made anew in each update. Their age and life are the element's. */
 void ag_build_remade(ag_builder *builder);
 
-/* Each update sets a column to `value`. */
-void ag_move(ag_builder *builder, int column, ag_node value);
-
-/* Ticks that an item moves in this update. */
-ag_node ag_time_moved(ag_builder *builder);
-
-/* Sums `spin` over steps of this many seconds. */
-void ag_build_spin(ag_builder *builder, ag_scope *scope, ag_node seconds);
+/* `life`, or with AG_COLUMN_AGE `age`, is what `emit` gives each item. */
+void ag_read_from_column(ag_builder *builder, int column);
 
 #endif

@@ -18,23 +18,22 @@ enum {
     HISTORY
 };
 
-static float largest_written(const ag_param *param) {
-    float largest = param->base == AG_BASE_RANGE ? param->max[0] : param->value[0];
-    for (int i = 0; param->base == AG_BASE_CURVE && i < param->key_count; i++)
-        largest = i ? AG_MAX(largest, param->keys[i].value[0]) : param->keys[i].value[0];
-    return largest;
-}
-
 static void build(ag_builder *builder) {
-    const ag_param *params = builder->params, *history = &params[AG_HISTORY];
-    float lag = largest_written(&params[AG_COUNT]) * largest_written(&params[AG_DELAY]);
-    ag_vec usual = {{ag_number(builder->graph, AG_MIN(AG_MAX(lag, history->info->initial[0]), history->info->max))}};
-    ag_plan_param(builder, &params[AG_COUNT]);
-    ag_plan_param(builder, &params[AG_DELAY]);
-    ag_plan_param(builder, &params[AG_SAMPLE_RATE]);
+    ag_graph *graph = builder->graph;
+    const ag_param *history = &builder->params[AG_HISTORY];
+    ag_node count = ag_get_number(builder, &builder->instance, AG_COUNT);
+    ag_node delay = ag_get_number(builder, &builder->instance, AG_DELAY);
+    ag_node least = ag_number(graph, history->info->initial[0]), most = ag_number(graph, history->info->max);
+    ag_vec usual = {{ag_op3(graph, AG_OP_CLAMP, ag_mul(graph, count, delay), least, most)}};
+    ag_plan(builder, count);
+    ag_plan(builder, delay);
+    ag_plan_param(builder, &builder->params[AG_SAMPLE_RATE]);
     ag_plan(builder, ag_resolve_or(&builder->instance, history, usual).at[0]);
 
     ag_build_remade(builder);
+    ag_read_from_column(builder, AG_COLUMN_AGE);
+    ag_read_from_column(builder, AG_COLUMN_LIFE);
+    builder->played = ag_sub(graph, builder->played, builder->live.variables.age);
     ag_look look = ag_ghost_look(builder);
     look.basis.position = ag_anchor(builder, &builder->live, &look.basis, AG_OFFSET);
     ag_build_sprites(builder, &look);
@@ -45,20 +44,20 @@ typedef struct following {
     int row;
     ag_instance_state *instance;
     ag_emitter *emitter;
-    ag_ticks delay, history;
-    double period; /* ticks between samples, or 0 */
+    ag_ticks delay, history; /* `history` is as much of that as is sure to be recorded */
+    double period;           /* ticks between samples, or 0 */
 } following;
 
 static void record(following *f, ag_ticks ago, ag_link link) {
     ag_sim *sim = f->work->sim;
     ag_pose parts[AG_MAX_PARTS];
-    bool arrived = ag_has_arrived(f->instance, ago);
+    float shift[3];
+    bool arrived = ag_shift_at(f->instance, ago, shift);
     int count = ag_part_count(f->instance, arrived);
     for (int part = 0; part < count; part++) {
-        const ag_pose *next = ag_next_part(sim, f->instance, part, arrived);
         parts[part] = *ag_part(sim, f->instance, arrived, part);
-        if (next)
-            ag_mix_positions(parts[part].position, next->position, ag_progress(f->instance, ago), parts[part].position);
+        for (int i = 0; i < 3 && !arrived; i++)
+            parts[part].position[i] += shift[i];
     }
     ag_ticks needed = f->instance->age - f->history - 2 * (ag_ticks)f->period - 2;
     if (!ag_history_add(&sim->blocks, &f->emitter->block, f->instance->age - ago, link, parts, count, needed))
@@ -78,13 +77,15 @@ static void record_update(following *f) {
     ag_link onwards = f->instance->calls & AG_CALL_TELEPORT ? AG_LINK_JUMP : AG_LINK_SMOOTH;
     if (f->instance->stopped)
         return;
-    if (cleared || f->instance->dt == 0 || (restarted && emitter->elapsed == 0)) {
+    if (cleared || f->instance->dt == 0 || (restarted && emitter->began)) {
         if (ag_is_running(emitter))
             record(f, 0, joined ? onwards : AG_LINK_NONE);
         return;
     }
     AG_EACH_WINDOW(window, emitter, f->history) {
-        if (!joined || (window.from == 0 && emitter->duration != emitter->loop))
+        if (ag_is_empty(&window))
+            continue;
+        if (!joined || (window.opens && (!emitter->loop || emitter->duration < AG_ENDLESS)))
             record(f, window.end - ag_window_start(&window), AG_LINK_NONE);
         if (window.to > ag_window_start(&window) || joined)
             record(f, window.end - window.to, onwards);
@@ -92,29 +93,44 @@ static void record_update(following *f) {
     }
 }
 
+/* Moves the clock of samples on. A `history` that grows can do so only as fast as time passes. */
+static void keep_time(following *f) {
+    ag_emitter *emitter = f->emitter;
+    if (emitter->block && !emitter->joining)
+        f->history = AG_MIN(f->history, emitter->clones.remembered + f->instance->dt);
+    emitter->clones.remembered = f->history;
+    double since = ag_keep_phase(emitter->clones.since_sample, emitter->clones.period, f->period);
+    since = emitter->began || emitter->joining ? (double)(emitter->round_start + emitter->time)
+                                               : since + (double)f->instance->dt;
+    emitter->clones.since_sample = f->period > 0 ? since - floor((since + 0.5) / f->period) * f->period : 0;
+    emitter->clones.period = f->period;
+}
+
 /* How long ago the pose that a clone shows was. */
 static ag_ticks lag_of(const following *f, int clone) {
     ag_ticks lag = AG_MIN(f->delay * clone, f->history);
     if (f->period == 0)
         return lag;
-    double elapsed = (double)f->emitter->elapsed;
-    double sample = floor((elapsed + 0.5) / f->period) - floor(((double)lag + 0.5) / f->period + 0.5);
-    return f->emitter->elapsed - (ag_ticks)floor(sample * f->period + 0.5);
+    double samples = floor(((double)lag + 0.5) / f->period + 0.5);
+    return (ag_ticks)(f->emitter->clones.since_sample + samples * f->period + 0.5);
 }
 
-static void show_clone(following *f, int clone, int count) {
+static void show_clone(following *f, int clone, int count, bool showed) {
     ag_ticks time = f->instance->age - lag_of(f, clone);
     const ag_sample *next, *sample = ag_history_find(&f->work->sim->blocks, f->emitter->block, time, &next);
-    if (!sample || !ag_claim_room(f->work, f->row, sample->part_count))
+    if (!sample || !ag_claim_room_again(f->work, f->row, sample->part_count, showed))
         return;
+    f->emitter->clones.farthest = AG_MAX(f->emitter->clones.farthest, clone);
+    float shift[3] = {0};
+    if (next && time > sample->time && next->link == AG_LINK_SMOOTH)
+        ag_shift_between(sample->parts, next->parts, (float)(time - sample->time) / (float)(next->time - sample->time),
+                         shift);
     for (int part = 0; part < sample->part_count; part++) {
-        bool moves = next && time > sample->time && next->link == AG_LINK_SMOOTH && part < next->part_count;
-        float share = moves ? (float)(time - sample->time) / (float)(next->time - sample->time) : 0;
         ag_birth birth =
             ag_add_birth(f->work, f->row, ag_hash_pair(f->emitter->key, (uint32_t)clone), 0, f->emitter->time);
         ag_field(birth, AG_COLUMN_AGE)->real = ag_seconds(AG_MIN(f->delay * clone, f->history));
         ag_field(birth, AG_COLUMN_LIFE)->real = (float)clone / (float)count;
-        ag_copy_part(f->work, birth, &sample->parts[part], moves ? &next->parts[part] : NULL, share, part > 0);
+        ag_copy_part(f->work, birth, &sample->parts[part], shift, part > 0);
     }
 }
 
@@ -141,12 +157,15 @@ static void emit(ag_work *work) {
         f.delay = ag_cached_ticks(&delay, ag_planned(work, DELAY, row), work->effect->frame);
         f.history = ag_cached_ticks(&history, ag_planned(work, HISTORY, row), work->effect->frame);
         f.period = sample_rate > 0 ? (double)AG_SECOND / AG_MAX(sample_rate, 1 / AG_FOREVER) : 0;
+        keep_time(&f);
         record_update(&f);
 
         int count = f.emitter->block ? (int)ag_planned(work, COUNT, row) : 0;
         fetch_ahead(&f, count);
+        int showed = f.emitter->clones.farthest;
+        f.emitter->clones.farthest = 0;
         for (int clone = count; clone > 0 && ag_planned(work, AG_PLAN_ENABLED, row) > 0; clone--)
-            show_clone(&f, clone, count);
+            show_clone(&f, clone, count, clone <= showed);
         f.emitter->spent =
             ag_has_ended(f.instance, f.emitter) &&
             (count == 0 || f.instance->age - lag_of(&f, count) > ag_history_end(&work->sim->blocks, f.emitter->block));

@@ -1,196 +1,147 @@
 #include "elements/collision.h"
 
-#include "base/float3.h"
-#include "base/hash.h"
-#include "elements/advance.h"
+/* In one step. A particle that needs more is wedged, and waits for the next. */
+#define MAX_LEGS 16
 
-#include <math.h>
+/* The share of a speed that is only rounding. */
+#define SLIGHT 1e-5f
 
-static AG_ALWAYS_INLINE ag_float3 read_vec(const ag_operand *three, int row) {
-    return ag_make3(ag_at(three[0], row).real, ag_at(three[1], row).real, ag_at(three[2], row).real);
+static inline float length_of(ag_float3 vector) {
+    return sqrtf(ag_dot3(vector, vector));
 }
 
-typedef struct chunk {
-    ag_work *work;
-    const ag_inputs *inputs;
-    ag_operand motion[AG_MOTION_MOVED + AG_COLLIDED_COLUMNS];
-    int first;
-    ag_word *const *moved;
-    bool dies;
-} chunk;
-
-typedef struct hit {
-    float fraction, depth;
-    ag_float3 normal;
-} hit;
-
-/* A particle that hit something, and where it ends up. */
-typedef struct outcome {
-    int row;
-    ag_float3 contact, position, velocity;
-} outcome;
-
-static int owner_of(const chunk *c, int i) {
-    return ag_at(c->inputs->columns[AG_COLUMN_OWNER], c->first + i).whole;
+static inline float distance_to(const ag_surface *surface, ag_float3 point) {
+    return ag_dot3(surface->normal, point) + surface->height;
 }
 
-static ag_sweep make_sweep(const chunk *c, int i, ag_float3 from, ag_float3 to) {
-    ag_sweep sweep = {.fraction = 1, .instance = c->work->instances[owner_of(c, i)].handle};
-    for (int axis = 0; axis < 3; axis++) {
-        sweep.from[axis] = ag_at3(from, axis) * c->work->sim->to_game[axis];
-        sweep.to[axis] = ag_at3(to, axis) * c->work->sim->to_game[axis];
+/* Takes away what goes into the surfaces that a body lies on, of which there are at most two. */
+static inline ag_float3 along_surfaces(ag_float3 vector, const ag_float3 *normals, int count) {
+    for (int i = 0; i < count; i++) {
+        float into = -ag_dot3(vector, normals[i]);
+        if (into <= 0)
+            continue;
+        vector = ag_along3(vector, normals[i], into);
+        if (count == 1 || ag_dot3(vector, normals[1 - i]) >= 0)
+            break;
+        /* In a groove, it can go only along the crease. */
+        ag_float3 across = ag_unit3(ag_along3(normals[1 - i], normals[i], -ag_dot3(normals[0], normals[1])));
+        return ag_along3(vector, across, -ag_dot3(vector, across));
     }
-    return sweep;
+    return vector;
 }
 
-/* An answer that makes no sense counts as a miss. */
-static hit read_sweep(const chunk *c, const ag_sweep *sweep) {
-    if (!(sweep->fraction >= 0 && sweep->fraction < 1))
-        return (hit){.fraction = 1};
-    ag_float3 normal =
-        ag_make3(sweep->normal[0], sweep->normal[1] * copysignf(1, c->work->sim->to_game[1]), sweep->normal[2]);
-    float length = sqrtf(ag_dot3(normal, normal));
-    if (!(length > 1e-18f && isfinite(length)))
-        return (hit){.fraction = 1};
-    /* Stays a hair outside, so that the next sweep does not start in the surface. */
-    float size = fabsf(sweep->from[0]) + fabsf(sweep->from[1]) + fabsf(sweep->from[2]);
-    return (hit){sweep->fraction, 1e-4f + 5e-7f * size / c->work->sim->to_game[0], ag_scaled3(normal, 1 / length)};
-}
-
-/* Takes away the speed into a surface, gives a share of it back, and charges friction for the push. */
-static AG_ALWAYS_INLINE ag_float3 rebound(ag_float3 velocity, ag_float3 normal, float bounce, float friction) {
-    float into = -ag_dot3(velocity, normal);
-    if (into <= 0)
-        return velocity;
-    ag_float3 sliding = ag_along3(velocity, normal, into);
-    float speed = sqrtf(ag_dot3(sliding, sliding)), loss = friction * into * (1 + bounce);
-    return ag_along3(ag_scaled3(sliding, loss < speed ? 1 - loss / speed : 0), normal, into * bounce);
-}
-
-static void report(const chunk *c, const outcome *result, ag_float3 normal, float impact, float seconds_left) {
-    ag_work *work = c->work;
-    int row = c->first + result->row;
-    ag_ticks age = ag_age(c->inputs, row);
-    ag_ticks step_end = AG_MIN(age - (ag_ticks)c->inputs->globals[AG_GLOBAL_BACK].real,
-                               (ag_ticks)ag_at(c->inputs->columns[AG_COLUMN_LIFETIME], row).real);
-    ag_trigger trigger = {.owner = owner_of(c, result->row)};
-    trigger.age = AG_MAX(step_end - (ag_ticks)(seconds_left * (float)AG_SECOND), 0);
-    trigger.ago = age - trigger.age;
-    trigger.key = ag_hash_pair(ag_at(c->inputs->columns[AG_COLUMN_KEY], row).bits, (uint32_t)trigger.age);
-    ag_store3(trigger.position, result->contact);
-    ag_store3(trigger.velocity, result->velocity);
-    if (c->dies) {
-        ag_pool *pool = &work->element->pool;
-        ag_pool_write(pool, ag_pool_find(pool, AG_COLUMN_LIFETIME))[row].real = (float)trigger.age;
-    }
-    if (work->element->wanted_triggers >> AG_ON_COLLISION & 1)
-        ag_add_trigger(work, AG_ON_COLLISION, trigger);
-    if (!ag_choice(work->element, AG_COLLISION_EVENTS))
-        return;
-    ag_event event = {.type = AG_EVENT_COLLISION,
-                      .name = work->element->def->name,
-                      .value = AG_MAX(impact, 0) * work->sim->to_game[0],
-                      .ago = ag_seconds(trigger.ago)};
-    memcpy(event.position, trigger.position, sizeof event.position);
-    ag_store3(event.normal, normal);
-    ag_sim_announce(work->sim, &work->instances[trigger.owner], event, trigger.key);
-}
-
-static outcome respond(const chunk *c, int i, const hit *found) {
-    const ag_operand *columns = c->inputs->columns;
-    ag_float3 from = read_vec(columns + AG_COLUMN_POSITION, c->first + i),
-              to = read_vec(c->motion + AG_MOTION_MOVED, i);
-    ag_float3 velocity = read_vec(columns + AG_COLUMN_VELOCITY, c->first + i);
-    ag_float3 gained = ag_sub3(read_vec(c->motion + AG_MOTION_MOVED + 3, i), velocity);
-    float left = 1 - found->fraction, seconds_left = ag_at(c->motion[AG_MOTION_SECONDS], i).real * left;
-    float friction = ag_at(c->motion[AG_MOTION_FRICTION], i).real;
-
-    ag_float3 contact = ag_along3(ag_along3(from, ag_sub3(to, from), found->fraction), found->normal, found->depth);
-    velocity = ag_along3(velocity, gained, found->fraction);
-    float impact = -ag_dot3(velocity, found->normal);
-    /* One that lies on a surface is pressed into it a little in every step. That is not a hit, and does not bounce. */
-    bool is_hit = impact > AG_MAX(-ag_dot3(gained, found->normal), 0) * 1.01f;
-    velocity = rebound(velocity, found->normal, is_hit ? ag_at(c->motion[AG_MOTION_BOUNCE], i).real : 0, friction);
-    outcome result = {i, contact, contact, velocity};
-    if (is_hit || c->dies)
-        report(c, &result, found->normal, impact, seconds_left);
-    if (c->dies)
-        return result;
-
-    ag_float3 flight = ag_scaled3(ag_along3(velocity, gained, left / 2), seconds_left);
-    result.velocity = ag_along3(velocity, gained, left);
-    if (ag_dot3(flight, found->normal) < 0) {
-        result.velocity = rebound(result.velocity, found->normal, 0, friction);
-        flight = ag_scaled3(result.velocity, seconds_left);
-    }
-    result.position = ag_add3(contact, flight);
-    return result;
-}
-
-static void ask_game(const chunk *c, int count) {
-    const ag_world_desc *desc = c->work->sim->desc;
-    if (count > 0)
-        desc->collide(desc->user, c->work->sim->sweeps.data, count);
-}
-
-/* The rest of a bounce may meet another wall. It stops short there, and the next step bounces it. */
-static void sweep_bounces(const chunk *c, outcome *results, int count) {
-    ag_sweep *sweeps = c->work->sim->sweeps.data;
-    for (int k = 0; k < count; k++)
-        sweeps[k] = make_sweep(c, results[k].row, results[k].contact, results[k].position);
-    ask_game(c, count);
-    for (int k = 0; k < count; k++)
-        if (read_sweep(c, &sweeps[k]).fraction < 1)
-            results[k].position = results[k].contact;
-}
-
-static int find_outcomes(const chunk *c, const uint32_t *stepping, int rows, bool asks_game, outcome *results) {
-    ag_sweep *sweeps = c->work->sim->sweeps.data;
-    int asked = 0, count = 0;
-    AG_EACH_ROW(i, stepping, 0, asks_game ? rows : 0) {
-        sweeps[asked++] = make_sweep(c, i, read_vec(c->inputs->columns + AG_COLUMN_POSITION, c->first + i),
-                                     read_vec(c->motion + AG_MOTION_MOVED, i));
-    }
-    ask_game(c, asked);
-    for (int group = 0; group < ag_groups(rows); group++) {
-        for (uint32_t bits = stepping[group]; bits; bits &= bits - 1) {
-            int i = group * AG_GROUP + ag_lowest_bit(bits);
-            hit found = asks_game ? read_sweep(c, sweeps++) : (hit){.fraction = 1};
-            float plane = ag_at(c->motion[AG_MOTION_FRACTION], i).real;
-            if (plane < found.fraction)
-                found =
-                    (hit){plane, ag_at(c->motion[AG_MOTION_DEPTH], i).real, read_vec(c->motion + AG_MOTION_NORMAL, i)};
-            if (found.fraction < 1)
-                results[count++] = respond(c, i, &found);
+static inline int find_supports(const ag_body *body, const ag_course *course, float speed, ag_float3 normals[2],
+                                uint32_t *supports) {
+    int count = 0;
+    for (int i = 0; i < 2 && body->touched[i] >= 0; i++) {
+        normals[count] = course->surfaces[body->touched[i]].normal;
+        if (ag_dot3(body->velocity, normals[count]) <= SLIGHT * speed) {
+            *supports |= 1u << body->touched[i];
+            count++;
         }
     }
     return count;
 }
 
-void ag_collide(ag_work *work, const ag_machine *machine, const ag_inputs *inputs, int first, int rows,
-                uint32_t *moving, ag_word *const *moved) {
-    chunk c = {.work = work, .inputs = inputs, .first = first, .moved = moved};
-    c.dies = ag_choice(work->element, AG_COLLISION) == AG_COLLISION_DIE;
-    for (int i = 0; i < AG_COUNT_OF(c.motion); i++)
-        c.motion[i] = ag_output(machine, &work->element->recipe.motion.items, i);
-    bool asks_game = ag_choice(work->element, AG_COLLIDE_WITH_GAME) && work->sim->desc->collide;
-
-    uint32_t stepping[AG_CHUNK / AG_GROUP];
-    memcpy(stepping, moving, (size_t)ag_groups(rows) * sizeof *stepping);
-    machine->kernels->keep(c.motion[AG_MOTION_SECONDS], stepping, rows);
-    outcome results[AG_CHUNK];
-    int count = find_outcomes(&c, stepping, rows, asks_game, results);
-    if (asks_game && !c.dies)
-        sweep_bounces(&c, results, count);
-
-    for (int i = 0; i < AG_COLLIDED_COLUMNS; i++)
-        ag_copy_rows(moved[i] + first, c.motion[AG_MOTION_MOVED + i], rows);
-    for (int k = 0; k < count; k++) {
-        int row = results[k].row;
-        for (int axis = 0; axis < 3; axis++) {
-            moved[axis][first + row].real = ag_at3(results[k].position, axis);
-            moved[3 + axis][first + row].real = ag_at3(results[k].velocity, axis);
-        }
-        moving[row / AG_GROUP] &= ~((uint32_t)c.dies << row % AG_GROUP);
+/* Friction can stop a slide, but never reverses it. Shortens `seconds` to that stop, and returns whether it came. */
+static inline bool rub(ag_float3 *push, ag_float3 velocity, float grip, float drag, float *seconds) {
+    float speed = length_of(velocity);
+    if (speed == 0) {
+        float strength = length_of(*push);
+        *push = ag_scaled3(*push, strength > grip ? 1 - grip / strength : 0);
+        return false;
     }
+    *push = ag_along3(*push, velocity, -grip / speed);
+    float braking = drag * speed / 2 - ag_dot3(*push, velocity) / speed;
+    bool stops = braking * *seconds >= speed;
+    *seconds = stops ? speed / braking : *seconds;
+    return stops;
+}
+
+/* The even acceleration that does what push, drag and the limit on speed do in that time. */
+static inline ag_float3 find_acceleration(const ag_course *course, ag_float3 push, ag_float3 velocity, float seconds) {
+    float drag = course->drag * seconds > 2 ? 2 / seconds : course->drag;
+    ag_float3 acceleration = ag_scaled3(ag_along3(push, velocity, -drag), 1 / (1 + drag * seconds / 2));
+    ag_float3 reached = ag_along3(velocity, acceleration, seconds);
+    if (ag_dot3(reached, reached) <= course->max_speed * course->max_speed || seconds < 1e-12f)
+        return acceleration;
+    return ag_scaled3(ag_sub3(ag_scaled3(ag_unit3(reached), course->max_speed), velocity), 1 / seconds);
+}
+
+/* When a height that changes at this speed and acceleration falls through 0; past `seconds` if it does not by then. */
+static inline float time_to_reach(float height, float speed, float acceleration, float seconds) {
+    if (height + (speed + acceleration * seconds / 2) * seconds >= 0)
+        return INFINITY;
+    if (height < 0)
+        return 0;
+    float root = sqrtf(AG_MAX(speed * speed - 2 * acceleration * height, 0));
+    float time = speed < 0 ? 2 * height / (root - speed) : (root + speed) / -acceleration;
+    return AG_MIN(time, seconds);
+}
+
+/* Takes away the speed into a surface, gives a share of it back, and charges friction for the push. */
+static inline ag_float3 rebound(ag_float3 velocity, ag_float3 normal, float into, float bounce, float friction) {
+    ag_float3 sliding = ag_along3(velocity, normal, into);
+    float speed = length_of(sliding), loss = friction * into * (1 + bounce);
+    return ag_along3(ag_scaled3(sliding, loss < speed ? 1 - loss / speed : 0), normal, into * bounce);
+}
+
+static inline void meet(ag_body *body, const ag_course *course, int index, ag_leg *leg) {
+    const ag_surface *surface = &course->surfaces[index];
+    body->position = ag_along3(body->position, surface->normal, -distance_to(surface, body->position));
+    leg->impact = AG_MAX(-ag_dot3(body->velocity, surface->normal), 0);
+    float pressing = AG_MAX(-ag_dot3(course->push, surface->normal), 0);
+    bool bounces = leg->impact > pressing * course->settling + SLIGHT * length_of(body->velocity);
+    if (leg->impact > 0)
+        body->velocity =
+            rebound(body->velocity, surface->normal, leg->impact, bounces ? course->bounce : 0, course->friction);
+    leg->hit = bounces || course->dies ? surface : NULL;
+    if (body->touched[0] != index)
+        body->touched[1] = body->touched[0];
+    body->touched[0] = index;
+    body->touched[1] = bounces && course->bounce > 0 ? -1 : body->touched[1];
+}
+
+ag_leg ag_fly_leg(ag_body *body, const ag_course *course) {
+    ag_float3 normals[2], push = course->push;
+    uint32_t supports = 0;
+    float seconds = body->seconds_left;
+    int count = body->touched[0] < 0 ? 0 : find_supports(body, course, length_of(body->velocity), normals, &supports);
+    bool stops = false;
+    if (count > 0) {
+        body->velocity = along_surfaces(body->velocity, normals, count);
+        push = along_surfaces(push, normals, count);
+        float grip = course->friction * length_of(ag_sub3(push, course->push));
+        stops = grip > 0 && rub(&push, body->velocity, grip, course->drag, &seconds);
+    }
+    ag_leg leg = {.acceleration = find_acceleration(course, push, body->velocity, seconds)};
+    int met = -1;
+    for (int i = 0; i < course->surface_count; i++) {
+        const ag_surface *surface = &course->surfaces[i];
+        if (supports >> i & 1)
+            continue;
+        float height = distance_to(surface, body->position);
+        float time =
+            time_to_reach(i == body->touched[0] ? AG_MAX(height, 0) : height, ag_dot3(body->velocity, surface->normal),
+                          ag_dot3(leg.acceleration, surface->normal), seconds);
+        met = time <= seconds ? i : met;
+        seconds = AG_MIN(time, seconds);
+    }
+    body->position = ag_along3(body->position, ag_along3(body->velocity, leg.acceleration, seconds / 2), seconds);
+    body->velocity = stops && met < 0 ? ag_make3(0, 0, 0) : ag_along3(body->velocity, leg.acceleration, seconds);
+    body->seconds_left = ++body->legs < MAX_LEGS ? body->seconds_left - seconds : 0;
+    leg.velocity = body->velocity;
+    if (met >= 0)
+        meet(body, course, met, &leg);
+    return leg;
+}
+
+void ag_add_ball(ag_course *course, ag_float3 centre, float radius, ag_float3 from, ag_float3 to) {
+    ag_float3 start = ag_sub3(from, centre), way = ag_sub3(to, from);
+    float outside = ag_dot3(start, start) - radius * radius, towards = -ag_dot3(start, way);
+    float square = towards * towards - ag_dot3(way, way) * outside;
+    if (radius <= 0 || (outside > 0 && (towards <= 0 || square < 0)))
+        return;
+    ag_float3 normal = ag_unit3(ag_along3(start, way, outside > 0 ? outside / (towards + sqrtf(square)) : 0));
+    course->surfaces[course->surface_count++] = (ag_surface){normal, -radius - ag_dot3(normal, centre)};
 }

@@ -12,6 +12,8 @@ ag_inputs ag_element_inputs(ag_work *work) {
     return (ag_inputs){.globals = sim->globals,
                        .instances = {work->instances, sizeof(ag_instance_state)},
                        .emitters = {work->element->emitters, sizeof(ag_emitter)},
+                       .paced_clocks = {work->element->timing, ag_timing_stride(work->element)},
+                       .clock_count = (size_t)work->element->recipe.clock_count,
                        .frame = work->effect->frame,
                        .columns = sim->columns.data};
 }
@@ -33,7 +35,8 @@ static void emit(ag_work *work) {
 static void carry_columns(ag_pool *pool, int from, int to) {
     for (int place = 0; place < pool->column_count; place++) {
         const ag_pool_column *column = &pool->columns[place];
-        if (column->varies && (column->id == AG_COLUMN_SPUN || column->id >= AG_COLUMN_LATCH))
+        bool is_sum = column->id >= AG_COLUMN_SPUN && column->id <= AG_COLUMN_PLAYED;
+        if (column->varies && (is_sum || column->id >= AG_COLUMN_LATCH))
             ag_pool_write(pool, place)[to] = ag_at(ag_pool_read(pool, place), from);
     }
 }
@@ -62,7 +65,7 @@ static void carry_over(ag_pool *pool, int first_new) {
 static void remake(ag_work *work) {
     ag_pool *pool = &work->element->pool;
     const ag_recipe *recipe = &work->element->recipe;
-    work->sim->items -= pool->count;
+    int others = work->sim->items - pool->count;
     if (recipe->latch_count == 0 && recipe->moved_count == 0)
         ag_pool_empty(pool);
     emit(work);
@@ -72,6 +75,7 @@ static void remake(ag_work *work) {
     AG_EACH_ROW(row, pool->living, pool->head, first_new) {
         ag_pool_remove(pool, row);
     }
+    work->sim->items = others + pool->count;
     if (recipe->moved_count > 0)
         ag_advance(work, first_new, false);
 }

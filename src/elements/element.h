@@ -21,18 +21,42 @@ enum {
 /* The first output of every `plan`; each kind names the rest. */
 #define AG_PLAN_ENABLED 0
 
-/* Outputs of the `motion` program. The new values of the `moved` columns come last. */
+/* The longest update that is still taken in one step. */
+#define AG_ONE_STEP(frame) ((frame)*9 / 4)
+
+/* The most steps that one update is cut into. The first takes all the time that is left over. */
+#define AG_MAX_STEPS 1024
+
+/* Whether a move of this length is taken a frame at a time. It compares floats, as the motion program does. */
+static inline bool ag_is_cut(ag_ticks frame, ag_ticks length, bool newborn) {
+    ag_ticks longest_whole = AG_ONE_STEP(frame);
+    return newborn || (float)length > (float)longest_whole;
+}
+
+#define AG_MOST_MOVED 16 /* travel, velocity, heading, spin, tumble, scroll and frames */
+
+/* Outputs of the `motion` program. All but the last are for following a step particle by particle. */
 enum {
-    AG_MOTION_SECONDS,  /* these are for collisions: the step's length */
-    AG_MOTION_FRACTION, /* how far along the step a plane is hit, or 1 */
-    AG_MOTION_DEPTH,    /* how far behind that plane the step began */
-    AG_MOTION_NORMAL,
-    AG_MOTION_BOUNCE = AG_MOTION_NORMAL + 3,
+    AG_MOTION_SECONDS, /* the step's length */
+    AG_MOTION_HORIZON, /* seconds after which nothing is left of what the particle's flight emits */
+    AG_MOTION_TOUCHES, /* nonzero if the step may meet a plane or the ball */
+    AG_MOTION_PUSH,
+    AG_MOTION_DRAG = AG_MOTION_PUSH + 3,
+    AG_MOTION_MAX_SPEED,
+    AG_MOTION_BOUNCE,
     AG_MOTION_FRICTION,
-    AG_MOTION_MOVED
+    AG_MOTION_BALL,                        /* its centre, from the particle's place of birth, and its radius */
+    AG_MOTION_PLANES = AG_MOTION_BALL + 4, /* each one's normal, and the height of that place above it */
+    AG_MOTION_MOVED = AG_MOTION_PLANES + 4 * AG_MAX_PLANES, /* the new values of the `moved` columns */
+    AG_MOTION_COUNT = AG_MOTION_MOVED + AG_MOST_MOVED
 };
 
-#define AG_MOST_MOVED 7 /* position, velocity and spin */
+/* Outputs of the `locate` program: where a particle's travel is counted from in the world, and along which axes. */
+enum {
+    AG_LOCATE_ORIGIN,
+    AG_LOCATE_AXES = 3,
+    AG_LOCATE_COUNT = AG_LOCATE_AXES + 9
+};
 
 /* What decides an item's run. The `layer` program gives those before AG_LAYER_BATCH. */
 enum {
@@ -67,11 +91,14 @@ typedef struct ag_ribbon_point {
 
 /* Something that happened to a particle in this update, for its sub-emitters. */
 typedef struct ag_trigger {
-    int owner;
+    int owner, row; /* in the effect's instances, and in the element's pool */
     uint32_t key;
-    ag_ticks ago;
-    ag_ticks age, flown; /* the particle's age then; in flight, how much of that is from this update */
+    float impact; /* of a collision: the speed into the surface, whose `normal` follows */
+    float normal[3];
     float position[3], velocity[3];
+    float acceleration[3]; /* in flight: on the way here */
+    ag_ticks ago;
+    ag_ticks age, flown; /* the particle's age then; in flight, how much of that is since the last trigger */
 } ag_trigger;
 
 typedef struct ag_sim ag_sim;
@@ -102,14 +129,16 @@ extern const ag_kind_functions ag_afterimage_kind, ag_clones_kind, ag_particles_
 /* All that is fixed until a reload. */
 typedef struct ag_recipe {
     ag_program schedule, plan; /* for each instance */
+    ag_program clocks;         /* for each instance: the pace of each clock after the first */
     ag_program pace;           /* particles: `rate` at the times in AG_COLUMN_TIME, if it varies */
     ag_program birth;          /* gives each of the pool's columns */
     ag_program latch;          /* gives each latch from present values, for items older than the latch */
-    ag_program motion, locate; /* `locate` gives a particle's position and velocity in the world */
+    ag_program motion, locate;
     ag_program layer, look;
     ag_program layered_look; /* `look` with the outputs from AG_LOOK_LAYER on, for items that are sorted one by one */
     int moved[AG_MOST_MOVED], moved_count; /* ids of columns */
     int latch_count;
+    int clock_count, burst_count;
     bool remade;  /* its items are made anew in each update */
     bool stepped; /* long updates are cut into frames */
     bool collides;
@@ -130,6 +159,7 @@ struct ag_element {
     ag_recipe recipe;
 
     ag_emitter *emitters;
+    char *timing; /* for each emitter: `clock_count` paced clocks, and then `burst_count` timers */
     ag_pool pool;
 
     AG_ARRAY(ag_trigger) triggers[AG_ON_COUNT];
@@ -138,8 +168,38 @@ struct ag_element {
     bool was_partly_hidden; /* in the last draw list; it only chooses the faster way to the same records */
 };
 
+static inline size_t ag_timing_size(int clock_count, int burst_count) {
+    return (size_t)clock_count * sizeof(ag_ticks) + (size_t)burst_count * sizeof(ag_burst_timer);
+}
+
+static inline size_t ag_timing_stride(const ag_element *element) {
+    return ag_timing_size(element->recipe.clock_count, element->recipe.burst_count);
+}
+
+static inline ag_ticks *ag_paced_clocks(const ag_element *element, int row) {
+    return (ag_ticks *)(element->timing + (size_t)row * ag_timing_stride(element));
+}
+
+static inline ag_burst_timer *ag_burst_timers(const ag_element *element, int row) {
+    return (ag_burst_timer *)(ag_paced_clocks(element, row) + element->recipe.clock_count);
+}
+
 static inline int ag_choice(const ag_element *element, ag_param_id id) {
     return element->def->params[id].choice;
+}
+
+/* Whether sub-emitters or the game hear of what its particles do. */
+static inline bool ag_is_observed(const ag_element *element) {
+    return element->wanted_triggers || ag_choice(element, AG_COLLISION_EVENTS);
+}
+
+static inline bool ag_wants_triggers(const ag_element *element, int on) {
+    return element->wanted_triggers >> on & 1 || (on == AG_ON_COLLISION && ag_choice(element, AG_COLLISION_EVENTS));
+}
+
+/* Whether each step is followed particle by particle, to find hits or to tell of flights. */
+static inline bool ag_is_followed(const ag_element *element, const ag_recipe *recipe) {
+    return recipe->collides || ag_wants_triggers(element, AG_ON_FLIGHT);
 }
 
 static inline float ag_planned(const ag_work *work, int output, int row) {

@@ -1,6 +1,7 @@
 /* Which frame of a grid or a sheet an item shows. */
 #include "effect/curve.h"
 #include "elements/look.h"
+#include "elements/motion.h"
 
 #define DEFAULT_FPS 10.0f
 
@@ -8,19 +9,31 @@
 #define NUDGE 2e-4f
 
 static ag_node wrap(ag_graph *graph, ag_node value, float period) {
-    ag_node laps = ag_op1(graph, AG_OP_FLOOR, ag_op2(graph, AG_OP_DIV, value, ag_number(graph, period)));
-    return ag_add(graph, ag_times(graph, laps, -period), value);
+    return ag_wrap(graph, value, ag_number(graph, period));
 }
 
 static ag_node index_of(ag_graph *graph, ag_node value, int count) {
     return ag_table_op(graph, AG_OP_INDEX, 0, count, value, AG_ZERO, AG_ZERO);
 }
 
-/* From `start`, along a flipbook that is `length` long and passes `pace` of that in a second. */
-static ag_node play_head(ag_builder *builder, ag_node start, ag_node pace, float length, float nudge) {
+/* Whether it runs at the sheet's pace, which `fps` can only multiply. */
+static bool has_own_pace(const ag_param *fps) {
+    return fps->base <= AG_BASE_VALUE && fps->value[0] == 0 && (!fps->bind || fps->mode == AG_MODE_MULTIPLY);
+}
+
+/* From `start`, along a flipbook that is `length` long and at its own pace passes `pace` of that in a second. */
+static ag_node play_head(ag_builder *builder, ag_node start, float pace, float length, float nudge) {
     ag_graph *graph = builder->graph;
     int play = ag_choice(builder->element, AG_PLAY);
-    ag_node played = play == AG_PLAY_HOLD ? AG_ZERO : ag_mul(graph, builder->live.variables.age, pace);
+    ag_node played = AG_ZERO;
+    if (play == AG_PLAY_LOOP || play == AG_PLAY_ONCE) {
+        builder->fps = builder->params[AG_FPS];
+        if (has_own_pace(&builder->fps)) {
+            builder->fps.base = AG_BASE_VALUE;
+            builder->fps.value[0] = pace;
+        }
+        played = ag_summed(builder, &builder->fps, AG_COLUMN_PLAYED, play == AG_PLAY_LOOP ? length : 0).at[0];
+    }
     if (play == AG_PLAY_LIFE)
         played = ag_op2(graph, AG_OP_MIN, ag_times(graph, builder->live.variables.life, length),
                         ag_number(graph, length - 2 * nudge));
@@ -30,9 +43,7 @@ static ag_node play_head(ag_builder *builder, ag_node start, ag_node pace, float
 
 static ag_node even_frame(ag_builder *builder, int count, float own_fps) {
     ag_graph *graph = builder->graph;
-    ag_node fps = ag_get_number(builder, &builder->live, AG_FPS);
-    ag_node head = play_head(builder, ag_get_number(builder, &builder->live, AG_FRAME),
-                             ag_select(graph, fps, fps, ag_number(graph, own_fps)), (float)count, NUDGE);
+    ag_node head = play_head(builder, ag_get_number(builder, &builder->live, AG_FRAME), own_fps, (float)count, NUDGE);
     return ag_op2(graph, AG_OP_MIN, head, ag_number(graph, (float)count - 0.5f));
 }
 
@@ -86,7 +97,7 @@ static ag_node timed_frame(ag_builder *builder, int starts, int count, float len
     ag_graph *graph = builder->graph;
     ag_node first = wrap(graph, ag_get_number(builder, &builder->live, AG_FRAME), (float)count);
     ag_node start = ag_lookup(graph, starts, count, index_of(graph, first, count));
-    ag_node head = play_head(builder, start, AG_ONE, length, NUDGE / 100 * AG_MAX(length, 1));
+    ag_node head = play_head(builder, start, 1, length, NUDGE / 100 * AG_MAX(length, 1));
     return ag_table_op(graph, AG_OP_SEARCH, starts, count, head, AG_ZERO, AG_ZERO);
 }
 
@@ -117,10 +128,9 @@ static void apply_sheet(ag_builder *builder, ag_look *look) {
         even &= frame->duration == first_duration;
     }
 
-    ag_node index = index_of(graph, even_frame(builder, count, even ? 1 / first_duration : DEFAULT_FPS), count);
-    if (!even && length > 0)
-        index = ag_select(graph, ag_get_number(builder, &builder->live, AG_FPS), index,
-                          timed_frame(builder, tables[START], count, (float)length));
+    ag_node index = !even && length > 0 && has_own_pace(&builder->params[AG_FPS])
+                        ? timed_frame(builder, tables[START], count, (float)length)
+                        : index_of(graph, even_frame(builder, count, even ? 1 / first_duration : DEFAULT_FPS), count);
     ag_node found[FIELD_COUNT];
     for (int field = 0; field < FIELD_COUNT; field++)
         found[field] = ag_lookup(graph, tables[field], count, index);

@@ -8,8 +8,8 @@
 /* Keeps the copied pose, and returns it as a look. */
 ag_look ag_ghost_look(ag_builder *builder);
 
-/* Gives a birth one part's picture and place. If `next` is not NULL, the position is that share of the way to it. */
-void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, const ag_pose *next, float share, bool extra);
+/* Gives a birth one part's picture, and its place moved by `shift`. */
+void ag_copy_part(ag_work *work, ag_birth birth, const ag_pose *part, const float shift[3], bool extra);
 
 /* The latest pose's part, or the previous one's. */
 static inline ag_pose *ag_part(const ag_sim *sim, ag_instance_state *instance, bool latest, int part) {
@@ -23,9 +23,19 @@ static inline bool ag_has_arrived(const ag_instance_state *instance, ag_ticks ag
     return ago <= 0 || !(instance->calls & AG_CALL_POSE);
 }
 
-/* What a part is on its way to, or NULL. */
-static inline const ag_pose *ag_next_part(const ag_sim *sim, ag_instance_state *instance, int part, bool arrived) {
-    return !arrived && part < instance->part_count ? ag_part(sim, instance, true, part) : NULL;
+/* Between two poses, a copy is the earlier one moved as a whole, along the way of its first part. */
+static inline void ag_shift_between(const ag_pose *from, const ag_pose *to, float share, float shift[3]) {
+    for (int i = 0; i < 3; i++)
+        shift[i] = (to->position[i] - from->position[i]) * share;
+}
+
+/* The shift for a moment of this update. Returns ag_has_arrived. */
+static inline bool ag_shift_at(const ag_instance_state *instance, ag_ticks ago, float shift[3]) {
+    bool arrived = ag_has_arrived(instance, ago);
+    shift[0] = shift[1] = shift[2] = 0;
+    if (!arrived)
+        ag_shift_between(&instance->previous, &instance->pose, ag_progress(instance, ago), shift);
+    return arrived;
 }
 
 static inline int ag_part_count(const ag_instance_state *instance, bool latest) {

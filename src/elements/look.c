@@ -1,5 +1,7 @@
 #include "elements/look.h"
 
+#include "elements/motion.h"
+
 #include <math.h>
 
 #define SPRITE_WORD(field) (AG_LOOK_RECORD + AG_WORD_OF(ag_sprite, field))
@@ -21,8 +23,9 @@ ag_look ag_own_look(ag_builder *builder, ag_basis basis) {
     look.uv[1] = ag_bits(graph, ag_pack_uv(1, 1));
     look.texture = ag_bits(graph, builder->params[AG_TEXTURE].asset.id);
     look.mesh = ag_bits(graph, builder->params[AG_MESH].asset.id);
-    look.order =
-        ag_add(graph, AG_INSTANCE_LEAF(builder, pose.order), ag_get_number(builder, &builder->instance, AG_ORDER));
+    ag_node order = builder->kept[AG_COLUMN_ORDER] ? ag_column_leaf(builder, AG_COLUMN_ORDER)
+                                                   : AG_INSTANCE_LEAF(builder, pose.order);
+    look.order = ag_add(graph, order, ag_get_number(builder, &builder->instance, AG_ORDER));
     ag_apply_flipbook(builder, &look);
     return look;
 }
@@ -77,10 +80,6 @@ void ag_put_in_game(ag_builder *builder, ag_vec position, ag_node *words) {
         words[i] = ag_times(builder->graph, position.at[i], builder->sim->to_game[i]);
 }
 
-static bool is_aligned(const ag_builder *builder) {
-    return ag_choice(builder->element, AG_ALIGN) || builder->params[AG_STRETCH].written;
-}
-
 static ag_vec turn_along(ag_graph *graph, ag_vec vector, ag_vec velocity) {
     ag_node moves = ag_dot(graph, velocity, velocity);
     ag_vec forward = ag_vec_select(graph, moves, ag_normalize(graph, velocity), world_plane.right);
@@ -92,8 +91,8 @@ static ag_vec turn_along(ag_graph *graph, ag_vec vector, ag_vec velocity) {
 /* Turned by `angles`, and then by the pose or along the velocity. */
 static plane fixed_plane(ag_builder *builder, const ag_look *look) {
     ag_graph *graph = builder->graph;
-    ag_vec angles = ag_vec_along(graph, ag_get(builder, &builder->live, AG_ANGLES),
-                                 ag_get(builder, &builder->live, AG_TUMBLE), builder->live.variables.age);
+    ag_vec tumbled = ag_summed(builder, &builder->params[AG_TUMBLE], AG_COLUMN_TUMBLED, 360);
+    ag_vec angles = ag_vec_add(graph, ag_get(builder, &builder->live, AG_ANGLES), tumbled);
     ag_vec axes[2] = {world_plane.right, world_plane.up};
     for (int i = 0; i < 2; i++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -102,9 +101,14 @@ static plane fixed_plane(ag_builder *builder, const ag_look *look) {
             axes[i] = ag_rotate(graph, axes[i], axis, ag_mul(graph, angles.at[axis], ag_sign(graph, mirror)));
         }
         axes[i] =
-            is_aligned(builder) ? turn_along(graph, axes[i], look->velocity) : ag_turn(graph, &look->basis, axes[i]);
+            ag_is_aligned(builder) ? turn_along(graph, axes[i], look->heading) : ag_turn(graph, &look->basis, axes[i]);
     }
     return (plane){axes[0], axes[1]};
+}
+
+static ag_vec way_to_eye(ag_graph *graph, ag_vec position) {
+    ag_vec eye = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE, 4);
+    return ag_vec_sub(graph, eye, ag_vec_scale(graph, position, eye.at[3]));
 }
 
 static plane facing_plane(ag_builder *builder, const ag_look *look) {
@@ -114,10 +118,22 @@ static plane facing_plane(ag_builder *builder, const ag_look *look) {
     if (ag_choice(builder->element, AG_FACING) == AG_FACING_CAMERA)
         return (plane){ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_RIGHT, 3),
                        ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_UP, 3)};
-    ag_vec eye = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE, 4);
-    ag_vec to_eye = ag_vec_sub(graph, eye, ag_vec_scale(graph, look->basis.position, eye.at[3]));
+    ag_vec to_eye = way_to_eye(graph, look->basis.position);
     ag_vec up = ag_normalize(graph, ag_turn_and_mirror(graph, &look->basis, ag_get(builder, &builder->live, AG_AXIS)));
     return (plane){ag_normalize(graph, ag_cross(graph, up, to_eye)), up};
+}
+
+/* A move from the item's place, along the axes of a plane that faces the camera. In perspective, one that goes into
+ * the picture is seen to go towards its centre. */
+static ag_vec as_seen(const ag_builder *builder, const ag_look *look, plane facing, ag_vec move) {
+    ag_graph *graph = builder->graph;
+    if (builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_CAMERA) {
+        ag_vec normal = ag_cross(graph, facing.right, facing.up), to_eye = way_to_eye(graph, look->basis.position);
+        ag_node nearer = ag_dot(graph, move, normal), share = ag_div(graph, nearer, ag_dot(graph, to_eye, normal));
+        move = ag_vec_sub(graph, move, ag_vec_scale(graph, to_eye, share));
+    }
+    ag_node across = ag_dot(graph, move, facing.right);
+    return ag_vec3(across, ag_dot(graph, move, facing.up), AG_ZERO);
 }
 
 /* Where an item lies, in effect space. */
@@ -141,7 +157,7 @@ static void snap_corner(ag_builder *builder, placement *placed) {
 static placement place(ag_builder *builder, const ag_look *look, ag_node is_fixed) {
     ag_graph *graph = builder->graph;
     ag_scope *live = &builder->live;
-    plane fixed = fixed_plane(builder, look), facing = facing_plane(builder, look);
+    plane fixed = is_fixed == AG_ZERO ? world_plane : fixed_plane(builder, look), facing = facing_plane(builder, look);
     placement placed = {.axes = {ag_vec_select(graph, is_fixed, fixed.right, facing.right),
                                  ag_vec_select(graph, is_fixed, fixed.up, facing.up)}};
 
@@ -151,19 +167,18 @@ static placement place(ag_builder *builder, const ag_look *look, ag_node is_fixe
     scale.at[2] = scale.at[0];
     placed.size = ag_vec_op(graph, AG_OP_MUL, size, ag_vec_op(graph, AG_OP_MUL, scale, look->basis.scale));
 
-    ag_node own = ag_get_number(builder, live, AG_ROTATION);
-    if (builder->kept[AG_COLUMN_SPUN])
-        own = ag_add(graph, own, ag_column_leaf(builder, AG_COLUMN_SPUN));
+    ag_node own = ag_repeating(graph, ag_get_number(builder, live, AG_ROTATION), ag_number(graph, 360));
+    own = ag_add(graph, own, ag_summed(builder, &builder->params[AG_SPIN], AG_COLUMN_SPUN, 360).at[0]);
     own = ag_mul(graph, own, ag_sign(graph, ag_mul(graph, look->basis.scale.at[0], look->basis.scale.at[1])));
     bool about_axis = builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS;
     ag_node heading = about_axis ? AG_ZERO : look->basis.rotation;
-    if (is_aligned(builder)) {
-        ag_vec seen =
-            ag_vec3(ag_dot(graph, look->velocity, facing.right), ag_dot(graph, look->velocity, facing.up), AG_ZERO);
+    if (ag_is_aligned(builder)) {
+        ag_vec seen = as_seen(builder, look, facing, look->velocity),
+               way = as_seen(builder, look, facing, look->heading);
         ag_node speed = ag_length(graph, ag_vec_select(graph, is_fixed, look->velocity, seen));
         ag_node stretch = ag_mul(graph, speed, ag_get_number(builder, live, AG_STRETCH));
         placed.size.at[0] = ag_add(graph, ag_op1(graph, AG_OP_ABS, placed.size.at[0]), stretch);
-        heading = ag_times(graph, ag_op2(graph, AG_OP_ATAN2, seen.at[1], seen.at[0]), 360);
+        heading = ag_times(graph, ag_op2(graph, AG_OP_ATAN2, way.at[1], way.at[0]), 360);
     }
     placed.rotation = ag_add(graph, own, ag_select(graph, is_fixed, AG_ZERO, heading));
 
@@ -187,11 +202,11 @@ static void build_detail(ag_builder *builder, const placement *placed) {
     /* Mirroring both axes in y reverses their cross product. */
     words[DETAIL_WORD(depth)] = ag_times(graph, placed->size.at[2], builder->sim->to_game[1]);
     ag_vec params = ag_get(builder, &builder->live, AG_SHADER_PARAMS);
-    ag_vec scroll = ag_get(builder, &builder->live, AG_UV_SCROLL);
+    ag_vec scrolled = ag_summed(builder, &builder->params[AG_UV_SCROLL], AG_COLUMN_SCROLLED, 1);
     for (unsigned i = 0; i < 4; i++)
         words[DETAIL_WORD(params) + i] = params.at[i];
     for (unsigned i = 0; i < 2; i++)
-        words[DETAIL_WORD(scroll) + i] = ag_fract(graph, ag_mul(graph, scroll.at[i], builder->live.variables.age));
+        words[DETAIL_WORD(scroll) + i] = ag_wrap(graph, scrolled.at[i], AG_ONE);
 }
 
 /* The side of a square whose corners are as far out as the mesh's, in game units. */

@@ -7,11 +7,16 @@
 /* What a kind says of its item, before the parameters that all kinds share. */
 typedef struct ag_look {
     ag_basis basis; /* its `position` is where the pivot goes */
-    ag_vec size, pivot, velocity;
+    ag_vec size, pivot;
+    ag_vec velocity, heading; /* `heading` is along the velocity, and stays at rest */
     ag_node uv[2], border, rotated, texture, mesh;
     ag_node order;
     ag_node visible, opacity;
 } ag_look;
+
+static inline bool ag_is_aligned(const ag_builder *builder) {
+    return ag_choice(builder->element, AG_ALIGN) || builder->params[AG_STRETCH].written;
+}
 
 /* A card or mesh with the element's own size, picture and order. */
 ag_look ag_own_look(ag_builder *builder, ag_basis basis);

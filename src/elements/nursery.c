@@ -61,7 +61,8 @@ void ag_place_birth_at(const ag_work *work, ag_birth birth, int row, ag_ticks ag
     const ag_pose *from = &instance->previous, *to = &instance->pose;
     float share = ag_progress(instance, ago), mixed[4];
     ag_place_birth(work, birth, from);
-    ag_mix_positions(from->position, to->position, share, mixed);
+    for (int i = 0; i < 3; i++)
+        mixed[i] = from->position[i] + (to->position[i] - from->position[i]) * share;
     ag_set_fields(birth, AG_COLUMN_POSITION, mixed, 3);
     /* A change of facing is a jump, and its rotation jumps with it. */
     if (from->rotation != to->rotation && (from->scale[0] < 0) == (to->scale[0] < 0)) {
@@ -76,7 +77,11 @@ void ag_place_birth_at(const ag_work *work, ag_birth birth, int row, ag_ticks ag
 }
 
 void ag_place_birth_by(ag_birth birth, const ag_trigger *trigger, ag_ticks back) {
-    ag_set_fields(birth, AG_COLUMN_VELOCITY, trigger->velocity, 3);
-    for (int i = 0; i < 3; i++)
-        ag_field(birth, AG_COLUMN_POSITION + i)->real = trigger->position[i] - trigger->velocity[i] * ag_seconds(back);
+    float seconds = ag_seconds(back);
+    for (int i = 0; i < 3; i++) {
+        float gained = trigger->acceleration[i] * seconds;
+        ag_field(birth, AG_COLUMN_VELOCITY + i)->real = trigger->velocity[i] - gained;
+        ag_field(birth, AG_COLUMN_POSITION + i)->real =
+            trigger->position[i] - (trigger->velocity[i] - gained / 2) * seconds;
+    }
 }

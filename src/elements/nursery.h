@@ -34,6 +34,17 @@ static inline bool ag_claim_room(ag_work *work, int row, int count) {
     return fits;
 }
 
+/* The same for items that are made anew in each update. Those that showed in the last one keep their room. */
+static inline bool ag_claim_room_again(ag_work *work, int row, int count, bool showed) {
+    work->sim->items -= showed ? count : 0;
+    return showed || ag_claim_room(work, row, count);
+}
+
+/* A time on the element's clock, as AG_COLUMN_TIME holds it. */
+static inline float ag_in_epoch(const ag_emitter *emitter, ag_ticks time) {
+    return ag_seconds(emitter->time < AG_EPOCH ? time : time - ag_epoch_of(emitter->time));
+}
+
 /* An item born `ago` ticks before the end of the update, at `time` on the element's clock. */
 static inline ag_birth ag_add_birth(ag_work *work, int row, uint32_t key, ag_ticks ago, ag_ticks time) {
     ag_sim *sim = work->sim;
@@ -42,7 +53,7 @@ static inline ag_birth ag_add_birth(ag_work *work, int row, uint32_t key, ag_tic
     ag_birth birth = {sim->nursery.words.data + sim->nursery.count++};
     ag_field(birth, AG_COLUMN_OWNER)->whole = row;
     ag_field(birth, AG_COLUMN_KEY)->bits = key;
-    ag_field(birth, AG_COLUMN_TIME)->real = ag_seconds(time);
+    ag_field(birth, AG_COLUMN_TIME)->real = ag_in_epoch(&work->element->emitters[row], time);
     ag_split_time(sim->now - (uint64_t)ago, ag_field(birth, AG_COLUMN_BORN_HIGH), ag_field(birth, AG_COLUMN_BORN_LOW));
     sim->nursery.oldest = AG_MAX(sim->nursery.oldest, ago);
     sim->items++;
@@ -55,16 +66,12 @@ static inline float ag_progress(const ag_instance_state *instance, ag_ticks ago)
     return ago <= 0 ? 1 : ago >= instance->dt ? 0 : 1 - (float)ago / instance->step;
 }
 
-static inline void ag_mix_positions(const float from[3], const float to[3], float share, float result[3]) {
-    for (int i = 0; i < 3; i++)
-        result[i] = share == 1 ? to[i] : from[i] + (to[i] - from[i]) * share;
-}
-
-/* Gives a birth the pose's position, rotation, scale and orientation. */
+/* Gives a birth the pose's position, rotation, scale, orientation and order. */
 static inline void ag_place_birth(const ag_work *work, ag_birth birth, const ag_pose *pose) {
     ag_set_fields(birth, AG_COLUMN_POSITION, pose->position, 3);
     ag_set_fields(birth, AG_COLUMN_SCALE, pose->scale, 3);
     ag_field(birth, AG_COLUMN_ROTATION)->real = pose->rotation;
+    ag_field(birth, AG_COLUMN_ORDER)->real = pose->order;
     if (work->effect->dimensions == 3)
         ag_set_fields(birth, AG_COLUMN_ORIENTATION, pose->orientation, 4);
 }

@@ -1,15 +1,15 @@
 /* One step of a particle's flight. Steady gravity and drag are integrated exactly, so that they give the same path
  * at any frame rate; other forces are sampled halfway along the step, which keeps an orbit from gaining energy. */
-#include "elements/advance.h"
+#include "elements/motion.h"
 #include "elements/particles.h"
 
-#include <float.h>
+#include <string.h>
 
 typedef struct flight {
     ag_builder *builder;
     ag_graph *graph;
     ag_scope scope;
-    ag_vec position, velocity;
+    ag_vec origin, travel, velocity; /* it is at `origin` plus `travel` */
 } flight;
 
 static ag_node number(flight *f, ag_param_id id) {
@@ -48,18 +48,24 @@ static ag_vec normal_of(flight *f, const ag_param *param) {
     return ag_normalize(f->graph, ag_flatten(f->builder, normal));
 }
 
-static ag_vec towards(flight *f, ag_vec from, ag_vec to) {
-    return ag_normalize(f->graph, ag_flatten(f->builder, ag_vec_sub(f->graph, to, from)));
+/* From a point to the particle. The origin goes first, so that no travel is lost to rounding. */
+static ag_vec seen_from(flight *f, ag_vec point) {
+    return ag_vec_add(f->graph, ag_vec_sub(f->graph, f->origin, point), f->travel);
+}
+
+static ag_vec away_from(flight *f, ag_vec point) {
+    return ag_normalize(f->graph, ag_flatten(f->builder, seen_from(f, point)));
 }
 
 static ag_node noise_at(flight *f, ag_vec at, float x, float y) {
-    return ag_op3(f->graph, AG_OP_NOISE, ag_plus(f->graph, at.at[0], x), ag_plus(f->graph, at.at[1], y), at.at[2]);
+    return ag_noise(f->graph, ag_plus(f->graph, at.at[0], x), ag_plus(f->graph, at.at[1], y), at.at[2]);
 }
 
 static ag_vec swirl(flight *f) {
     ag_graph *graph = f->graph;
-    ag_vec at = ag_vec_scale(graph, f->position, ag_div(graph, AG_ONE, number(f, AG_TURBULENCE_SIZE)));
-    at.at[2] = ag_add(graph, at.at[2], ag_mul(graph, f->scope.variables.time, number(f, AG_TURBULENCE_RATE)));
+    ag_vec place = ag_vec_add(graph, f->origin, f->travel);
+    ag_vec at = ag_vec_scale(graph, place, ag_div(graph, AG_ONE, number(f, AG_TURBULENCE_SIZE)));
+    at.at[2] = ag_add(graph, at.at[2], ag_get_integral(f->builder, &f->scope, AG_TURBULENCE_RATE));
     if (f->builder->is_3d)
         return ag_vec3(noise_at(f, at, 0.3f, 0.6f), noise_at(f, at, 31.7f, 17.2f), noise_at(f, at, 73.4f, 47.9f));
     /* Along the noise's contours, so that particles circle and do not gather. */
@@ -74,14 +80,15 @@ static ag_vec swirl(flight *f) {
 static ag_vec field(flight *f) {
     ag_graph *graph = f->graph;
     ag_builder *builder = f->builder;
-    ag_vec outward = towards(f, ag_is_local(builder) ? (ag_vec){{AG_ZERO}} : emitter_position(f), f->position);
+    ag_vec outward = away_from(f, ag_is_local(builder) ? (ag_vec){{AG_ZERO}} : emitter_position(f));
     ag_vec axis = builder->is_3d ? ag_get(builder, &f->scope, AG_AXIS) : ag_vec3(AG_ZERO, AG_ZERO, AG_ONE);
     ag_vec tangent = ag_cross(graph, axis, outward), attractor = point_of(f, &builder->params[AG_ATTRACTOR]);
 
     ag_vec sum = ag_vec_scale(graph, outward, number(f, AG_RADIAL));
     sum = ag_vec_along(graph, sum, builder->is_3d ? ag_normalize(graph, tangent) : tangent, number(f, AG_TANGENTIAL));
-    sum = ag_vec_along(graph, sum, towards(f, f->position, attractor), number(f, AG_ATTRACTION));
-    return ag_vec_along(graph, sum, swirl(f), number(f, AG_TURBULENCE));
+    ag_node repulsion = ag_sub(graph, AG_ZERO, number(f, AG_ATTRACTION)), turbulence = number(f, AG_TURBULENCE);
+    sum = ag_vec_along(graph, sum, away_from(f, attractor), repulsion);
+    return turbulence == AG_ZERO ? sum : ag_vec_along(graph, sum, swirl(f), turbulence);
 }
 
 /* With drag k over h seconds, velocity carries for (1 - e^-kh) / k, and acceleration for (h - that) / k. */
@@ -103,95 +110,41 @@ static ag_vec limit_length(ag_graph *graph, ag_vec vector, ag_node most) {
                         ag_select(graph, ag_less(graph, most, length), ag_div(graph, most, length), AG_ONE));
 }
 
-/* Makes a plane the one that is hit, if the step to `to` meets it before the best so far. Planes are solid behind, so
- * one that moves pushes particles along. */
-static void try_plane(flight *f, ag_vec to, ag_vec point, ag_vec normal, ag_node *best) {
-    ag_graph *graph = f->graph;
-    ag_node *out = f->builder->motion;
-    ag_node before = ag_dot(graph, ag_vec_sub(graph, f->position, point), normal);
-    ag_node after = ag_dot(graph, ag_vec_sub(graph, to, point), normal);
-    ag_node fraction = ag_div(graph, ag_op2(graph, AG_OP_MAX, before, AG_ZERO), ag_sub(graph, before, after));
-    fraction = ag_op3(graph, AG_OP_CLAMP, fraction, AG_ZERO, ag_number(graph, 1 - FLT_EPSILON));
-    /* Of two that are touched from the start, as in a corner, the deeper comes first. */
-    ag_node rank = ag_add(graph, fraction, ag_times(graph, after, 1e-6f));
-    ag_node wins = ag_mul(graph, ag_less(graph, after, AG_ZERO), ag_less(graph, rank, *best));
-    *best = ag_select(graph, wins, rank, *best);
-    out[AG_MOTION_FRACTION] = ag_select(graph, wins, fraction, out[AG_MOTION_FRACTION]);
-    ag_node depth = ag_op2(graph, AG_OP_MAX, ag_sub(graph, AG_ZERO, before), AG_ZERO);
-    out[AG_MOTION_DEPTH] = ag_select(graph, wins, depth, out[AG_MOTION_DEPTH]);
-    for (int axis = 0; axis < 3; axis++)
-        out[AG_MOTION_NORMAL + axis] = ag_select(graph, wins, normal.at[axis], out[AG_MOTION_NORMAL + axis]);
-}
-
-static void find_surface(flight *f, ag_vec to) {
+/* Describes what can be hit, and marks the particles whose step to `to` may meet any of it. Planes are solid behind,
+ * so one that moves pushes particles along. */
+static void describe_surfaces(flight *f, ag_vec to) {
     ag_graph *graph = f->graph;
     ag_builder *builder = f->builder;
-    ag_node best = ag_number(graph, 2), radius = number(f, AG_ATTRACTOR_RADIUS);
-    builder->motion[AG_MOTION_FRACTION] = AG_ONE;
-    builder->motion[AG_MOTION_BOUNCE] = number(f, AG_BOUNCE);
-    builder->motion[AG_MOTION_FRICTION] = number(f, AG_FRICTION);
+    ag_node *out = builder->motion, lowest = AG_ONE;
+    out[AG_MOTION_MAX_SPEED] = number(f, AG_MAX_SPEED);
+    out[AG_MOTION_BOUNCE] = number(f, AG_BOUNCE);
+    out[AG_MOTION_FRICTION] = number(f, AG_FRICTION);
     for (int i = 0; i < ag_choice(builder->element, AG_PLANES); i++) {
-        const ag_param *plane = builder->element->def->planes[i];
-        try_plane(f, to, point_of(f, &plane[AG_PLANE_POINT]), normal_of(f, &plane[AG_PLANE_NORMAL]), &best);
+        const ag_param *keys = builder->element->def->planes[i];
+        ag_vec plane = normal_of(f, &keys[AG_PLANE_NORMAL]);
+        plane.at[3] = ag_dot(graph, ag_vec_sub(graph, f->origin, point_of(f, &keys[AG_PLANE_POINT])), plane);
+        memcpy(out + AG_MOTION_PLANES + 4 * i, plane.at, sizeof plane.at);
+        lowest = ag_op2(graph, AG_OP_MIN, ag_add(graph, ag_dot(graph, to, plane), plane.at[3]), lowest);
     }
-    if (radius == AG_ZERO)
-        return;
-    /* The ball stands in as the plane that touches it nearest the particle, which no fast step can pass through. */
-    ag_vec centre = point_of(f, &builder->params[AG_ATTRACTOR]);
-    ag_vec normal = ag_vec_select(graph, radius, towards(f, centre, f->position), (ag_vec){{AG_ZERO}});
-    try_plane(f, to, ag_vec_along(graph, centre, normal, radius), normal, &best);
+    ag_node radius = number(f, AG_ATTRACTOR_RADIUS);
+    if (radius != AG_ZERO) {
+        /* No step can reach the ball without passing the plane that touches it nearest the particle. */
+        ag_vec centre = point_of(f, &builder->params[AG_ATTRACTOR]), normal = away_from(f, centre);
+        ag_vec ball = ag_flatten(builder, ag_vec_sub(graph, centre, f->origin));
+        ball.at[3] = radius;
+        memcpy(out + AG_MOTION_BALL, ball.at, sizeof ball.at);
+        ag_node height = ag_sub(graph, ag_dot(graph, ag_vec_sub(graph, to, ball), normal), radius);
+        lowest = ag_op2(graph, AG_OP_MIN, height, lowest);
+    }
+    out[AG_MOTION_TOUCHES] = ag_less(graph, lowest, AG_ZERO);
 }
 
-/* The rest of a bounce may end behind another plane, which the next step finds. Until then it shows on that plane. */
-static ag_vec out_of_corners(flight f) {
-    int count = ag_choice(f.builder->element, AG_PLANES);
-    f.scope = f.builder->live;
-    for (int i = 0; count > 1 && i < count; i++) {
-        const ag_param *plane = f.builder->element->def->planes[i];
-        ag_vec point = point_of(&f, &plane[AG_PLANE_POINT]), normal = normal_of(&f, &plane[AG_PLANE_NORMAL]);
-        ag_node depth = ag_dot(f.graph, ag_vec_sub(f.graph, point, f.position), normal);
-        f.position = ag_vec_along(f.graph, f.position, normal, ag_op2(f.graph, AG_OP_MAX, depth, AG_ZERO));
-    }
-    return f.position;
-}
-
-/* Whether one long step would give another path than several short ones. */
+/* Whether one long step would give another path, or tell less of it, than several short ones. */
 static bool needs_steps(flight f) {
     ag_vec force = field(&f);
     bool by_place = force.at[0] != AG_ZERO || force.at[1] != AG_ZERO || force.at[2] != AG_ZERO;
-    f.scope.uses_clock = false;
-    const ag_param_id steady[] = {AG_GRAVITY, AG_DRAG, AG_SPIN};
-    for (int i = 0; i < AG_COUNT_OF(steady); i++)
-        number(&f, steady[i]);
-    return by_place || f.scope.uses_clock || f.builder->params[AG_MAX_SPEED].written || f.builder->recipe->collides;
-}
-
-/* The ticks that this step lasts. Parameters are then resolved at its end. */
-static ag_node step_length(flight *f) {
-    ag_graph *graph = f->graph;
-    ag_builder *builder = f->builder;
-    ag_node ticks = ag_time_moved(builder), age = builder->age;
-    if (builder->recipe->stepped) {
-        ag_ticks longest_whole = AG_ONE_STEP(f->scope.effect->frame);
-        ag_node back = ag_global_leaf(builder, AG_GLOBAL_BACK);
-        ag_node is_long = ag_less(graph, ag_number(graph, (float)longest_whole), AG_INSTANCE_LEAF(builder, step));
-        ag_node is_cut = ag_add(graph, is_long, ag_global_leaf(builder, AG_GLOBAL_NEWBORN));
-        ag_node part =
-            ag_op3(graph, AG_OP_CLAMP, ag_sub(graph, ticks, back), AG_ZERO, ag_global_leaf(builder, AG_GLOBAL_LONGEST));
-        ticks = ag_select(graph, is_cut, part, ag_select(graph, back, AG_ZERO, ticks));
-        age = ag_sub(graph, age, back);
-        ag_variables *then = &f->scope.variables;
-        /* Through `ticks`, so that it is worked out with the items in each step, not once for the instance. */
-        then->time = ag_sub(graph, then->time, ag_in_seconds(graph, ag_select(graph, ticks, back, AG_ZERO)));
-        then->age = ag_in_seconds(graph, ag_op2(graph, AG_OP_MAX, age, AG_ZERO));
-        then->life = ag_op2(graph, AG_OP_SHARE, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME));
-    }
-    /* Where it matters where a particle dies, it stops there. */
-    if (builder->element->wanted_triggers || builder->recipe->collides) {
-        ag_node over = ag_sub(graph, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME));
-        ticks = ag_op3(graph, AG_OP_CLAMP, ag_sub(graph, ticks, over), AG_ZERO, ticks);
-    }
-    return ticks;
+    return by_place || f.builder->params[AG_MAX_SPEED].written || f.builder->recipe->collides ||
+           ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
 }
 
 static bool is_ballistic(const flight *f, ag_vec push, ag_node drag) {
@@ -202,49 +155,70 @@ static bool is_ballistic(const flight *f, ag_vec push, ag_node drag) {
     return recipe->ballistic;
 }
 
+static void build_step(flight *f, ag_vec push, ag_node drag) {
+    ag_graph *graph = f->graph;
+    ag_builder *builder = f->builder;
+    ag_node seconds = builder->step_seconds, carried, pushed;
+    drag_times(graph, drag, seconds, &carried, &pushed);
+    ag_vec moved = ag_vec_along(graph, ag_vec_scale(graph, f->velocity, carried), push, pushed);
+    ag_vec velocity =
+        ag_vec_along(graph, f->velocity, ag_vec_sub(graph, push, ag_vec_scale(graph, f->velocity, drag)), carried);
+    if (builder->params[AG_MAX_SPEED].written) {
+        ag_node most = number(f, AG_MAX_SPEED);
+        moved = limit_length(graph, moved, ag_mul(graph, most, seconds));
+        velocity = ag_vec_select(graph, seconds, limit_length(graph, velocity, most), f->velocity);
+    }
+    ag_vec travel = ag_vec_add(graph, f->travel, moved);
+
+    bool is_followed = ag_is_followed(builder->element, builder->recipe);
+    int axes = builder->is_3d || is_followed ? 3 : 2;
+    ag_keep(builder, AG_COLUMN_TRAVEL, (ag_vec){{AG_ZERO}}, axes);
+    for (int i = 0; i < axes; i++)
+        ag_move(builder, AG_COLUMN_TRAVEL + i, travel.at[i]);
+    for (int i = 0; i < axes; i++)
+        if (is_followed || velocity.at[i] != f->velocity.at[i])
+            ag_move(builder, AG_COLUMN_VELOCITY + i, velocity.at[i]);
+    ag_node *out = builder->motion;
+    out[AG_MOTION_SECONDS] = is_followed ? seconds : AG_ZERO;
+    for (const ag_element *child = builder->element->first_child; child; child = child->next_sibling)
+        out[AG_MOTION_HORIZON] = ag_op2(graph, AG_OP_MAX, out[AG_MOTION_HORIZON], ag_horizon(builder, child));
+    if (!builder->recipe->collides)
+        return;
+    memcpy(out + AG_MOTION_PUSH, push.at, 3 * sizeof *push.at);
+    out[AG_MOTION_DRAG] = drag;
+    ag_keep(builder, AG_COLUMN_HITS, (ag_vec){{AG_ZERO}}, ag_wants_triggers(builder->element, AG_ON_COLLISION));
+    describe_surfaces(f, travel);
+}
+
 void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     ag_graph *graph = builder->graph;
     ag_recipe *recipe = builder->recipe;
-    flight f = {builder, graph, builder->live, ag_column_leaves(builder, AG_COLUMN_POSITION, 3),
+    flight f = {builder,
+                graph,
+                builder->live,
+                ag_column_leaves(builder, AG_COLUMN_POSITION, 3),
+                ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_TRAVEL, 3)),
                 ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_VELOCITY, 3))};
     recipe->collides = ag_choice(builder->element, AG_PLANES) || ag_choice(builder->element, AG_COLLIDE_WITH_GAME) ||
                        builder->params[AG_ATTRACTOR_RADIUS].written;
     recipe->stepped = needs_steps(f);
+    ag_build_steps(builder);
 
-    ag_node seconds = ag_in_seconds(graph, step_length(&f)), drag = number(&f, AG_DRAG), carried, pushed;
     flight midway = f;
-    midway.position = ag_vec_along(graph, f.position, f.velocity, ag_times(graph, seconds, 0.5f));
-    ag_vec push = ag_flatten(builder, ag_vec_add(graph, ag_get(builder, &f.scope, AG_GRAVITY), field(&midway)));
-    *now_at = out_of_corners(f);
-    *now_moving = f.velocity;
+    midway.scope = builder->mid_step;
+    midway.travel = ag_vec_along(graph, f.travel, f.velocity, ag_times(graph, builder->step_seconds, 0.5f));
+    ag_vec gravity = ag_get(builder, &midway.scope, AG_GRAVITY);
+    ag_vec push = ag_flatten(builder, ag_vec_add(graph, gravity, field(&midway)));
+    ag_node drag = number(&midway, AG_DRAG);
     if (is_ballistic(&f, push, drag)) {
         ag_node age = builder->live.variables.age;
         ag_vec average = ag_vec_along(graph, f.velocity, ag_vec_scale(graph, push, ag_number(graph, 0.5f)), age);
-        *now_at = ag_vec_along(graph, f.position, average, age);
+        *now_at = ag_vec_along(graph, f.origin, average, age);
         *now_moving = ag_vec_along(graph, f.velocity, push, age);
-        ag_build_spin(builder, &f.scope, seconds);
         return;
     }
-    drag_times(graph, drag, seconds, &carried, &pushed);
-    ag_vec position = ag_vec_along(graph, ag_vec_along(graph, f.position, f.velocity, carried), push, pushed);
-    ag_vec velocity =
-        ag_vec_along(graph, f.velocity, ag_vec_sub(graph, push, ag_vec_scale(graph, f.velocity, drag)), carried);
-    if (builder->params[AG_MAX_SPEED].written) {
-        ag_node most = number(&f, AG_MAX_SPEED);
-        ag_vec moved = limit_length(graph, ag_vec_sub(graph, position, f.position), ag_mul(graph, most, seconds));
-        position = ag_vec_add(graph, f.position, moved);
-        velocity = ag_vec_select(graph, seconds, limit_length(graph, velocity, most), f.velocity);
-    }
-
-    for (int i = 0; i < 3; i++)
-        if (recipe->collides || position.at[i] != f.position.at[i])
-            ag_move(builder, AG_COLUMN_POSITION + i, position.at[i]);
-    for (int i = 0; i < 3; i++)
-        if (recipe->collides || velocity.at[i] != f.velocity.at[i])
-            ag_move(builder, AG_COLUMN_VELOCITY + i, velocity.at[i]);
-    ag_build_spin(builder, &f.scope, seconds);
-    if (recipe->collides) {
-        builder->motion[AG_MOTION_SECONDS] = seconds;
-        find_surface(&f, position);
-    }
+    f.scope = builder->step_end;
+    build_step(&f, push, drag);
+    *now_at = ag_vec_add(graph, f.origin, f.travel);
+    *now_moving = f.velocity;
 }

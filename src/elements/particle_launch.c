@@ -124,7 +124,7 @@ static ag_vec in_shape(const launch *l) {
     }
 }
 
-void ag_build_launch(ag_builder *builder, ag_vec *offset, ag_vec *velocity) {
+void ag_build_launch(ag_builder *builder, ag_vec *offset, ag_vec *velocity, ag_vec *aim) {
     ag_graph *graph = builder->graph;
     launch l = {
         .builder = builder, .graph = graph, .on_edge = ag_choice(builder->element, AG_EMIT_FROM) == AG_FROM_EDGE};
@@ -133,6 +133,7 @@ void ag_build_launch(ag_builder *builder, ag_vec *offset, ag_vec *velocity) {
     l.up = ag_cross(graph, l.forward, l.side);
     ag_vec heading = within(&l, ag_turns(graph, number(&l, AG_SPREAD)), ag_random(&builder->birth, "heading", 0),
                             ag_random(&builder->birth, "heading", 1));
+    *aim = heading;
     *offset = in_shape(&l);
     ag_vec outward = ag_vec_select(graph, ag_dot(graph, *offset, *offset), ag_normalize(graph, *offset), heading);
     *velocity =

@@ -2,11 +2,19 @@
 #include "elements/particles.h"
 
 #include "elements/look.h"
+#include "elements/motion.h"
+
+#include <string.h>
+
+static ag_vec unless_at_rest(ag_graph *graph, ag_vec velocity, ag_vec otherwise) {
+    ag_node square = ag_dot(graph, velocity, velocity);
+    return ag_vec_select(graph, ag_less(graph, ag_number(graph, 1e-20f), square), velocity, otherwise);
+}
 
 static void build_birth(ag_builder *builder) {
     ag_graph *graph = builder->graph;
-    ag_vec position, velocity;
-    ag_build_launch(builder, &position, &velocity);
+    ag_vec position, velocity, aim;
+    ag_build_launch(builder, &position, &velocity, &aim);
     if (!ag_is_local(builder)) {
         ag_basis basis = ag_item_basis(builder);
         const ag_node *own = builder->birth.variables.velocity;
@@ -16,10 +24,34 @@ static void build_birth(ag_builder *builder) {
         position = ag_vec_add(graph, position, ag_anchor(builder, &builder->birth, &basis, AG_OFFSET));
         velocity = ag_turn_and_mirror(graph, &basis, velocity);
         velocity = ag_vec_along(graph, velocity, carried, ag_get_number(builder, &builder->birth, AG_INHERIT));
+        aim = ag_turn_and_mirror(graph, &basis, aim);
         ag_keep_as_born(builder, AG_COLUMN_SCALE, 3);
+        ag_keep_as_born(builder, AG_COLUMN_ORDER, 1);
     }
     ag_keep(builder, AG_COLUMN_POSITION, position, 3);
     ag_keep(builder, AG_COLUMN_VELOCITY, ag_flatten(builder, velocity), 3);
+    if (ag_is_aligned(builder))
+        ag_keep(builder, AG_COLUMN_HEADING, unless_at_rest(graph, velocity, aim), builder->is_3d ? 3 : 2);
+}
+
+static ag_vec build_heading(ag_builder *builder, ag_vec velocity) {
+    int axes = builder->is_3d ? 3 : 2;
+    ag_vec heading = unless_at_rest(builder->graph, velocity, ag_column_leaves(builder, AG_COLUMN_HEADING, axes));
+    for (int i = 0; i < axes && !builder->recipe->ballistic; i++)
+        ag_move(builder, AG_COLUMN_HEADING + i, heading.at[i]);
+    return heading;
+}
+
+static void build_locate(ag_builder *builder, const ag_basis *space) {
+    ag_graph *graph = builder->graph;
+    ag_vec origin = ag_turn_and_scale(graph, space, ag_column_leaves(builder, AG_COLUMN_POSITION, 3));
+    memcpy(builder->located + AG_LOCATE_ORIGIN, ag_vec_add(graph, origin, space->position).at, 3 * sizeof(ag_node));
+    for (int axis = 0; axis < 3; axis++) {
+        ag_vec unit = {{AG_ZERO}};
+        unit.at[axis] = AG_ONE;
+        ag_vec along = ag_turn_and_scale(graph, space, unit);
+        memcpy(builder->located + AG_LOCATE_AXES + 3 * axis, along.at, 3 * sizeof(ag_node));
+    }
 }
 
 static void build(ag_builder *builder) {
@@ -27,28 +59,38 @@ static void build(ag_builder *builder) {
     ag_plan_emission(builder);
     ag_build_mortal(builder);
     build_birth(builder);
+    ag_keep_for_sub_emitters(builder);
     ag_vec position, velocity;
     ag_build_forces(builder, &position, &velocity);
+    ag_vec heading = ag_is_aligned(builder) ? build_heading(builder, velocity) : velocity;
 
-    ag_basis basis = {.scale = ag_column_leaves(builder, AG_COLUMN_SCALE, 3), .orientation.at[3] = AG_ONE};
+    ag_basis space = {.scale = {{AG_ONE, AG_ONE, AG_ONE}}, .orientation.at[3] = AG_ONE};
     if (ag_is_local(builder)) {
-        basis = ag_instance_basis(builder);
-        position = ag_turn_and_scale(graph, &basis, position);
-        position = ag_vec_add(graph, position, ag_anchor(builder, &builder->live, &basis, AG_OFFSET));
-        velocity = ag_turn_and_scale(graph, &basis, velocity);
+        space = ag_instance_basis(builder);
+        space.position = ag_anchor(builder, &builder->live, &space, AG_OFFSET);
+        builder->recipe->reads_velocity = ag_is_observed(builder->element);
     }
-    basis.position = position;
-    for (int i = 0; i < 3; i++) {
-        builder->located[i] = position.at[i];
-        builder->located[3 + i] = velocity.at[i];
+    build_locate(builder, &space);
+    ag_basis basis = space;
+    basis.position = ag_vec_add(graph, ag_turn_and_scale(graph, &space, position), space.position);
+    basis.scale = ag_is_local(builder) ? space.scale : ag_column_leaves(builder, AG_COLUMN_SCALE, 3);
+    /* A mirror has already turned the velocity round, so what is left of it is a flip across that. */
+    if (ag_is_aligned(builder)) {
+        ag_node facing = ag_sign(graph, basis.scale.at[0]);
+        basis.scale = ag_vec_op(graph, AG_OP_MUL, basis.scale, ag_vec3(facing, facing, AG_ONE));
     }
 
     ag_look look = ag_own_look(builder, basis);
-    look.velocity = velocity;
+    look.velocity = ag_turn_and_scale(graph, &space, velocity);
+    look.heading = ag_turn_and_scale(graph, &space, heading);
     /* A sub-emitter's delayed burst waits in the pool with a negative age. */
     if (builder->element->parent)
         look.visible = ag_less(graph, ag_number(graph, -0.5f), builder->age);
     ag_build_sprites(builder, &look);
 }
 
-const ag_kind_functions ag_particles_kind = {build, ag_emit_particles};
+static void emit(ag_work *work) {
+    (work->element->parent ? ag_emit_from_parent : ag_emit_particles)(work);
+}
+
+const ag_kind_functions ag_particles_kind = {build, emit};

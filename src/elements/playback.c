@@ -4,6 +4,7 @@
 #include "elements/builder.h"
 
 #include <limits.h>
+#include <string.h>
 
 static const ag_kind_functions *const kinds[AG_KIND_COUNT] = {[AG_KIND_AFTERIMAGE] = &ag_afterimage_kind,
                                                               [AG_KIND_CLONES] = &ag_clones_kind,
@@ -75,6 +76,7 @@ void ag_playback_free(ag_playback *playback, ag_sim *sim) {
         sim->items -= element->pool.count;
         ag_pool_free(&element->pool, sim->memory);
         ag_free(sim->memory, element->emitters);
+        ag_free(sim->memory, element->timing);
         for (int on = 0; on < AG_ON_COUNT; on++)
             ag_free(sim->memory, element->triggers[on].data);
     }
@@ -96,6 +98,11 @@ bool ag_playback_reserve(ag_playback *playback, ag_sim *sim, int rows) {
         if (!ag_grow(sim->memory, &element->emitters, &capacity, rows, sizeof(ag_emitter), playback->instances.count))
             return false;
         least = AG_MIN(least, capacity);
+        size_t stride = ag_timing_stride(element);
+        capacity = stride ? playback->instances.capacity : INT_MAX;
+        if (stride && !ag_grow(sim->memory, &element->timing, &capacity, rows, stride, playback->instances.count))
+            return false;
+        least = AG_MIN(least, capacity);
     }
     if (!AG_RESERVE_RAW(sim->memory, playback->instances, rows))
         return false;
@@ -114,9 +121,13 @@ void ag_playback_trim(ag_playback *playback, ag_sim *sim, ag_needs *needs) {
         int capacity = playback->instances.capacity;
         ag_trim(sim->memory, &element->emitters, &capacity, rows, sizeof(ag_emitter));
         least = AG_MIN(least, capacity);
+        capacity = playback->instances.capacity;
+        if (element->timing)
+            ag_trim(sim->memory, &element->timing, &capacity, rows, ag_timing_stride(element));
+        least = AG_MIN(least, capacity);
         ag_pool_trim(&element->pool, sim->memory);
         needs->pool_rows = AG_MAX(needs->pool_rows, element->pool.tail - element->pool.head);
-        holds_pages |= element->emitters || element->pool.words;
+        holds_pages |= element->emitters || element->timing || element->pool.words;
         for (int on = 0; on < AG_ON_COUNT; on++) {
             AG_TRIM(sim->memory, element->triggers[on], rows ? element->triggers[on].count : 0);
             element->triggers[on].count = 0;
@@ -134,6 +145,8 @@ ag_instance_state *ag_playback_add(ag_playback *playback, ag_sim *sim) {
         return NULL;
     AG_EACH_ELEMENT(element, playback) {
         element->emitters[row] = (ag_emitter){.spent = element->parent != NULL};
+        if (element->timing)
+            memset(ag_paced_clocks(element, row), 0, ag_timing_stride(element));
     }
     return &playback->instances.data[playback->instances.count++];
 }
@@ -155,8 +168,12 @@ void ag_playback_retire(ag_playback *playback, ag_sim *sim, int row) {
 static void move_rows(const ag_playback *playback, ag_element *element) {
     const ag_instance_state *instances = playback->instances.data;
     for (int row = 0; row < playback->instances.count; row++)
-        if (instances[row].stage != AG_GONE)
+        if (instances[row].stage != AG_GONE && instances[row].dt != row) {
             element->emitters[instances[row].dt] = element->emitters[row];
+            if (element->timing)
+                memcpy(ag_paced_clocks(element, (int)instances[row].dt), ag_paced_clocks(element, row),
+                       ag_timing_stride(element));
+        }
     ag_pool *pool = &element->pool;
     if (pool->count == 0)
         return;

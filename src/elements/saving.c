@@ -1,5 +1,5 @@
 /* The bytes are a saved_playback, the constants, the instances and their blocks, and then for each element a
- * saved_element, its name, the emitters, their blocks and the pool. Nothing in them is aligned. */
+ * saved_element, its name, the emitters, their timing and blocks, and the pool. Nothing in them is aligned. */
 #include "elements/saving.h"
 
 #define PIECE_BYTES ((size_t)16384) /* summed right after it is copied, while it is in the cache */
@@ -34,6 +34,7 @@ typedef struct flight {
 typedef struct saved_element {
     nature nature;
     flight flight;
+    int clock_count, burst_count;
     int head, tail, count;
     int column_count, varying_count; /* 0 with no rows */
 } saved_element;
@@ -127,13 +128,22 @@ static void put_blocks(ag_saver *saver, block_field field, int rows) {
 static void put_element(ag_saver *saver, const ag_element *element, int instances, bool any_blocks) {
     const ag_pool *pool = &element->pool;
     int rows = pool->tail - pool->head;
-    saved_element about = {nature_of(element), flight_of(&element->recipe),   pool->head, pool->tail,
-                           pool->count,        rows ? pool->column_count : 0, 0};
+    saved_element about = {nature_of(element),
+                           flight_of(&element->recipe),
+                           element->recipe.clock_count,
+                           element->recipe.burst_count,
+                           pool->head,
+                           pool->tail,
+                           pool->count,
+                           rows ? pool->column_count : 0,
+                           0};
     for (int place = 0; place < about.column_count; place++)
         about.varying_count += pool->columns[place].varies;
     put(saver, &about, sizeof about);
     put_name(saver, element->def->name);
     put(saver, element->emitters, (size_t)instances * sizeof(ag_emitter));
+    if (element->timing)
+        put(saver, element->timing, (size_t)instances * ag_timing_stride(element));
     put_blocks(saver, BLOCK_FIELD(element->emitters, block), any_blocks ? instances : 0);
     if (rows == 0)
         return;
@@ -170,7 +180,7 @@ void ag_save_playback(ag_saver *saver, const ag_playback *playback) {
 
 typedef struct element_view {
     saved_element about;
-    const char *name, *emitters, *blocks, *living, *columns, *words;
+    const char *name, *emitters, *timing, *blocks, *living, *columns, *words;
 } element_view;
 
 static const char *skip(const char **at, size_t size) {
@@ -201,6 +211,7 @@ static element_view view_element(const char **at, int instances) {
     int rows = view.about.tail - view.about.head;
     view.name = skip_name(at);
     view.emitters = skip(at, (size_t)instances * sizeof(ag_emitter));
+    view.timing = skip(at, (size_t)instances * ag_timing_size(view.about.clock_count, view.about.burst_count));
     view.blocks = skip_blocks(at);
     view.living = skip(at, set_bytes(rows));
     view.columns = skip(at, (size_t)view.about.column_count * sizeof(saved_column));
@@ -221,8 +232,7 @@ static ag_element *find_element(const ag_playback *playback, const element_view 
     return NULL;
 }
 
-static bool find_column(const element_view *saved, const ag_pool *pool, int place, saved_column *found) {
-    uint32_t identity = pool->columns[place].identity;
+static bool find_column(const element_view *saved, uint32_t identity, int place, saved_column *found) {
     for (int left = saved->about.column_count; left > 0; left--, place++) {
         place = place < saved->about.column_count ? place : 0;
         memcpy(found, saved->columns + (size_t)place * sizeof *found, sizeof *found);
@@ -264,6 +274,22 @@ static void fly(ag_work *work, flight path, float direction) {
     }
 }
 
+/* Ballistic particles have no columns for it. */
+static void add_travel(ag_pool *pool, const element_view *saved) {
+    int rows = pool->tail - pool->head;
+    saved_column travel;
+    for (int axis = 0; axis < 3 && find_column(saved, (uint32_t)(AG_COLUMN_TRAVEL + axis), 0, &travel); axis++) {
+        ag_word *positions = ag_pool_write(pool, ag_pool_find(pool, AG_COLUMN_POSITION + axis)) + pool->head;
+        for (int row = 0; row < rows; row++) {
+            ag_word way = travel.single;
+            if (travel.place >= 0)
+                memcpy(&way, saved->words + ((size_t)travel.place * (size_t)rows + (size_t)row) * sizeof way,
+                       sizeof way);
+            positions[row].real += way.real;
+        }
+    }
+}
+
 static bool fly_alike(flight a, flight b) {
     return a.ballistic == b.ballistic && a.gravity[0] == b.gravity[0] && a.gravity[1] == b.gravity[1] &&
            a.gravity[2] == b.gravity[2];
@@ -281,7 +307,7 @@ static void restore_items(ag_work *work, const element_view *saved) {
     saved_column from;
     for (int place = 0; place < pool->column_count; place++) {
         ag_pool_column *column = &pool->columns[place];
-        if (!find_column(saved, pool, place, &from))
+        if (!find_column(saved, column->identity, place, &from))
             from = (saved_column){.single.real = column->id == AG_COLUMN_ORIENTATION + 3, .place = -1};
         ag_spread(column->single, from.single);
         column->varies = from.place >= 0;
@@ -289,9 +315,12 @@ static void restore_items(ag_work *work, const element_view *saved) {
             memcpy(ag_pool_write(pool, place) + pool->head, saved->words + (size_t)from.place * bytes, bytes);
     }
     for (int place = 0; place < pool->column_count; place++)
-        if (pool->columns[place].id >= AG_COLUMN_LATCH && !find_column(saved, pool, place, &from))
+        if (pool->columns[place].id >= AG_COLUMN_LATCH &&
+            !find_column(saved, pool->columns[place].identity, place, &from))
             fill_latch(work, place);
     if (!fly_alike(saved->about.flight, flight_of(&work->element->recipe))) {
+        if (work->element->recipe.ballistic)
+            add_travel(pool, saved);
         fly(work, saved->about.flight, 1);
         fly(work, flight_of(&work->element->recipe), -1);
     }
@@ -312,6 +341,24 @@ static void restore_blocks(ag_restorer *restorer, const char *list, block_field 
     }
 }
 
+/* Clocks and timers that the save lacks start zeroed. */
+static void restore_timing(ag_element *element, const element_view *saved, int rows) {
+    const saved_element *was = &saved->about;
+    const ag_recipe *now = &element->recipe;
+    size_t stride = ag_timing_size(was->clock_count, was->burst_count);
+    if (was->clock_count == now->clock_count && was->burst_count == now->burst_count) {
+        memcpy(element->timing, saved->timing, (size_t)rows * stride);
+        return;
+    }
+    memset(element->timing, 0, (size_t)rows * ag_timing_stride(element));
+    for (int row = 0; row < rows; row++) {
+        const char *clocks = saved->timing + (size_t)row * stride;
+        memcpy(ag_paced_clocks(element, row), clocks, ag_timing_size(AG_MIN(was->clock_count, now->clock_count), 0));
+        memcpy(ag_burst_timers(element, row), clocks + ag_timing_size(was->clock_count, 0),
+               ag_timing_size(0, AG_MIN(was->burst_count, now->burst_count)));
+    }
+}
+
 static bool restore_element(ag_restorer *restorer, ag_playback *playback, ag_element *element,
                             const element_view *saved, const saved_playback *about) {
     ag_sim *sim = restorer->sim;
@@ -322,6 +369,8 @@ static bool restore_element(ag_restorer *restorer, ag_playback *playback, ag_ele
     if (!restorer->commits)
         return ag_pool_reserve(&element->pool, sim->memory, saved->about.tail) &&
                AG_RESERVE(sim->memory, sim->marks, ag_groups(rows));
+    if (element->timing)
+        restore_timing(element, saved, about->rows);
     for (int row = 0; about->version != playback->version && row < about->rows; row++)
         element->emitters[row].spent = element->parent != NULL;
     ag_work work = ag_work_on(playback, sim, element);
@@ -334,6 +383,8 @@ static bool restore_element(ag_restorer *restorer, ag_playback *playback, ag_ele
 static void join(ag_restorer *restorer, ag_playback *playback, ag_element *element, int rows, const char *histories) {
     for (int row = 0; restorer->commits && row < rows; row++)
         element->emitters[row] = (ag_emitter){.joining = true, .spent = element->parent != NULL};
+    if (restorer->commits && element->timing)
+        memset(element->timing, 0, (size_t)rows * ag_timing_stride(element));
     playback->joining |= restorer->commits;
     if (histories && element->def->kind == AG_KIND_CLONES)
         restore_blocks(restorer, histories, BLOCK_FIELD(element->emitters, block));

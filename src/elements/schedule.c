@@ -2,44 +2,118 @@
 
 #include "base/hash.h"
 
-/* The most loops of one element that one update plays. Earlier ones are skipped. */
-#define MAX_LOOPS 65536
+/* The most rounds of one element that one update plays. Earlier ones are skipped. */
+#define MAX_ROUNDS 65536
 
 /* An element's schedule, in ticks. */
 typedef struct timing {
     ag_ticks start, duration, loop, prewarm;
-    float per_second;
+    float per_duration, per_loop; /* 1 / seconds, or 0 without one */
 } timing;
+
+static float per_second(ag_ticks length) {
+    return length > 0 && length < AG_ENDLESS ? 1 / ag_seconds(length) : 0;
+}
 
 static timing find_timing(const ag_operand *values, int row, ag_ticks frame, ag_tick_cache *caches) {
     ag_ticks ticks[AG_SCHEDULE_COUNT];
     for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
         ticks[i] = ag_cached_ticks(&caches[i], ag_at(values[i], row).real, frame);
-    ag_ticks duration = caches[AG_SCHEDULE_DURATION].seconds < AG_FOREVER ? ticks[AG_SCHEDULE_DURATION] : AG_ENDLESS;
-    duration = ticks[AG_SCHEDULE_LOOP] ? AG_MIN(duration, ticks[AG_SCHEDULE_LOOP]) : duration;
-    return (timing){ticks[AG_SCHEDULE_START], duration, ticks[AG_SCHEDULE_LOOP], ticks[AG_SCHEDULE_PREWARM],
-                    duration > 0 && duration < AG_ENDLESS ? 1 / ag_seconds(duration) : 0};
+    ag_ticks duration = ticks[AG_SCHEDULE_DURATION], loop = ticks[AG_SCHEDULE_LOOP];
+    if (caches[AG_SCHEDULE_DURATION].seconds >= AG_FOREVER || (loop && duration >= loop))
+        duration = AG_ENDLESS;
+    return (timing){ticks[AG_SCHEDULE_START], duration,        loop, ticks[AG_SCHEDULE_PREWARM],
+                    per_second(duration),     per_second(loop)};
 }
 
-static void set_clock(ag_emitter *restrict emitter, const ag_instance_state *restrict instance, timing plan) {
-    ag_ticks elapsed = instance->clock - plan.start + (instance->clock < plan.start ? 0 : plan.prewarm);
-    if (instance->calls & AG_CALL_RESTART)
-        emitter->started = emitter->connected = false;
-    else if (emitter->joining)
-        emitter->started = instance->begun && instance->clock - instance->dt >= plan.start;
-    emitter->from = emitter->started ? AG_MAX(elapsed - instance->dt + 1, 0) : 0;
-    emitter->started = elapsed >= 0;
-    emitter->elapsed = elapsed;
-    emitter->time = elapsed < 0 ? 0 : plan.loop ? elapsed % plan.loop : elapsed;
-    emitter->duration = plan.duration;
-    emitter->per_second = plan.per_second;
-    emitter->loop = plan.loop;
+/* Sets the clock, and closes the rounds that are over by then. */
+static inline void wind_to(ag_emitter *emitter, ag_ticks elapsed) {
+    ag_ticks time = elapsed - emitter->round_start, loop = emitter->loop;
+    emitter->closed = 0;
+    if (loop && time >= emitter->round_length) {
+        ag_ticks whole = (time - emitter->round_length) / loop, passed = emitter->round_length + whole * loop;
+        /* Rounds that a jump of `start` passes over are not played. */
+        ag_ticks played = AG_MIN(AG_MIN(whole, emitter->reach / loop + 1), MAX_ROUNDS);
+        emitter->closed = (int)played + 1;
+        emitter->earlier_length = passed - played * loop;
+        emitter->round += (uint32_t)whole + 1;
+        emitter->round_start += passed;
+        emitter->round_length = loop;
+        time -= passed;
+    }
+    emitter->early = time < 0;
+    emitter->time = AG_MAX(time, 0);
+}
+
+/* The rest of the round passes at the new pace. */
+static void change_loop(ag_emitter *emitter, ag_ticks loop) {
+    double left = emitter->loop ? ag_keep_phase((double)(emitter->round_length - emitter->time), (double)emitter->loop,
+                                                (double)loop)
+                                : (double)(loop - emitter->time);
+    emitter->round_length = emitter->time + AG_MAX((ag_ticks)(left + 0.5), 1);
+    emitter->loop = loop;
+}
+
+static void wait_or_begin(ag_emitter *emitter, const ag_instance_state *instance, const timing *plan) {
+    ag_ticks elapsed = instance->clock - plan->start;
+    emitter->started = emitter->began = elapsed >= 0;
+    emitter->round = 0;
+    emitter->round_start = emitter->started ? -plan->prewarm : 0;
+    emitter->loop = emitter->round_length = plan->loop;
+    if (emitter->joining && instance->begun && !(instance->calls & AG_CALL_RESTART) && elapsed >= instance->dt) {
+        emitter->began = false;
+        wind_to(emitter, elapsed - instance->dt);
+    } else {
+        emitter->reach = AG_MIN(elapsed + 1, instance->dt + 1) + plan->prewarm;
+    }
+}
+
+static inline void set_clock(ag_emitter *restrict emitter, const ag_instance_state *restrict instance,
+                             const timing *plan) {
+    emitter->reach = instance->dt;
+    emitter->began = false;
+    if (!emitter->started || instance->calls & AG_CALL_RESTART)
+        wait_or_begin(emitter, instance, plan);
+    else if (emitter->loop != plan->loop)
+        change_loop(emitter, plan->loop);
+    wind_to(emitter, instance->clock - plan->start);
+    emitter->duration = plan->duration;
+    emitter->per_second = AG_MAX(plan->per_duration, plan->per_loop);
+    if (plan->loop && emitter->round_length != plan->loop && emitter->time > 0) {
+        float phase = 1 - ag_seconds(emitter->round_length - emitter->time) * plan->per_loop;
+        emitter->per_second = AG_MAX(plan->per_duration, phase / ag_seconds(emitter->time));
+    }
+}
+
+static inline void set_key(const ag_work *work, const ag_instance_state *instance, ag_emitter *emitter) {
+    if (!instance->begun || emitter->joining)
+        emitter->key = ag_hash_pair(work->element->name_hash, instance->seed);
+}
+
+/* Like the first clock, the others go back to 0 with each round. They wrap, and never overflow. */
+static void pace_clocks(ag_work *work) {
+    const ag_recipe *recipe = &work->element->recipe;
+    const ag_operand *paces = ag_element_prepare(work, &recipe->clocks).shared;
+    AG_EACH_PLAYING(row, work) {
+        const ag_emitter *emitter = &work->element->emitters[row];
+        ag_ticks *clocks = ag_paced_clocks(work->element, row);
+        bool anew = emitter->began || emitter->closed || emitter->early || emitter->joining;
+        for (int i = 0; i < recipe->clock_count; i++) {
+            double gain = (double)ag_at(paces[i], row).real * (double)(anew ? emitter->time : emitter->reach);
+            gain = AG_MIN(AG_MAX(gain + (gain < 0 ? -0.5 : 0.5), -0x1p62), 0x1p62);
+            clocks[i] = (ag_ticks)((anew ? 0 : (uint64_t)clocks[i]) + (uint64_t)(ag_ticks)gain);
+        }
+    }
 }
 
 void ag_schedule(ag_work *work) {
-    const ag_operand *values = ag_element_prepare(work, &work->element->recipe.schedule).shared;
+    const ag_recipe *recipe = &work->element->recipe;
     const ag_instance_state *instance = work->instances;
     ag_emitter *emitter = work->element->emitters;
+    /* A schedule that differs between instances may draw from their keys. */
+    for (int row = 0; recipe->schedule.shared_columns > 0 && row < work->instance_count; row++)
+        set_key(work, &instance[row], &emitter[row]);
+    const ag_operand *values = ag_element_prepare(work, &recipe->schedule).shared;
     ag_tick_cache caches[AG_SCHEDULE_COUNT] = {{0}};
     bool varies = false;
     for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
@@ -49,14 +123,22 @@ void ag_schedule(ag_work *work) {
         for (int alike = varies ? row + 1 : work->instance_count; row < alike; row++, instance++, emitter++) {
             if (instance->stage != AG_PLAYING)
                 continue;
-            if (!instance->begun || emitter->joining)
-                emitter->key = ag_hash_pair(work->element->name_hash, instance->seed);
-            set_clock(emitter, instance, plan);
+            set_key(work, instance, emitter);
+            set_clock(emitter, instance, &plan);
         }
     }
+    if (recipe->clock_count > 0)
+        pace_clocks(work);
 }
 
 ag_window ag_before_windows(const ag_emitter *emitter, ag_ticks horizon) {
-    int64_t first = AG_MAX(emitter->from, emitter->elapsed - horizon) / emitter->loop;
-    return (ag_window){.loop = AG_MAX(first, emitter->elapsed / emitter->loop - MAX_LOOPS) - 1};
+    ag_ticks within = horizon > emitter->time ? (horizon - emitter->time - 1) / emitter->loop + 1 : 0;
+    return (ag_window){.rounds_ago = (int)AG_MIN(within, emitter->closed) + 1};
+}
+
+ag_ticks ag_time_at(const ag_instance_state *instance, const ag_emitter *emitter, ag_ticks ago) {
+    ag_ticks time = emitter->time - AG_MIN(ago, instance->clock);
+    if (time < 0 && emitter->loop && -time <= emitter->round_start)
+        time = emitter->loop - 1 - (-time - 1) % emitter->loop;
+    return emitter->early || time < 0 || time >= emitter->duration ? -1 : time;
 }

@@ -1,5 +1,7 @@
 #include "elements/sim.h"
 
+#include "base/floats.h"
+
 #include <math.h>
 
 /* With a smaller share, waking a worker costs more than it saves. */
@@ -25,6 +27,8 @@ void ag_sim_free(ag_sim *sim) {
     ag_shared_free(&sim->shared, memory);
     ag_free(memory, sim->events.data);
     ag_free(memory, sim->nursery.words.data);
+    ag_free(memory, sim->nursery.expected.data);
+    ag_free(memory, sim->nursery.spare.data);
     ag_free(memory, sim->columns.data);
     ag_free(memory, sim->outputs.data);
     ag_free(memory, sim->marks.data);
@@ -50,9 +54,9 @@ static int64_t load_of(const ag_program *program) {
 }
 
 bool ag_sim_reserve(ag_sim *sim, const ag_recipe *recipe, ag_program *widest) {
-    const ag_program *programs[] = {&recipe->schedule, &recipe->plan,        &recipe->pace,   &recipe->birth,
-                                    &recipe->latch,    &recipe->motion,      &recipe->locate, &recipe->layer,
-                                    &recipe->look,     &recipe->layered_look};
+    const ag_program *programs[] = {&recipe->schedule, &recipe->plan,         &recipe->pace,   &recipe->birth,
+                                    &recipe->latch,    &recipe->motion,       &recipe->locate, &recipe->layer,
+                                    &recipe->look,     &recipe->layered_look, &recipe->clocks};
     for (size_t i = 0; i < sizeof programs / sizeof(const ag_program *); i++)
         ag_widen(widest, programs[i]);
     sim->program_tide.highest = AG_MAX(sim->program_tide.highest, load_of(widest));
@@ -81,6 +85,8 @@ static void renew_machines(ag_sim *sim, const ag_program *widest) {
 void ag_sim_trim(ag_sim *sim, const ag_needs *needs) {
     ag_blocks_trim(&sim->blocks);
     AG_TRIM(sim->memory, sim->events, sim->events.count);
+    AG_TRIM(sim->memory, sim->nursery.expected, 0);
+    AG_TRIM(sim->memory, sim->nursery.spare, 0);
     AG_TRIM(sim->memory, sim->marks, ag_groups(needs->pool_rows));
     AG_TRIM(sim->memory, sim->shared.columns, needs->shared_words);
     if (ag_has_ebbed(sim->memory, &sim->program_tide, load_of(&needs->widest)))
@@ -105,6 +111,8 @@ void ag_sim_announce(ag_sim *sim, const ag_instance_state *instance, ag_event ev
     }
     event.instance = instance->handle;
     *added = (ag_happening){.event = event, .which = which, .seed = instance->seed, .chose_seed = instance->chose_seed};
+    for (int i = 0; i < 3; i++)
+        added->origin[i] = instance->pose.position[i] * sim->to_game[i];
 }
 
 int ag_sim_workers(const ag_sim *sim, int rows) {
@@ -124,8 +132,11 @@ typedef struct job {
 
 static void run_share(void *context, int worker) {
     const job *shared = context;
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     shared->function(shared->context, worker, ag_share_start(shared->rows, shared->workers, worker),
                      ag_share_start(shared->rows, shared->workers, worker + 1));
+    ag_leave_floats(&mode);
 }
 
 void ag_sim_parallel(ag_sim *sim, int workers, int rows, ag_rows_fn *function, void *context) {

@@ -2,6 +2,7 @@
 #ifndef AG_ELEMENTS_SIM_H
 #define AG_ELEMENTS_SIM_H
 
+#include "base/sort.h"
 #include "elements/element.h"
 
 #define AG_MAX_EVENTS 262144
@@ -10,8 +11,9 @@
 typedef struct ag_nursery {
     AG_ARRAY(ag_word) words; /* a chunk of each column below AG_COLUMN_LATCH */
     int count;
-    int appended;    /* to the pool, in this element's update */
-    ag_ticks oldest; /* the greatest age among those */
+    int appended;                 /* to the pool, in this element's update */
+    ag_ticks oldest;              /* the greatest age among those */
+    ag_sort_list expected, spare; /* a sub-emitter's births, until they are in order */
 } ag_nursery;
 
 typedef struct ag_happening {
@@ -19,6 +21,7 @@ typedef struct ag_happening {
     uint32_t which; /* of the element's events in this instance: a cue's round, or a particle's key and its hit */
     uint32_t seed;  /* the instance's */
     bool chose_seed;
+    float origin[3]; /* where the instance was, in the game's coordinates */
     ag_effect effect;
 } ag_happening;
 

@@ -53,31 +53,55 @@ typedef struct ag_instance_state {
     bool chose_seed; /* the game did, rather than leave it to the world */
 } ag_instance_state;
 
-/* One element's state in one instance. */
+/* One element's state in one instance. Its clock runs in rounds, and without a `loop` the first never ends. */
 typedef struct ag_emitter {
-    ag_ticks time;    /* the element's clock, within its loop; first, for AG_OP_CLOCK */
-    ag_ticks elapsed; /* the same without looping; negative before the start */
-    ag_ticks from;    /* the first tick of `elapsed` that this update covers */
+    ag_ticks time;           /* the element's clock, within its round; first, for AG_OP_CLOCK */
+    ag_ticks round_start;    /* on the instance's clock less `start` */
+    ag_ticks round_length;   /* as the pace of `loop` so far makes it */
+    ag_ticks earlier_length; /* of the round that this update began in, if it has closed */
+    ag_ticks reach;          /* how many ticks this update covers, back from its end */
     ag_ticks duration, loop;
-    double owed; /* progress towards the next birth */
-    union {
-        double owed_by_distance; /* particles */
-        ag_ticks turn_time;      /* afterimage: since the flicker's turn last passed */
-        ag_ticks grace;          /* ribbon: by how much its newest point will outstay its life */
-    };
+    uint32_t round;
+    int closed;   /* how many rounds ended in this update */
     uint32_t key; /* the root of its random numbers */
     uint32_t born;
     int alive;
-    float per_second; /* 1 / duration, or 0 without one */
+    float per_second; /* what turns `time` into the element's `life` */
     int block;        /* state of the kind's own that does not fit here, such as a pose history; or 0 */
+    bool started;
+    bool began;   /* it started in this update */
+    bool early;   /* the round has yet to come */
+    bool spent;   /* nothing more can be born */
+    bool joining; /* added by a reload, and not yet updated */
     union {
-        uint32_t born_by_distance; /* particles */
-        float turn;                /* afterimage: 0 while even images show, 1 for odd, -1 for all */
+        struct {
+            double owed, owed_by_distance; /* the progress that the next birth still needs */
+            uint32_t born_by_distance;
+        } particles;
+        struct {
+            double progress;        /* ticks or units since the last image */
+            ag_ticks turn_time;     /* since the flicker's turn last passed */
+            float gap, turn_length; /* what those two were measured against */
+            float turn;             /* 0 while even images show, 1 for odd, -1 for all */
+        } afterimage;
+        struct {
+            double since_sample, period;
+            ag_ticks remembered; /* how far back the history is sure to reach */
+            int farthest;        /* the last clone that shows */
+        } clones;
+        struct {
+            ag_ticks grace; /* by how much the newest point will outstay its life */
+            bool connected; /* it laid a point at the end of the last update */
+        } ribbon;
     };
-    bool started, spent; /* spent: nothing more can be born */
-    bool joining;        /* added by a reload, and not yet updated */
-    bool connected;      /* ribbon: it laid a point at the end of the last update */
 } ag_emitter;
+
+/* How far one of an emitter's bursts has come in the present round. */
+typedef struct ag_burst_timer {
+    ag_ticks next, every; /* when it repeats, and the gap that this was worked out with */
+    int fired;
+    bool is_set; /* false for a burst that a reload has just added */
+} ag_burst_timer;
 
 /* An item's words. Each element keeps the ones that it needs. */
 typedef enum ag_column {
@@ -86,14 +110,20 @@ typedef enum ag_column {
     AG_COLUMN_BORN_HIGH,
     AG_COLUMN_BORN_LOW, /* on the world's clock, split at 2^24 ticks so that lanes can subtract it exactly */
     AG_COLUMN_LIFETIME, /* ticks */
-    AG_COLUMN_AGE,      /* seconds; this and `life` are for items that are made anew in each update */
+    AG_COLUMN_AGE,      /* seconds; this and `life` are for clones, and `life` for a beam's points */
     AG_COLUMN_LIFE,
     AG_COLUMN_POSITION,
-    AG_COLUMN_VELOCITY = AG_COLUMN_POSITION + 3,
-    AG_COLUMN_SCALE = AG_COLUMN_VELOCITY + 3,
+    AG_COLUMN_TRAVEL = AG_COLUMN_POSITION + 3, /* since birth; kept apart, so that a small step counts anywhere */
+    AG_COLUMN_VELOCITY = AG_COLUMN_TRAVEL + 3,
+    AG_COLUMN_HEADING = AG_COLUMN_VELOCITY + 3, /* the last velocity that was not zero */
+    AG_COLUMN_HITS = AG_COLUMN_HEADING + 3,
+    AG_COLUMN_SCALE,
     AG_COLUMN_ORIENTATION = AG_COLUMN_SCALE + 3,
     AG_COLUMN_ROTATION = AG_COLUMN_ORIENTATION + 4,
-    AG_COLUMN_SPUN, /* degrees so far */
+    AG_COLUMN_SPUN, /* this and the next three are `spin`, `tumble`, `uv_scroll` and `fps`, summed over time */
+    AG_COLUMN_TUMBLED,
+    AG_COLUMN_SCROLLED = AG_COLUMN_TUMBLED + 3,
+    AG_COLUMN_PLAYED = AG_COLUMN_SCROLLED + 2,
     AG_COLUMN_SIZE, /* from here to `extra`, a copied pose's picture */
     AG_COLUMN_PIVOT = AG_COLUMN_SIZE + 2,
     AG_COLUMN_UV = AG_COLUMN_PIVOT + 2,
@@ -105,7 +135,8 @@ typedef enum ag_column {
     AG_COLUMN_EXTRA, /* nonzero for a character's parts after the first, which do not count as images */
     AG_COLUMN_TIP,
     AG_COLUMN_SPAN = AG_COLUMN_TIP + 3, /* a ribbon point's own lifetime, which it outstays a little */
-    AG_COLUMN_TIME,                     /* the element's clock at birth; never kept */
+    AG_COLUMN_BREADTH,                  /* how much the pose's scale widens that point */
+    AG_COLUMN_TIME,                     /* the element's clock at birth, less its present epoch; never kept */
     AG_COLUMN_LATCH                     /* the first of many */
 } ag_column;
 

@@ -64,7 +64,7 @@ static bool create_objects(ag_gl *gl, ag_error *error) {
     return built;
 }
 
-ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error) {
+static ag_gl *create(ag_world *world, ag_gl_loader loader, ag_error *error) {
     if (!world || !loader) {
         ag_gl_fail(error, AG_ERROR_ARGUMENT, NULL, 0, "ag_gl_create needs a world and a loader");
         return NULL;
@@ -85,6 +85,14 @@ ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error) {
         ag_gl_destroy(gl);
         return NULL;
     }
+    return gl;
+}
+
+ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error) {
+    ag_error unheard;
+    ag_gl *gl = create(world, loader, error ? error : &unheard);
+    if (!gl && !error)
+        ag_report(world, &unheard);
     return gl;
 }
 

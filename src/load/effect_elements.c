@@ -100,6 +100,8 @@ static void *read_list(ag_reader *reader, const ag_json *object, ag_kind kind, a
         if (!ag_json_expect(item, AG_JSON_OBJECT, reader->error) ||
             !read_params(reader, item, (scope){kind, param->info->name}, entry))
             return NULL;
+        for (int i = 0; i < width; i++)
+            entry[i].entry = (int)(entry - entries) / width;
         entry += width;
     }
     return entries;

@@ -189,7 +189,8 @@ static bool try_expression(ag_reader *reader, const ag_json *node, ag_expression
     ag_node in[12];
     for (int i = 0; i < AG_COUNT_OF(in); i++)
         in[i] = ag_leaf(graph, AG_OP_COLUMN, (uint32_t)i);
-    ag_variables variables = {in[0], in[1], in[2], in[3], {in[4], in[5], in[6]}, in[7], {in[8], in[9], in[10]}, in[11]};
+    ag_variables variables = {in[0],  in[1], in[2], in[3], {in[4], in[5], in[6]}, in[7], {in[8], in[9], in[10]},
+                              in[11], NULL,  NULL};
     int before = graph->nodes.count;
     ag_error mistake;
     if (!ag_expression_build(graph, reader->effect, &variables, node->string, expression, &mistake))

@@ -21,8 +21,13 @@
     "{\"version\": 1, \"dimensions\": %d, \"elements\": [{\"name\": \"actor\", \"type\": \"clones\", \"count\": 1, "   \
     "\"delay\": 0, \"order\": -0.001, \"shade\": 0.7, \"depth_write\": %s}]}"
 
+/* The stage is empty, so an effect that collides with the game hits nothing. */
+static void hit_nothing(void *user, ag_sweep *sweeps, int count) {
+    (void)user, (void)sweeps, (void)count;
+}
+
 ag_world *create_world(uint32_t seed, ag_report_fn *log, void *user) {
-    ag_world_desc desc = {.seed = seed, .log = log, .user = user};
+    ag_world_desc desc = {.seed = seed, .collide = hit_nothing, .log = log, .user = user};
 #ifdef TOOL_HAS_MESHES
     desc.read_mesh = ag_read_mesh;
 #endif

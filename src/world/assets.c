@@ -19,8 +19,11 @@ static ag_asset hand_over(ag_world *world, ag_asset asset, const ag_error *cause
 static ag_asset load(ag_world *world, ag_asset_kind kind, const char *path, ag_error *error) {
     ag_error cause;
     ag_asset asset = {0};
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     if (check_arguments(world, path, "path", &cause))
         asset = ag_store_acquire(world->store, kind, path, NULL, &cause);
+    ag_leave_floats(&mode);
     return hand_over(world, asset, &cause, error);
 }
 
@@ -39,8 +42,11 @@ ag_asset ag_mesh_load(ag_world *world, const char *path, ag_error *error) {
 ag_asset ag_texture_create(ag_world *world, const ag_texture_desc *desc, ag_error *error) {
     ag_error cause;
     ag_asset texture = {0};
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     if (check_arguments(world, desc, "desc", &cause))
         texture = ag_store_add_texture(world->store, desc, &cause);
+    ag_leave_floats(&mode);
     if (texture.id && desc->name) /* it may replace one that ghosts show */
         ag_forget_borders(world);
     return hand_over(world, texture, &cause, error);
@@ -57,8 +63,11 @@ ag_asset ag_mesh_create(ag_world *world, const ag_mesh_desc *desc, ag_error *err
 ag_asset ag_sheet_from_grid(ag_world *world, ag_asset texture, int columns, int rows, ag_error *error) {
     ag_error cause;
     ag_asset sheet = {0};
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     if (check_arguments(world, world, "world", &cause))
         sheet = ag_store_add_grid(world->store, texture, columns, rows, &cause);
+    ag_leave_floats(&mode);
     return hand_over(world, sheet, &cause, error);
 }
 
@@ -119,7 +128,10 @@ int ag_sheet_find(const ag_world *world, ag_asset sheet, const char *name) {
 
 int ag_sheet_animate(const ag_world *world, ag_asset sheet, const char *animation, double seconds) {
     const ag_atlas *atlas = need_atlas(world, sheet, __func__);
+    ag_float_mode mode;
+    ag_enter_rounding(&mode);
     int frame = atlas ? ag_atlas_animate(atlas, animation, seconds) : -1;
+    ag_leave_floats(&mode);
     if (atlas && !isfinite(seconds))
         ag_refuse(for_mistakes(world), AG_COMPLAINT_FRAME, __func__, "the time is not finite");
     else if (atlas && frame < 0)
@@ -137,6 +149,8 @@ bool ag_sheet_pose(const ag_world *world, ag_asset sheet, int frame, const float
         return ag_refuse(for_mistakes(world), AG_COMPLAINT_VALUE, __func__, "needs a pose, and a finite pivot or none");
     if (!pivot)
         pivot = found->pivot;
+    ag_float_mode mode;
+    ag_enter_rounding(&mode);
     for (int axis = 0; axis < 2; axis++) {
         float kept = found->trimmed[axis + 2];
         pose->size[axis] = kept * world->desc.unit;
@@ -144,6 +158,7 @@ bool ag_sheet_pose(const ag_world *world, ag_asset sheet, int frame, const float
         pose->uv[axis] = found->uv[axis];
         pose->uv[axis + 2] = found->uv[axis + 2];
     }
+    ag_leave_floats(&mode);
     pose->texture = found->texture;
     pose->rotated = found->rotated;
     return true;

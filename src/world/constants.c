@@ -150,7 +150,11 @@ bool ag_set_ints(ag_world *world, ag_instance instance, ag_constant constant, co
 
 bool ag_set_color(ag_world *world, ag_instance instance, ag_constant constant, uint32_t rrggbbaa) {
     float color[4];
+    ag_float_mode mode;
+    ag_enter_rounding(&mode);
     for (int i = 0; i < 4; i++)
         color[i] = (float)(rrggbbaa >> (24 - 8 * i) & 255) / 255;
-    return set(world, instance, constant, color, 4, __func__);
+    bool done = set(world, instance, constant, color, 4, __func__);
+    ag_leave_floats(&mode);
+    return done;
 }

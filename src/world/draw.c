@@ -28,8 +28,11 @@ const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera)
                 ag_list_add(lister, &world->sim, &loaded->playback);
         }
     }
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     if (!ag_list_finish(lister, &world->sim, camera))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
+    ag_leave_floats(&mode);
     return &lister->list;
 }
 
@@ -44,8 +47,11 @@ const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float heig
     if (ag_has_ebbed(&world->memory, &world->sim.triangle_tide,
                      (int64_t)list->sprite_count + world->triangles.vertices.count))
         ag_triangles_free(&world->triangles, &world->memory);
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     if (!ag_triangles_build(&world->triangles, &world->memory, list, ag_store_list(world->store), width, height))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
+    ag_leave_floats(&mode);
     *batch_count = world->triangles.batches.count;
     return world->triangles.batches.data;
 }

@@ -39,7 +39,7 @@ static void check_collide_hook(ag_world *world, const ag_loaded *loaded) {
 }
 
 /* Builds the new version beside the old, so that a failure leaves everything as it was. */
-static bool install(ag_world *world, ag_loaded *loaded, const char *text, size_t size, ag_error *error) {
+static bool swap_in(ag_world *world, ag_loaded *loaded, const char *text, size_t size, ag_error *error) {
     ag_loaded next = *loaded;
     next.spans = NULL;
     next.def = ag_effect_read(world->store, text, size, loaded->path, error);
@@ -59,6 +59,14 @@ static bool install(ag_world *world, ag_loaded *loaded, const char *text, size_t
     *loaded = next;
     check_collide_hook(world, loaded);
     return true;
+}
+
+static bool install(ag_world *world, ag_loaded *loaded, const char *text, size_t size, ag_error *error) {
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
+    bool installed = swap_in(world, loaded, text, size, error);
+    ag_leave_floats(&mode);
+    return installed;
 }
 
 bool ag_reload_file(ag_world *world, ag_loaded *loaded, ag_error *error) {

@@ -1,7 +1,6 @@
 #include "world/events.h"
 
 #include "base/hash.h"
-#include "world/record.h"
 #include "world/world.h"
 
 /* How far a correction may move an event, in the units of a 2D file, which are pixels, and of a 3D one, metres. */
@@ -9,7 +8,6 @@
 #define REACH_3D 1.0f
 
 #define TIDY_UPDATES 256
-#define SPARE_ROOM 4096
 
 /* ---- Order ---- */
 
@@ -77,29 +75,21 @@ static ag_hearing hearing_of(const ag_events *events, const ag_happening *happen
                        .value = event->value,
                        .pass = events->heard.pass,
                        .is_collision = event->type == AG_EVENT_COLLISION};
-    const ag_instance_state *state = ag_find_instance(world, event->instance);
     float reach = reach_of(world, ag_find_effect(world, happening->effect)->def);
     for (int i = 0; i < 3; i++) {
         made.position[i] = event->position[i] / reach;
-        made.origin[i] = (state ? state->pose.position[i] * world->sim.to_game[i]
-                                : events->last_places.data[ag_slot_index(event->instance)].at[i]) /
-                         reach;
+        made.origin[i] = happening->origin[i] / reach;
     }
     return made;
 }
 
 static void mark_replayed(ag_events *events, ag_sim *sim, uint64_t update) {
     int count = events->told.count;
-    if (count > 0 && !AG_RESERVE(sim->memory, events->last_places, events->world->slots.count))
-        count = 0;
     ag_hearing *hearings = ag_heard_begin(&events->heard, sim->memory, update, count);
-    if (!hearings && events->told.count > 0)
+    if (!hearings && count > 0)
         ag_complain(events->world, AG_COMPLAINT_MEMORY, "out of memory for telling which events are replayed");
     if (!hearings)
         return;
-    for (const ag_event *event = events->told.data; event < events->told.data + count; event++)
-        if (event->type == AG_EVENT_FINISHED)
-            memcpy(&events->last_places.data[ag_slot_index(event->instance)], event->position, sizeof(ag_place));
     for (int i = 0; i < count; i++)
         hearings[i] = hearing_of(events, &sim->events.data[events->order.data[i].index]);
     ag_heard_pair(&events->heard, hearings, count, plays_on, events->world);
@@ -109,38 +99,21 @@ static void mark_replayed(ag_events *events, ag_sim *sim, uint64_t update) {
 
 /* ---- Publishing ---- */
 
-static void free_lists(ag_events *events, ag_memory *memory) {
-    ag_free(memory, events->told.data);
-    ag_free(memory, events->order.data);
-    ag_free(memory, events->spare.data);
-    ag_free(memory, events->last_places.data);
-}
-
-static void give_back_room(ag_events *events, ag_memory *memory) {
-    ag_heard_tidy(&events->heard, memory);
-    if (events->told.capacity > 8 * events->peak + SPARE_ROOM) {
-        free_lists(events, memory);
-        *events = (ag_events){.world = events->world, .remembers = events->remembers, .heard = events->heard};
-    }
-    events->peak = events->updates = 0;
-}
-
 void ag_events_publish(ag_events *events, ag_sim *sim, uint64_t update) {
     int count = sim->events.count;
-    events->peak = AG_MAX(events->peak, count);
-    if (++events->updates == TIDY_UPDATES)
-        give_back_room(events, sim->memory);
+    if (++events->updates % TIDY_UPDATES == 0)
+        ag_heard_tidy(&events->heard, sim->memory);
     events->told.count = AG_RESERVE(sim->memory, events->told, count) && put_in_order(events, sim) ? count : 0;
     sim->dropped_events += (uint64_t)(count - events->told.count);
     for (int i = 0; i < events->told.count; i++)
         events->told.data[i] = sim->events.data[events->order.data[i].index].event;
     if (events->remembers)
         mark_replayed(events, sim, update);
-    if (events->world->recorder)
-        ag_record_end_update(events->world);
 }
 
 void ag_events_free(ag_events *events, ag_memory *memory) {
-    free_lists(events, memory);
+    ag_free(memory, events->told.data);
+    ag_free(memory, events->order.data);
+    ag_free(memory, events->spare.data);
     ag_heard_free(&events->heard, memory);
 }

@@ -6,22 +6,16 @@
 #include "elements/sim.h"
 #include "world/heard.h"
 
-typedef struct ag_place {
-    float at[3];
-} ag_place;
-
 typedef struct ag_events {
     ag_world *world;
     AG_ARRAY(ag_event) told;
     ag_sort_list order, spare;
-    AG_ARRAY(ag_place) last_places; /* by slot, of the instances that finished in this update */
-    int peak, updates;              /* since room was last given back */
+    uint32_t updates; /* those that a rollback undid too */
 
     bool remembers; /* once a snapshot has been saved */
     ag_heard heard;
 } ag_events;
 
-/* The last step of an update. */
 void ag_events_publish(ag_events *events, ag_sim *sim, uint64_t update);
 void ag_events_free(ag_events *events, ag_memory *memory);
 

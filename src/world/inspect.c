@@ -93,6 +93,8 @@ bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag
     if (!found || ag_type_width(info->type) == 0)
         return false;
 
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     ag_builder builder;
     ag_recipe recipe;
     ag_builder_begin(&builder, &world->sim, playback->def, element, &recipe);
@@ -112,5 +114,6 @@ bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag
     ag_work work = ag_work_on(playback, &world->sim, element);
     bool done = evaluate(&work, value, slot->row, item, state->value);
     ag_builder_end(&builder);
+    ag_leave_floats(&mode);
     return done;
 }

@@ -110,11 +110,17 @@ static AG_ALWAYS_INLINE bool set_parts(ag_world *world, ag_instance instance, co
         if (!state->parts)
             return ag_refuse(world, AG_COMPLAINT_MEMORY, call, "out of memory");
     }
+    /* The first pose is not joined to the default one. */
+    if (state->previous_part_count == 0 && state->begun)
+        state->calls |= AG_CALL_TELEPORT;
     if (!(state->calls & AG_CALL_POSE))
         keep_pose(&world->sim, state);
+    ag_float_mode mode;
+    ag_enter_rounding(&mode);
     for (int part = 0; part < count; part++)
         take_pose(world, ag_part(&world->sim, state, true, part), &parts[part],
                   part ? read_numbers(&parts[part]) : first);
+    ag_leave_floats(&mode);
     state->part_count = (uint8_t)count;
     state->calls |= AG_CALL_POSE;
     if (!state->first_texture.id)

@@ -179,5 +179,9 @@ static bool restore(ag_world *world, const void *snapshot, size_t size, ag_error
 
 bool ag_snapshot_restore(ag_world *world, const void *snapshot, size_t size, ag_error *error) {
     ag_error cause;
-    return restore(world, snapshot, size, &cause) || ag_pass_on(world, &cause, error);
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
+    bool restored = restore(world, snapshot, size, &cause);
+    ag_leave_floats(&mode);
+    return restored || ag_pass_on(world, &cause, error);
 }

@@ -160,9 +160,7 @@ static void update_effect(ag_world *world, ag_loaded *loaded, double seconds, ag
                     loaded->path);
 }
 
-void ag_update(ag_world *world, double dt) {
-    if (!world)
-        return;
+static void update(ag_world *world, double dt) {
     if (!(dt >= 0 && dt <= AG_FOREVER)) {
         ag_refuse(world, AG_COMPLAINT_TIME, __func__, "dt is from 0 to 1e7 seconds, and was held to that");
         dt = dt > 0 && isfinite(dt) ? AG_FOREVER : 0;
@@ -181,9 +179,19 @@ void ag_update(ag_world *world, double dt) {
             update_effect(world, loaded, seconds, world_dt);
     }
     ag_events_publish(&world->events, sim, ++world->timeline.updates);
+    if (world->recorder)
+        ag_record_end_update(world);
     if (sim->dropped_events != dropped_events)
         ag_complain(world, AG_COMPLAINT_EVENTS, "events were dropped: an update holds at most %d", AG_MAX_EVENTS);
     ag_trim_world(world, dt);
+}
+
+void ag_update(ag_world *world, double dt) {
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
+    if (world)
+        update(world, dt);
+    ag_leave_floats(&mode);
 }
 
 const ag_event *ag_get_events(const ag_world *world, int *count) {

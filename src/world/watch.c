@@ -98,6 +98,8 @@ int ag_reload_changed(ag_world *world) {
     if (!world)
         return 0;
     check_stamp_hook(world);
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
     reload_round round = {world, 0};
     ag_store_begin_round(world->store, report_outcome, &round);
     AG_EACH_EFFECT(loaded, world) {
@@ -108,6 +110,7 @@ int ag_reload_changed(ag_world *world) {
     AG_EACH_EFFECT(loaded, world) {
         follow_sheets(world, loaded);
     }
+    ag_leave_floats(&mode);
     return round.reloaded;
 }
 

@@ -3,6 +3,7 @@
 #define AG_WORLD_WORLD_H
 
 #include "base/error.h"
+#include "base/floats.h"
 #include "draw/list.h"
 #include "draw/triangles.h"
 #include "world/events.h"

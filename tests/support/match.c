@@ -58,7 +58,14 @@ static void hit_floor(void *user, ag_sweep *sweeps, int count) {
     }
 }
 
+/* The players are careless on purpose, and make calls on instances that have finished. */
+static void ignore(void *user, const ag_error *report) {
+    (void)user;
+    (void)report;
+}
+
 ag_world *test_match_world(ag_world_desc desc) {
+    desc.log = desc.log ? desc.log : ignore;
     desc.collide = hit_floor;
     ag_world *world = ag_world_create(&desc);
     assert_non_null(world);
@@ -67,7 +74,7 @@ ag_world *test_match_world(ag_world_desc desc) {
 
 test_match test_match_start(ag_world *world, uint32_t seed) {
     test_match match = {.random = seed};
-    const char *const paths[] = {TEST_EFFECT_2D, TEST_EFFECT_3D};
+    const char *const paths[] = {TEST_EVERY_KIND_2D, TEST_EVERY_KIND_3D};
     for (int i = 0; i < 2; i++) {
         ag_error error;
         match.effects[i] = ag_effect_load(world, paths[i], &error);

@@ -5,8 +5,8 @@
 
 #include <afterglow/afterglow.h>
 
-#define TEST_EFFECT_2D "tests/support/every_kind.json"
-#define TEST_EFFECT_3D "tests/support/every_kind_3d.json"
+#define TEST_EVERY_KIND_2D "tests/support/every_kind.json"
+#define TEST_EVERY_KIND_3D "tests/support/every_kind_3d.json"
 
 enum {
     TEST_EFFECTS = 3,

@@ -2,15 +2,20 @@
 #include "match.h"
 #include "support.h"
 
+#include <fenv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
-#define MATCH_HASH UINT64_C(0xa3378e856c821bee)
-#define FLIPPED_MATCH_HASH UINT64_C(0xec4385def9ff9a5b)
-#define CROWD_HASH UINT64_C(0xba3d5947a4b9907b)
+#define MATCH_HASH UINT64_C(0xd174ad0be177fdba)
+#define FLIPPED_MATCH_HASH UINT64_C(0x6ea262031e29708e)
+#define CROWD_HASH UINT64_C(0x0b5d5fc98c804905)
 
 static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_EIGHT, AG_LANES_FOUR, AG_LANES_PLAIN};
 
@@ -221,6 +226,61 @@ static void an_instance_does_not_depend_on_the_others(void **state) {
     }
 }
 
+/* Each call is made in the given mode, on numbers that were worked out in none. */
+static uint64_t play_in_mode(int rounding, unsigned flipped_sse_bits) {
+    fenv_t usual;
+    fegetenv(&usual);
+    fesetround(rounding);
+#ifdef __x86_64__
+    unsigned mode = (_mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK) ^ flipped_sse_bits;
+    _mm_setcsr(mode);
+#endif
+    (void)flipped_sse_bits;
+    ag_jobs jobs = test_jobs_start();
+    ag_world *world = ag_world_create(&(ag_world_desc){.unit = 0.7f, .jobs = jobs});
+    ag_effect effects[] = {
+        ag_effect_load(world, "effects/explosion.json", NULL), ag_effect_load(world, "effects/dash_trail.json", NULL),
+        test_load(world, "{'version': 1, 'elements': [{'name': 'e', 'type': 'particles', 'drag': 400,"
+                         " 'bursts': [{'count': 33000}], 'lifetime': 0.3, 'speed': 9, 'stretch': 1,"
+                         " 'size': 0, 'spread': 360}]}")};
+    ag_asset sheet = ag_sheet_load(world, "effects/art/hero.json", NULL);
+    ag_instance trail = ag_spawn(world, effects[1], NULL);
+    ag_spawn(world, effects[0], NULL);
+    ag_spawn(world, effects[2], NULL);
+    ag_set_color(world, trail, ag_constant_find(world, effects[1], "tint"), 0x8347c1f1);
+    ag_camera camera = ag_camera_2d(-301, 307, -211, 199);
+    uint64_t hash = 0;
+    for (int frame = 0; frame < 24; frame++) {
+        ag_pose pose = {.position = {(float)(7 * frame), 3}};
+        ag_sheet_pose(world, sheet, frame % 4, NULL, &pose);
+        ag_set_pose(world, trail, &pose);
+        ag_update(world, 0.015625);
+        hash = test_hash_list(hash, ag_build_draw_list(world, &camera));
+    }
+    ag_world_destroy(world);
+    test_jobs_stop(jobs);
+    bool kept = fegetround() == rounding;
+#ifdef __x86_64__
+    kept &= (_mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK) == mode;
+#endif
+    fesetenv(&usual);
+    assert_true(kept);
+    return hash;
+}
+
+static void the_games_float_mode_changes_nothing(void **state) {
+    (void)state;
+    enum {
+        FLUSH_TO_ZERO = 0x8040,
+        TRAPS = 0x0680 /* of invalid operations, division by zero and overflow */
+    };
+    uint64_t expected = play_in_mode(FE_TONEAREST, 0);
+    assert_int_equal(play_in_mode(FE_TOWARDZERO, 0), expected);
+    assert_int_equal(play_in_mode(FE_UPWARD, 0), expected);
+    assert_int_equal(play_in_mode(FE_TONEAREST, FLUSH_TO_ZERO), expected);
+    assert_int_equal(play_in_mode(FE_TONEAREST, TRAPS), expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_match_is_pinned),
@@ -229,6 +289,7 @@ int main(void) {
         cmocka_unit_test(colour_curves_of_any_length_meet_their_keys),
         cmocka_unit_test(a_full_world_writes_the_same_records),
         cmocka_unit_test(an_instance_does_not_depend_on_the_others),
+        cmocka_unit_test(the_games_float_mode_changes_nothing),
     };
 #ifdef __SANITIZE_THREAD__
     cmocka_set_test_filter("*thread*"); /* the rest are slow there, and start none */

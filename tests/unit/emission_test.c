@@ -307,6 +307,38 @@ static void outward_speed_points_away_from_the_centre(void **state) {
     test_end(&p);
 }
 
+static void each_number_of_a_counts_range_is_equally_likely(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("particles", "'bursts':[{'count':8000}],'texture':'builtin:disc','grid':[4,1],"
+                                                   "'play':'hold','frame':{'min':0,'max':3}"));
+    test_frames(&p, 1);
+    const ag_draw_list *list = test_draw(&p);
+    int shown[4] = {0};
+    for (int i = 0; i < list->sprite_count; i++)
+        shown[(list->sprites[i].uv[0] + 1) / 16384]++;
+    for (int frame = 0; frame < 4; frame++)
+        assert_in_range(shown[frame], 1850, 2150);
+    test_end(&p);
+}
+
+static void a_full_budget_hides_nothing_that_was_showing(void **state) {
+    (void)state;
+    test_play p = test_start_in(ag_world_create(&(ag_world_desc){.max_items = 400}),
+                                TEST_EFFECT("{'name':'glow','type':'billboard'},{'name':'ship','type':'model'},"
+                                            "{'name':'clones','type':'clones','count':4,'delay':0.1},"
+                                            "{'name':'bolt','type':'ribbon','form':'beam'}"));
+    test_frames(&p, 15);
+    ag_effect flood = test_load(p.world, TEST_ONE("particles", "'bursts':[{'count':999}],'lifetime':9"));
+    ag_spawn(p.world, flood, &(ag_spawn_desc){.important = true});
+    test_frames(&p, 1);
+    ag_spawn(p.world, p.effect, NULL);
+    test_frames(&p, 30);
+    assert_int_equal(ag_get_stats(p.world).items, 400);
+    assert_true(test_count(&p, "glow") == 1 && test_count(&p, "ship") == 1 && test_count(&p, "clones") == 2);
+    assert_int_equal(test_draw(&p)->index_count, 16 * 6);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_particle_comes_as_soon_as_the_rate_is_above_0),
@@ -318,6 +350,8 @@ int main(void) {
         cmocka_unit_test(prewarming_is_like_having_waited),
         cmocka_unit_test(every_shape_is_filled_evenly),
         cmocka_unit_test(outward_speed_points_away_from_the_centre),
+        cmocka_unit_test(each_number_of_a_counts_range_is_equally_likely),
+        cmocka_unit_test(a_full_budget_hides_nothing_that_was_showing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

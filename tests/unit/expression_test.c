@@ -43,7 +43,9 @@ static bool build(const char *text, ag_expression *result, ag_error *error) {
                               {in[VELOCITY], in[VELOCITY + 1], in[VELOCITY + 2]},
                               in[SPEED],
                               {AG_ZERO, AG_ZERO, AG_ZERO},
-                              AG_ONE};
+                              AG_ONE,
+                              NULL,
+                              NULL};
     return ag_expression_build(&graph, &effect, &variables, text, result, error);
 }
 
@@ -270,8 +272,8 @@ static void random_and_noise(void **state) {
 
 static void dependencies_are_reported(void **state) {
     (void)state;
-    assert_int_equal(built("c1.y + power").reads, 1 << 5 | 1);
-    assert_true(built("c9.w").reads == (uint64_t)1 << 39);
+    assert_int_equal(built("c1.y + power").reads[0], 1 << 5 | 1);
+    assert_true(built("c9.w").reads[0] == (uint64_t)1 << 39);
     assert_true(built("2 * age").uses_clock);
     assert_false(built("speed * random").uses_clock);
     assert_true(built("speed * random").uses_random);

@@ -198,7 +198,12 @@ static void history_is_the_most_that_a_clone_lags(void **state) {
     walk(&p, 0, 299);
     test_set(&p, "c0.x", 1.4f);
     walk(&p, 300, 300);
-    assert_xs(&p, 180, 210);
+    assert_xs(&p, 179, 210);
+    /* The farthest waits at the oldest pose that is known, until it lags as far as it should. */
+    walk(&p, 301, 330);
+    assert_xs(&p, 179, 240);
+    walk(&p, 331, 400);
+    assert_xs(&p, 220, 310);
     test_play longer = test_start(TEST_ONE("clones", "'count':2,'delay':2"));
     walk(&longer, 0, 300);
     assert_xs(&longer, 60, 180);

@@ -307,7 +307,7 @@ static void a_null_world_does_nothing(void **state) {
     ag_pose pose;
     call_with_nulls(NULL, effect, instance, asset);
     call_with(NULL, instance);
-    const bool results[] = {ag_effect_load(NULL, TEST_EFFECT_2D, NULL).id,
+    const bool results[] = {ag_effect_load(NULL, TEST_EVERY_KIND_2D, NULL).id,
                             ag_effect_load_text(NULL, bytes, 2, NULL, NULL).id,
                             ag_effect_reload_text(NULL, effect, bytes, 2, NULL),
                             ag_reload_changed(NULL),

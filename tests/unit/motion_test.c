@@ -274,16 +274,22 @@ static void the_attractors_ball_stops_even_a_fast_particle(void **state) {
     }
 }
 
-static void expressions_read_the_pose_in_the_games_coordinates(void **state) {
+static void a_point_is_in_the_files_coordinates_until_the_game_sets_it(void **state) {
     (void)state;
-    test_play p = test_start_in(
-        ag_world_create(&(ag_world_desc){.y_down = true, .unit = 2}),
-        TEST_ONE("billboard", "'position':{'bind':'position + vec3(10 * facing, 4, 0)','mode':'replace'}"));
+    test_play p =
+        test_start_in(ag_world_create(&(ag_world_desc){.y_down = true, .unit = 2}),
+                      "{'version':1,'constants':{'arm':{'register':'c0.xy','default':[10,4]},"
+                      "'reach':{'register':'c1.x','default':1}},'elements':[{'name':'e','type':'billboard',"
+                      "'position':{'bind':'position.xy + reach * arm * vec2(facing, 1)','mode':'replace'}}]}");
     test_step_to(&p, 0, 100, 50);
-    assert_xy(test_sprite(&p, NULL, 0).position, 110, 54, 1e-4);
+    assert_xy(test_sprite(&p, NULL, 0).position, 120, 42, 1e-4);
     p.pose.scale[0] = -3;
+    test_set(&p, "reach", 2);
     test_step(&p, 0);
-    assert_xy(test_sprite(&p, NULL, 0).position, 90, 54, 1e-4);
+    assert_xy(test_sprite(&p, NULL, 0).position, 60, 34, 1e-4);
+    test_set(&p, "arm", 10, 4);
+    test_step(&p, 0);
+    assert_xy(test_sprite(&p, NULL, 0).position, 80, 58, 1e-4);
     test_end(&p);
 }
 
@@ -305,7 +311,7 @@ int main(void) {
         cmocka_unit_test(a_dropped_particle_bounces_to_its_height_and_comes_to_rest),
         cmocka_unit_test(a_bound_plane_kills),
         cmocka_unit_test(the_attractors_ball_stops_even_a_fast_particle),
-        cmocka_unit_test(expressions_read_the_pose_in_the_games_coordinates),
+        cmocka_unit_test(a_point_is_in_the_files_coordinates_until_the_game_sets_it),
         cmocka_unit_test(no_particle_is_seen_outside_a_box_of_planes),
         cmocka_unit_test(the_game_is_asked_in_batches_and_in_its_own_coordinates),
     };

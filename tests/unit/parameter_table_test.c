@@ -1,5 +1,5 @@
-/* For every parameter, kind and mode, binding gives the same output as writing the resolved value. A row whose
- * value makes no difference in its set-up fails too: give it an entry in `setups`. */
+/* Walks every parameter of every kind: with bindings, with ranges, and with a constant that eases after an hour. A row
+ * whose value makes no difference in its set-up fails too: give it an entry in `setups`. */
 #include "art.h"
 #include "play.h"
 
@@ -87,19 +87,27 @@ static text element_keys(const ag_param_info *param, ag_kind kind, const char *v
     return out;
 }
 
-static test_play start(const ag_param_info *param, ag_kind kind, const char *value, const float bound[4]) {
+/* `more` is keys that end with a comma. */
+static test_play start_with(const ag_param_info *param, ag_kind kind, const char *value, const float bound[4],
+                            const char *more, uint32_t seed) {
     const char *keys = setup_for(param, kind).keys;
     bool needs_3d = strcmp(param->section, "3D") == 0 || width_of(param) == 3;
     test_play p = test_start_in(scratch_world((ag_world_desc){0}),
-                                "{'version':1,'dimensions':%d,'elements':[{'name':'e','type':'%s',%s%s%s}]}",
-                                needs_3d ? 3 : 2, ag_get_vocabulary()->kinds[kind], keys, keys[0] ? "," : "",
+                                "{'version':1,'dimensions':%d,'elements':[{'name':'e','type':'%s',%s%s%s%s}]}",
+                                needs_3d ? 3 : 2, ag_get_vocabulary()->kinds[kind], more, keys, keys[0] ? "," : "",
                                 element_keys(param, kind, value).chars);
+    ag_destroy(p.world, p.instance);
+    p.instance = ag_spawn(p.world, p.effect, &(ag_spawn_desc){.seed = seed, .keep = true});
     test_set_values(&p, "c7", bound, 4);
     /* An unseen neighbour with another value shares the element's columns. */
     ag_constant_value other = {ag_register(7), {2 * bound[0], 2 * bound[1], 2 * bound[2], 2 * bound[3]}};
     if (strstr(value, "bind"))
         ag_spawn(p.world, p.effect, &(ag_spawn_desc){.constants = &other, .constant_count = 1, .group = 1});
     return p;
+}
+
+static test_play start(const ag_param_info *param, ag_kind kind, const char *value, const float bound[4]) {
+    return start_with(param, kind, value, bound, "", 1);
 }
 
 static double sum_of_events(const test_play *p) {
@@ -112,15 +120,19 @@ static double sum_of_events(const test_play *p) {
     return sum;
 }
 
-/* The largest difference while both instances speed up along a curve. Ends them. */
-static double compare(test_play a, test_play b) {
+/* The largest difference while both instances speed up along a curve. Ends them. If `eased` is not NULL, the first
+ * one's register grows from there by a hundred-thousandth in each update. */
+static double compare_easing(test_play a, test_play b, double dt, const float *eased) {
     ag_camera camera = ag_camera_2d(-999, 999, -999, 999);
     camera.hidden_groups = 2;
     a.camera = b.camera = &camera;
     double largest = 0;
     for (int frame = 0; frame < 16; frame++) {
-        test_step_to(&a, 1 / 24.0, frame * frame / 8.0, -frame / 4.0);
-        test_step_to(&b, 1 / 24.0, frame * frame / 8.0, -frame / 4.0);
+        float grown = 1 + 1e-5f * (float)frame;
+        if (eased)
+            test_set(&a, "c7", eased[0] * grown, eased[1] * grown, eased[2] * grown, eased[3] * grown);
+        test_step_to(&a, dt, frame * frame / 8.0, -frame / 4.0);
+        test_step_to(&b, dt, frame * frame / 8.0, -frame / 4.0);
         largest =
             fmax(largest, test_difference(test_draw(&a), test_draw(&b)) + fabs(sum_of_events(&a) - sum_of_events(&b)));
     }
@@ -129,13 +141,28 @@ static double compare(test_play a, test_play b) {
     return largest;
 }
 
-/* Returns how many checks failed. */
-static int check(const ag_param_info *param, ag_kind kind, const char *mode) {
+static double compare(test_play a, test_play b) {
+    return compare_easing(a, b, 1 / 24.0, NULL);
+}
+
+static bool is_among(const ag_param_info *param, const char *names) {
+    char word[64];
+    snprintf(word, sizeof word, " %s ", param->name);
+    return strstr(names, word) != NULL;
+}
+
+static void spread_values(float first, float step, float values[4]) {
+    for (int i = 0; i < 4; i++)
+        values[i] = first * (1 + (float)i * step);
+}
+
+/* Each check returns how many failed. */
+static int check_mode(const ag_param_info *param, ag_kind kind, const char *mode) {
     setup values = setup_for(param, kind);
     float base[4], bound[4], resolved[4];
+    spread_values(values.base, 1 / 4.0f, base);
+    spread_values(values.bound, -1 / 8.0f, bound);
     for (int i = 0; i < 4; i++) {
-        base[i] = values.base * (1 + (float)i / 4);
-        bound[i] = values.bound * (1 - (float)i / 8);
         resolved[i] = mode[0] == 'a' ? base[i] + bound[i] : mode[0] == 'm' ? base[i] * bound[i] : bound[i];
         resolved[i] = fminf(fmaxf(resolved[i], param->min), param->max);
     }
@@ -154,26 +181,128 @@ static int check(const ag_param_info *param, ag_kind kind, const char *mode) {
     return 1;
 }
 
-static void binding_equals_writing_the_resolved_value(void **state) {
-    (void)state;
+static int check_bindings(const ag_param_info *param, ag_kind kind) {
+    int failures = 0;
+    for (const char *const *mode = ag_get_vocabulary()->modes; *mode; mode++)
+        failures += check_mode(param, kind, *mode);
+    return failures;
+}
+
+/* If anything is a rate times an hour, the slightest change of it is a jump. */
+static int check_easing(const ag_param_info *param, ag_kind kind) {
+    bool ages = kind == AG_KIND_PARTICLES || kind == AG_KIND_AFTERIMAGE;
+    const char *more =
+        ages && is_among(param, " drift spin tumble uv_scroll fps ") ? "'duration':0.1,'lifetime':1e4," : "";
+    float value[4];
+    spread_values(setup_for(param, kind).base * 1.07f, 1 / 4.0f, value);
+    test_play twins[2];
+    for (int i = 0; i < 2; i++) {
+        twins[i] = start_with(param, kind, "{'bind':'c7','mode':'replace'}", value, more, 1);
+        test_step(&twins[i], 0);
+        test_step(&twins[i], 3600.013);
+    }
+    double jump = compare_easing(twins[0], twins[1], 0.0419, value);
+    if (jump < (is_among(param, " snap ") ? 1.1 * value[0] : 0.02)) /* a grid moves things by whole steps */
+        return 0;
+    print_error("%s %s: jumps by %g\n", ag_get_vocabulary()->kinds[kind], param->name, jump);
+    return 1;
+}
+
+static text range_of(const ag_param_info *param, ag_kind kind) {
+    float low[4], high[4];
+    setup values = setup_for(param, kind);
+    bool is_whole = param->type == AG_TYPE_COUNT, is_switch = param->type == AG_TYPE_SWITCH;
+    spread_values(is_switch ? 0 : values.base, 1 / 4.0f, low);
+    spread_values(is_switch ? 1 : values.base * (is_whole ? 4 : 3), 1 / 4.0f, high);
+    for (int i = 0; i < 4; i++)
+        high[i] = fminf(high[i], param->max);
+    text out;
+    snprintf(out.chars, sizeof out.chars, "{'min':%.200s,'max':%.200s}", literal(param, low).chars,
+             literal(param, high).chars);
+    return out;
+}
+
+/* What a range gives an instance that has had its first update. */
+static ag_param_state draw_of(test_play p, const ag_param_info *param, int entry) {
+    ag_param_state state;
+    test_step(&p, 0);
+    assert_true(ag_inspect_param(p.world, p.instance, 0, param, entry, &state));
+    test_end(&p);
+    return state;
+}
+
+/* A range follows the seed. One that is drawn for the whole instance plays as its draw would if it were written. */
+static int check_range(const ag_param_info *param, ag_kind kind) {
+    const float unused[4] = {0};
+    text range = range_of(param, kind);
+    bool for_each_birth = is_among(param, " interval value ") || (param->list && is_among(param, " count "));
+    bool is_whole_instance = param->when <= AG_WHEN_INSTANCE && !for_each_birth && kind != AG_KIND_CUE;
+    float first = draw_of(start(param, kind, range.chars, unused), param, 0).value[0];
+    bool follows_seed = false;
+    double to_written = 0;
+    for (uint32_t seed = 2; seed <= 9 && (!follows_seed || (is_whole_instance && seed <= 4)); seed++) {
+        ag_param_state drawn = draw_of(start_with(param, kind, range.chars, unused, "", seed), param, 0);
+        follows_seed |= drawn.value[0] != first;
+        if (is_whole_instance)
+            to_written =
+                fmax(to_written, compare(start_with(param, kind, range.chars, unused, "", seed),
+                                         start_with(param, kind, literal(param, drawn.value).chars, unused, "", seed)));
+    }
+    bool has_own_entries = true;
+    for (int entry = 1; param->list && entry < 6; entry++) {
+        char list[4096] = "";
+        for (int i = 0; i < 6; i++)
+            snprintf(list + strlen(list), sizeof list - strlen(list), "%s{'%s':%s}", i ? "," : "", param->name,
+                     range.chars);
+        const char *format = TEST_ONE("particles", "'%s':[%s]");
+        has_own_entries = draw_of(test_start(format, param->list, list), param, entry).value[0] !=
+                          draw_of(test_start(format, param->list, list), param, 0).value[0];
+        if (has_own_entries)
+            break;
+    }
+    if (follows_seed && has_own_entries && to_written < 1e-3)
+        return 0;
+    print_error("%s %s: follows the seed %d, entries differ %d, %g from the written value\n",
+                ag_get_vocabulary()->kinds[kind], param->name, follows_seed, has_own_entries, to_written);
+    return 1;
+}
+
+static void walk_the_table(int (*check)(const ag_param_info *param, ag_kind kind)) {
     test_write_json("tint.glsl", "/* The core reads a snippet, and never compiles it. */");
     int checks = 0, failures = 0;
     for (int row = 0; ag_param_at(row); row++) {
         const ag_param_info *param = ag_param_at(row);
         for (int kind = 0; kind < AG_KIND_COUNT && param->when != AG_WHEN_LOAD; kind++) {
-            for (const char *const *mode = ag_get_vocabulary()->modes; *mode && param->kinds >> kind & 1; mode++) {
-                failures += check(param, (ag_kind)kind, *mode);
+            if (param->kinds >> kind & 1) {
+                failures += check(param, (ag_kind)kind);
                 checks++;
             }
         }
     }
-    assert_true(checks > 500);
+    assert_true(checks > 166);
     assert_int_equal(failures, 0);
+}
+
+static void binding_equals_writing_the_resolved_value(void **state) {
+    (void)state;
+    walk_the_table(check_bindings);
+}
+
+static void nothing_jumps_when_a_constant_eases_after_an_hour(void **state) {
+    (void)state;
+    walk_the_table(check_easing);
+}
+
+static void every_range_has_a_draw_of_its_own_from_the_seed(void **state) {
+    (void)state;
+    walk_the_table(check_range);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(binding_equals_writing_the_resolved_value),
+        cmocka_unit_test(nothing_jumps_when_a_constant_eases_after_an_hour),
+        cmocka_unit_test(every_range_has_a_draw_of_its_own_from_the_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

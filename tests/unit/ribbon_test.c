@@ -298,6 +298,34 @@ static void a_texture_stays_straight_across_a_sword(void **state) {
     test_end(&p);
 }
 
+static void a_trail_is_split_where_its_order_changes(void **state) {
+    (void)state;
+    for (int jog = 0; jog < 2; jog++) {
+        test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':8"));
+        for (int step = -30; step <= 30; step++) {
+            p.pose.order = step < -10 ? 3.0f : step < 10 ? 1.0f : 2.0f;
+            test_step_to(&p, TEST_FRAME, step, jog * trunc(step / 4.0));
+        }
+        const ag_draw_list *list = test_draw(&p);
+        const double starts[] = {-10, 10, -30};
+        assert_int_equal(list->run_count, 3);
+        for (int i = 0; i < 3; i++) {
+            ag_draw_list piece = {.vertices = list->vertices,
+                                  .indices = list->indices + list->runs[i].first,
+                                  .index_count = list->runs[i].count};
+            assert_near(list->runs[i].order, i + 1, 0);
+            for (int x = -29; x < 30; x += 2)
+                assert_int_equal(layers_at(&piece, x, jog * x / 4.0, NULL), x > starts[i] && x < starts[i] + 20);
+        }
+        for (int x = -29; x < 30; x++) {
+            double uv[2];
+            assert_int_equal(layers_at(list, x, jog * x / 4.0, uv), 1);
+            assert_near(uv[0], (30 - x) / 60.0, 0.01);
+        }
+        test_end(&p);
+    }
+}
+
 static void a_sword_sweeps_a_ring_at_any_frame_rate(void **state) {
     (void)state;
     const int steps[] = {4, 30};
@@ -511,6 +539,7 @@ int main(void) {
         cmocka_unit_test(a_circle_narrower_than_the_width_is_an_even_disc),
         cmocka_unit_test(a_texture_stays_straight_along_a_taper),
         cmocka_unit_test(a_texture_stays_straight_across_a_sword),
+        cmocka_unit_test(a_trail_is_split_where_its_order_changes),
         cmocka_unit_test(wide_lightning_does_not_fold),
         cmocka_unit_test(a_wide_trail_that_turns_from_or_past_the_camera_does_not_fold),
         cmocka_unit_test(a_sword_sweeps_a_ring_at_any_frame_rate),

@@ -346,7 +346,7 @@ static void an_unloaded_effect_takes_only_its_own_instances(void **state) {
         play(world, &match, 5);
         snapshot saved = save(world);
         ag_effect_unload(world, match.effects[0]);
-        ag_effect successor = ag_effect_load(world, TEST_EFFECT_2D, NULL);
+        ag_effect successor = ag_effect_load(world, TEST_EVERY_KIND_2D, NULL);
         if (i == 1) {
             ag_spawn(world, successor, NULL);
             listen(world, WINDOW);

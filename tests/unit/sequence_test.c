@@ -143,8 +143,8 @@ static void play_sequence(player *p, uint32_t seed) {
 
 static void any_sequence_keeps_the_world_whole(void **state) {
     (void)state;
-    player p = {.texts = {test_read(TEST_EFFECT_2D, NULL), test_read(TEST_EFFECT_3D, NULL), test_json(versions[0]),
-                          test_json(versions[1]), test_json(versions[2])}};
+    player p = {.texts = {test_read(TEST_EVERY_KIND_2D, NULL), test_read(TEST_EVERY_KIND_3D, NULL),
+                          test_json(versions[0]), test_json(versions[1]), test_json(versions[2])}};
     for (int seed = 0; seed < sequences; seed++) {
         print_message("seed %d\n", seed);
         play_sequence(&p, (uint32_t)seed);

@@ -378,11 +378,11 @@ static void steady_play_allocates_nothing(void **state) {
     ag_camera camera = ag_camera_2d(-999, 999, -999, 999);
     p.camera = &camera;
     uint64_t settled = 0;
-    for (int frame = 0; frame < 1500; frame++) {
+    for (int frame = 0; frame < 3000; frame++) {
         ag_spawn(world, puff, NULL);
         test_step_to(&p, TEST_FRAME, 50 * cos(frame * 0.1), 50 * sin(frame * 0.1));
         assert_true(test_count(&p, NULL) >= 20);
-        if (frame == 600)
+        if (frame == 1500)
             settled = ag_get_stats(world).allocations;
     }
     assert_int_equal(ag_get_stats(world).allocations, settled);

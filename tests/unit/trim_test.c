@@ -64,7 +64,7 @@ static void a_crowd_leaves_nothing_behind(void **state) {
     static ag_instance crowd[CROWD];
     for (int survives = 0; survives < 2; survives++) {
         ag_world *world = test_match_world((ag_world_desc){0});
-        ag_effect effect = ag_effect_load(world, TEST_EFFECT_2D, NULL);
+        ag_effect effect = ag_effect_load(world, TEST_EVERY_KIND_2D, NULL);
         size_t before = held(world);
         for (int i = 0; i < CROWD; i++)
             crowd[i] = ag_spawn(world, effect, NULL);

@@ -1,0 +1,174 @@
+/* Particles that are born at a parent's particles. What each of those has emitted in flight is kept in its own row. */
+#include "elements/particle_streams.h"
+#include "elements/particles.h"
+
+/* The words that a sub-emitter in flight keeps with each of its parent's particles. */
+enum {
+    BORN,
+    OWED,             /* a double */
+    FIRED = OWED + 2, /* a bit for each burst */
+    MOST_WORDS = FIRED + AG_MAX_BURSTS / 32
+};
+
+static int count_words(const ag_element *child) {
+    bool in_flight = child->def->kind == AG_KIND_PARTICLES && ag_choice(child, AG_ON) == AG_ON_FLIGHT;
+    return in_flight ? FIRED + ag_groups(ag_choice(child, AG_BURSTS)) : 0;
+}
+
+static uint32_t identity_of(const ag_element *child, int word) {
+    return ag_hash_pair(child->name_hash, (uint32_t)word);
+}
+
+void ag_keep_for_sub_emitters(ag_builder *builder) {
+    for (const ag_element *child = builder->element->first_child; child; child = child->next_sibling) {
+        for (int word = 0; word < count_words(child); word++) {
+            ag_latch *added = AG_PUSH(builder->sim->memory, builder->latches.list);
+            if (added)
+                *added = (ag_latch){.identity = identity_of(child, word)};
+            else
+                builder->graph->failed = true;
+        }
+    }
+}
+
+typedef struct answering {
+    ag_emission emission;
+    const ag_trigger *triggers;
+    ag_word *words[MOST_WORDS]; /* columns of the parent's pool */
+} answering;
+
+/* Holds room for a birth `ago` ticks before the end of the update, which is negative for a delay. */
+static void expect_birth(answering *a, const ag_trigger *trigger, uint32_t key, ag_ticks ago) {
+    ag_sim *sim = a->emission.work->sim;
+    ag_sort_entry *entry = AG_PUSH(sim->memory, sim->nursery.expected);
+    if (!entry) {
+        sim->dropped_items++;
+        return;
+    }
+    *entry = (ag_sort_entry){(uint64_t)ago, (int)(trigger - a->triggers), (ag_word){.bits = key}.whole};
+    sim->items++;
+    a->emission.emitter->alive++;
+}
+
+static bool emits_at(const ag_emission *e, ag_ticks ago) {
+    return ag_planned(e->work, AG_PLAN_ENABLED, e->row) > 0 &&
+           ag_time_at(&e->work->instances[e->row], e->emitter, ago) >= 0;
+}
+
+static void expect_burst(answering *a, const ag_trigger *trigger, uint32_t key, int burst, ag_ticks ago) {
+    key = ag_hash_pair(~key, (uint32_t)burst);
+    for (int i = ag_allow(&a->emission, ag_burst_size(&a->emission, burst, key)); i > 0; i--)
+        expect_birth(a, trigger, ag_hash_pair(key, (uint32_t)i), ago);
+}
+
+static void answer_event(answering *a, const ag_trigger *trigger, uint32_t key) {
+    ag_emission *e = &a->emission;
+    for (int burst = 0; burst < e->burst_count && emits_at(e, trigger->ago); burst++)
+        expect_burst(a, trigger, key, burst, trigger->ago - ag_burst_ticks(e, burst, AG_PLAN_TIME));
+}
+
+/* The window is on the parent particle's age, as a burst's `time` then is. */
+static void answer_flight(answering *a, const ag_trigger *flight, uint32_t key, float rate) {
+    ag_emission *e = &a->emission;
+    ag_window window = {.from = flight->age - flight->flown + 1, .to = flight->age, .end = flight->age + flight->ago};
+    int row = flight->row;
+    ag_word halves[2] = {a->words[OWED][row], a->words[OWED + 1][row]};
+    double owed;
+    ag_stream s;
+    memcpy(&owed, halves, sizeof owed);
+    bool flows = rate > 0 && ag_planned(e->work, AG_PLAN_ENABLED, e->row) > 0 &&
+                 ag_find_flow(e, &window, ag_pace_of(e, rate), &owed, &a->words[BORN][row].bits, &s);
+    memcpy(halves, &owed, sizeof owed);
+    a->words[OWED][row] = halves[0];
+    a->words[OWED + 1][row] = halves[1];
+    for (; flows && s.next < s.end; s.next++) {
+        ag_ticks ago = window.end - AG_MIN(ag_firing_time(&s), window.to);
+        if (emits_at(e, ago) && ag_allow(e, 1))
+            expect_birth(a, flight, ag_hash_pair(key, s.number + (uint32_t)s.next), ago);
+    }
+    for (int burst = 0; burst < e->burst_count; burst++) {
+        uint32_t *fired = &a->words[FIRED + burst / 32][row].bits, bit = 1u << burst % 32;
+        ag_ticks time = ag_burst_ticks(e, burst, AG_PLAN_TIME), ago = window.end - ag_when_due(&window, time);
+        if (*fired & bit || time > window.to)
+            continue;
+        *fired |= bit;
+        if (emits_at(e, ago) && (time >= window.from || !e->emitter->joining))
+            expect_burst(a, flight, key, burst, ago);
+    }
+}
+
+/* The rate in the middle of each flight. */
+static void find_rates(ag_work *work, const ag_trigger *flights, int count, ag_word *rates) {
+    ag_word owners[AG_CHUNK + AG_WIDEST] = {{0}};
+    for (int i = 0; i < count; i++) {
+        int row = owners[i].whole = flights[i].owner;
+        const ag_emitter *emitter = &work->element->emitters[row];
+        rates[i].real = ag_planned(work, AG_PLAN_RATE, row);
+        if (!ag_rate_varies(work))
+            continue;
+        ag_ticks time = ag_time_at(&work->instances[row], emitter, flights[i].ago + flights[i].flown / 2);
+        rates[i].real = ag_in_epoch(emitter, time >= 0 ? time : AG_MIN(emitter->time, emitter->duration));
+    }
+    if (ag_rate_varies(work))
+        ag_sample_rates(work, (ag_operand){owners, -1}, rates, count);
+}
+
+static void answer_flights(answering *a, int count) {
+    ag_work *work = a->emission.work;
+    ag_pool *pool = &work->element->parent->pool;
+    int place = 0;
+    while (pool->columns[place].identity != identity_of(work->element, 0))
+        place++;
+    for (int word = 0; word < count_words(work->element); word++)
+        a->words[word] = ag_pool_write(pool, place + word);
+    for (int first = 0; first < count; first += AG_CHUNK) {
+        ag_word rates[AG_CHUNK + AG_WIDEST] = {{0}};
+        const ag_trigger *flights = a->triggers + first;
+        int rows = AG_MIN(AG_CHUNK, count - first);
+        find_rates(work, flights, rows, rates);
+        for (int i = 0; i < rows; i++) {
+            ag_choose_emitter(&a->emission, flights[i].owner);
+            answer_flight(a, &flights[i], ag_hash_pair(a->emission.emitter->key, flights[i].key), rates[i].real);
+        }
+    }
+}
+
+/* Oldest first, so that the order in which they overlap does not depend on the frame rate. */
+static void give_birth(ag_work *work, const ag_trigger *triggers) {
+    ag_nursery *nursery = &work->sim->nursery;
+    ag_ticks oldest = 0;
+    for (int i = 0; i < nursery->expected.count; i++)
+        oldest = AG_MAX(oldest, (ag_ticks)nursery->expected.data[i].key);
+    for (int i = 0; i < nursery->expected.count; i++)
+        nursery->expected.data[i].key = (uint64_t)oldest - nursery->expected.data[i].key;
+    bool sorted = ag_sort(work->sim->memory, &nursery->expected, &nursery->spare);
+    for (int i = 0; i < nursery->expected.count; i++) {
+        const ag_sort_entry *entry = &nursery->expected.data[i];
+        const ag_trigger *trigger = &triggers[entry->source];
+        const ag_instance_state *instance = &work->instances[trigger->owner];
+        ag_emitter *emitter = &work->element->emitters[trigger->owner];
+        work->sim->items--;
+        emitter->alive--;
+        work->sim->dropped_items += !sorted;
+        if (!sorted)
+            continue;
+        ag_ticks ago = oldest - (ag_ticks)entry->key, time = AG_MAX(ag_time_at(instance, emitter, ago), 0);
+        ag_birth birth = ag_add_birth(work, trigger->owner, (uint32_t)entry->index, ago, time);
+        ag_place_birth_at(work, birth, trigger->owner, ago);
+        ag_place_birth_by(birth, trigger, AG_MAX(ago - trigger->ago, 0));
+    }
+    nursery->expected.count = 0;
+}
+
+void ag_emit_from_parent(ag_work *work) {
+    int on = ag_choice(work->element, AG_ON), count = work->element->parent->triggers[on].count;
+    answering a = {.emission = {.work = work, .burst_count = ag_choice(work->element, AG_BURSTS)},
+                   .triggers = work->element->parent->triggers[on].data};
+    if (on == AG_ON_FLIGHT && count > 0)
+        answer_flights(&a, count);
+    for (int i = 0; on != AG_ON_FLIGHT && i < count; i++) {
+        ag_choose_emitter(&a.emission, a.triggers[i].owner);
+        answer_event(&a, &a.triggers[i], ag_hash_pair(a.emission.emitter->key, a.triggers[i].key));
+    }
+    give_birth(work, a.triggers);
+}
