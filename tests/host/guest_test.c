@@ -208,6 +208,7 @@ static void bad_arguments_are_harmless(void **unused) {
     test_stage *stage = scene_create((ag_allocator){0});
     assert_null(ag_gl_create(NULL, test_gl_loader, NULL));
     assert_null(ag_gl_create(stage->world, NULL, NULL));
+    assert_int_equal(stage->error_count, 1);
     assert_false(ag_gl_prepare(NULL, NULL));
     ag_gl_draw(NULL, ag_build_draw_list(stage->world, NULL));
     ag_gl_draw(stage->gl, NULL);
@@ -216,7 +217,7 @@ static void bad_arguments_are_harmless(void **unused) {
     test_stage_draw(stage);
     assert_false(ag_gl_prepare(stage->gl, &error));
     assert_contains(error.text, "not a texture of this GL context");
-    assert_int_equal(stage->error_count, 1);
+    assert_int_equal(stage->error_count, 2);
     test_stage_destroy(stage);
 }
 
