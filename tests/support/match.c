@@ -25,7 +25,8 @@ uint64_t test_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
 static uint64_t hash_run(uint64_t hash, const ag_draw_list *list, const ag_run *run) {
     const int64_t fields[] = {run->kind,       run->first,   run->count,  run->axes,       run->blend,
                               run->texture.id, run->mesh.id, run->smooth, run->depth_test, run->depth_write};
-    hash = test_hash_bytes(hash, fields, sizeof fields);
+    const int64_t shading[] = {run->plain, run->shader.id, run->shader_texture.id};
+    hash = test_hash_bytes(test_hash_bytes(hash, fields, sizeof fields), shading, sizeof shading);
     hash = test_hash_bytes(hash, &run->order, sizeof run->order);
     if (run->kind != AG_RUN_STRIPS && run->axes == AG_AXES_DETAIL)
         hash = test_hash_bytes(hash, list->details + run->first, (size_t)run->count * sizeof *list->details);

@@ -13,9 +13,9 @@
 #endif
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
-#define MATCH_HASH UINT64_C(0xd174ad0be177fdba)
-#define FLIPPED_MATCH_HASH UINT64_C(0x6ea262031e29708e)
-#define CROWD_HASH UINT64_C(0x0b5d5fc98c804905)
+#define MATCH_HASH UINT64_C(0x49c942ab335ababf)
+#define FLIPPED_MATCH_HASH UINT64_C(0x6554723b87665e3f)
+#define CROWD_HASH UINT64_C(0x4dd05814476fc8dc)
 
 static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_EIGHT, AG_LANES_FOUR, AG_LANES_PLAIN};
 
