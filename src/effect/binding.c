@@ -51,7 +51,7 @@ static void find_game_registers(const ag_scope *scope, ag_node registers[AG_COMP
     }
 }
 
-/* A point is in the game's coordinates once the game has set something that it reads, and until then in the file's. */
+/* A point is in the game's coordinates once the game has set a place that it reads, and until then in the file's. */
 static ag_expression build_point(const ag_scope *scope, const ag_param *param) {
     ag_graph *graph = scope->graph;
     ag_node registers[AG_COMPONENT_COUNT];
@@ -65,7 +65,8 @@ static ag_expression build_point(const ag_scope *scope, const ag_param *param) {
     for (int axis = 0; axis < point.width; axis++) {
         int from = in_file.width == 1 ? 0 : axis;
         ag_node converted = ag_op2(graph, AG_OP_DIV, in_game.nodes[from], ag_number(graph, scope->to_game[axis]));
-        point.nodes[axis] = ag_select(graph, is_set(graph, in_file.reads[from]), converted, in_file.nodes[from]);
+        point.nodes[axis] =
+            ag_select(graph, is_set(graph, in_file.reads[from] & in_file.places), converted, in_file.nodes[from]);
     }
     return point;
 }

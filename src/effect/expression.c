@@ -15,7 +15,7 @@ enum {
 /* Which register components each of an operand's components depends on. */
 typedef struct term {
     ag_quantity value;
-    uint64_t reads[4];
+    uint64_t reads[4], places;
 } term;
 
 typedef struct parser {
@@ -144,7 +144,7 @@ static term components(const parser *parse, int first, int count) {
     term found = {.value.width = count};
     for (int i = 0; i < count; i++) {
         found.value.nodes[i] = given ? given[first + i] : ag_register_leaf(parse->graph, first + i);
-        found.reads[i] = (uint64_t)1 << (first + i);
+        found.places |= found.reads[i] = (uint64_t)1 << (first + i);
     }
     return found;
 }
@@ -156,12 +156,16 @@ static uint64_t all_reads(const term *of) {
 /* `result` may be one of the arguments. */
 static bool apply(parser *parse, const char *where, const char *name, const term *arguments, int count, term *result) {
     ag_quantity values[AG_MAX_ARGUMENTS];
-    uint64_t reads = 0;
+    uint64_t reads = 0, places = 0;
+    bool scales_vector = false;
+    for (int i = 0; i < count; i++)
+        scales_vector |= arguments[i].value.width > 1 && ag_function_named(name)->fit == AG_FIT_EACH;
     for (int i = 0; i < count; i++) {
         values[i] = arguments[i].value;
         reads |= all_reads(&arguments[i]);
+        places |= scales_vector && values[i].width == 1 ? 0 : arguments[i].places;
     }
-    *result = (term){.reads = {reads, reads, reads, reads}};
+    *result = (term){.reads = {reads, reads, reads, reads}, .places = places};
     return ag_function_apply(parse->graph, parse->variables, ag_function_named(name), values, count, &result->value,
                              parse->error) ||
            place_error(parse, where);
@@ -327,7 +331,7 @@ static bool parse_postfix(parser *parse, term *result) {
         return false;
     for (const char *start = next(parse); take(parse, '.') || take(parse, '['); start = next(parse)) {
         int indices[4] = {0};
-        term picked = {.value.width = parse_picks(parse, *start == '[', indices)};
+        term picked = {.value.width = parse_picks(parse, *start == '[', indices), .places = result->places};
         if (picked.value.width == 0)
             return false;
         for (int i = 0; i < picked.value.width; i++) {
@@ -437,5 +441,6 @@ bool ag_expression_build(ag_graph *graph, const ag_effect_def *effect, const ag_
     result->width = whole.value.width;
     memcpy(result->nodes, whole.value.nodes, sizeof(ag_node) * (size_t)result->width);
     memcpy(result->reads, whole.reads, sizeof result->reads);
+    result->places = whole.places;
     return true;
 }

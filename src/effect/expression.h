@@ -31,6 +31,7 @@ typedef struct ag_expression {
     ag_node nodes[4]; /* always finite */
     int width;
     uint64_t reads[4]; /* for each of `nodes`; bit n: register component n */
+    uint64_t places;   /* the components that are not merely numbers which scale, mix or choose vectors */
     bool uses_clock;   /* `time`, `age`, `life` or `integral` */
     bool uses_random;
 } ag_expression;

@@ -19,15 +19,15 @@ ag_scope ag_instance_at(const ag_builder *builder, ag_node time) {
     return scope;
 }
 
-ag_scope ag_instance_midway(const ag_builder *builder) {
+ag_scope ag_instance_before(const ag_builder *builder, float share) {
     ag_graph *graph = builder->graph;
     ag_node time = builder->instance.variables.time;
-    ag_node half_step = ag_in_seconds(graph, ag_times(graph, AG_INSTANCE_LEAF(builder, step), 0.5f));
-    return ag_instance_at(builder, ag_sub(graph, time, ag_op2(graph, AG_OP_MIN, half_step, time)));
+    ag_node back = ag_in_seconds(graph, ag_times(graph, AG_INSTANCE_LEAF(builder, step), share));
+    return ag_instance_at(builder, ag_sub(graph, time, ag_op2(graph, AG_OP_MIN, back, time)));
 }
 
 ag_node ag_get_integral(ag_builder *builder, const ag_scope *scope, ag_param_id id) {
-    ag_scope midway = ag_instance_midway(builder);
+    ag_scope midway = ag_instance_before(builder, 0.5f);
     return ag_integral(builder->graph, &builder->paces, ag_get_number(builder, &midway, id), scope->variables.time);
 }
 

@@ -76,8 +76,8 @@ static inline ag_node ag_global_leaf(const ag_builder *builder, ag_global global
 /* The scope of a whole instance, at some time on the element's clock. */
 ag_scope ag_instance_at(const ag_builder *builder, ag_node time);
 
-/* The same in the middle of the update, where a sample sums a slope exactly. */
-ag_scope ag_instance_midway(const ag_builder *builder);
+/* The same a share of the update before its end. A sample in the middle sums a slope exactly. */
+ag_scope ag_instance_before(const ag_builder *builder, float share);
 
 /* A parameter that is a pace, summed over the element's clock up to the scope's time. */
 ag_node ag_get_integral(ag_builder *builder, const ag_scope *scope, ag_param_id id);

@@ -14,7 +14,7 @@ static ag_scope earlier_scope(const ag_builder *builder, ag_node back) {
 }
 
 static void build_whole_update(ag_builder *builder) {
-    ag_variables *then = &builder->mid_step.variables, midway = ag_instance_midway(builder).variables;
+    ag_variables *then = &builder->mid_step.variables, midway = ag_instance_before(builder, 0.5f).variables;
     const ag_variables *element = &builder->instance.variables;
     builder->step_seconds = ag_in_seconds(builder->graph, AG_INSTANCE_LEAF(builder, step));
     then->time = midway.time;

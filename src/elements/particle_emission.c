@@ -2,14 +2,27 @@
 #include "elements/particle_streams.h"
 #include "elements/particles.h"
 
+/* 0 while the element is not enabled. */
+static ag_node rate_in(ag_builder *builder, ag_scope *scope) {
+    ag_node enabled = ag_get_number(builder, scope, AG_ENABLED);
+    return ag_select(builder->graph, enabled, ag_get_number(builder, scope, AG_RATE), AG_ZERO);
+}
+
+/* The mean over the update, from the middle of each half. */
+static ag_node mean_rate(ag_builder *builder) {
+    ag_scope early = ag_instance_before(builder, 0.75f), late = ag_instance_before(builder, 0.25f);
+    ag_node first = rate_in(builder, &early), second = rate_in(builder, &late);
+    return first == second ? first : ag_times(builder->graph, ag_add(builder->graph, first, second), 0.5f);
+}
+
 void ag_plan_emission(ag_builder *builder) {
-    ag_scope any_time = ag_instance_at(builder, builder->birth.variables.time), midway = ag_instance_midway(builder);
-    ag_node pace = ag_get_number(builder, &any_time, AG_RATE);
+    ag_scope any_time = ag_instance_at(builder, builder->birth.variables.time);
+    ag_node pace = rate_in(builder, &any_time);
     builder->pace = any_time.uses_clock ? pace : AG_ZERO;
     builder->recipe->burst_count = builder->element->parent ? 0 : ag_choice(builder->element, AG_BURSTS);
-    ag_node rate = ag_get_number(builder, &midway, AG_RATE);
+    ag_node rate = ag_get_number(builder, &builder->instance, AG_RATE);
     ag_node distance_rate = ag_get_number(builder, &builder->instance, AG_DISTANCE_RATE);
-    ag_plan(builder, rate);
+    ag_plan(builder, mean_rate(builder));
     ag_plan(builder, distance_rate);
     ag_plan_param(builder, &builder->params[AG_LIMIT]);
     ag_plan(builder, ag_horizon(builder, builder->element));
@@ -17,6 +30,7 @@ void ag_plan_emission(ag_builder *builder) {
     for (int i = 0; i < ag_choice(builder->element, AG_BURSTS); i++) {
         const ag_param *burst = builder->element->def->bursts[i];
         ag_plan_param(builder, &burst[AG_BURST_TIME]);
+        ag_plan_range(builder, &burst[AG_BURST_TIME]);
         ag_plan_range(builder, &burst[AG_BURST_COUNT]);
         ag_plan_param(builder, &burst[AG_BURST_REPEAT]);
         ag_plan_param(builder, &burst[AG_BURST_EVERY]);
@@ -121,13 +135,13 @@ static void fire_streams(ag_emission *e, streams *due, const ag_window *window) 
 }
 
 static void emit_stretch(ag_emission *e, streams *due, const ag_window *window, float rate) {
-    bool enabled = ag_planned(e->work, AG_PLAN_ENABLED, e->row) > 0, flows = enabled && !ag_is_empty(window);
+    bool enabled = ag_planned(e->work, AG_PLAN_ENABLED, e->row) > 0, flows = !ag_is_empty(window);
     if (window->opens)
         e->emitter->particles.owed = e->emitter->particles.owed_by_distance = 0;
     if (flows && rate > 0)
         add_flow(e, due, window, ag_pace_of(e, rate), false);
     double by_distance = 1000.0 * ag_planned(e->work, AG_PLAN_DISTANCE_RATE, e->row) * e->work->instances[e->row].speed;
-    if (flows && by_distance > 0)
+    if (flows && enabled && by_distance > 0)
         add_flow(e, due, window, by_distance, true);
     for (int burst = 0; burst < e->burst_count; burst++)
         add_burst(e, due, burst, window, enabled);
@@ -138,7 +152,8 @@ static void emit_stretch(ag_emission *e, streams *due, const ag_window *window, 
 static void emit_by_frames(ag_emission *e, streams *due, const ag_window *window) {
     ag_ticks start = ag_window_start(window), length = window->to - start;
     int count = (int)AG_MAX(AG_MIN(length / e->work->effect->frame, AG_CHUNK), 1);
-    ag_word owner[AG_WIDEST], rates[AG_CHUNK + AG_WIDEST] = {{0}};
+    ag_word owner[AG_WIDEST], rates[AG_CHUNK + AG_WIDEST];
+    ag_spread(rates + count, (ag_word){0});
     for (int i = 0; i < count; i++)
         rates[i].real = ag_in_epoch(e->emitter, start + length / count * i + length / count / 2);
     ag_sample_rates(e->work, ag_spread(owner, (ag_word){.whole = e->row}), rates, count);
@@ -163,7 +178,7 @@ static void emit_windows(ag_emission *e, streams *due) {
     if (!instance->stopped) {
         AG_EACH_WINDOW(window, e->emitter, ag_emission_horizon(e)) {
             bool is_whole_update = window.to - ag_window_start(&window) == instance->dt;
-            bool is_sampled = is_whole_update && instance->dt <= 3 * work->effect->frame;
+            bool is_sampled = is_whole_update && instance->dt <= AG_ONE_STEP(work->effect->frame);
             if (ag_rate_varies(work) && !is_sampled && !ag_is_empty(&window))
                 emit_by_frames(e, due, &window);
             else
@@ -189,15 +204,14 @@ void ag_emit_particles(ag_work *work) {
         e.burst_count == 0 && !ag_rate_varies(work) && !work->element->def->params[AG_DISTANCE_RATE].written;
     const ag_instance_state *instance = work->instances;
     ag_emitter *emitter = work->element->emitters;
-    ag_operand enabled = work->plan[AG_PLAN_ENABLED], rates = work->plan[AG_PLAN_RATE];
+    ag_operand rates = work->plan[AG_PLAN_RATE];
     for (int row = 0, rows = work->instance_count; row < rows; row++, instance++, emitter++) {
         if (instance->stage != AG_PLAYING || (emitter->spent && stays_spent && !(instance->calls & AG_CALL_RESTART)))
             continue;
         ag_choose_emitter(&e, row);
         ag_window window;
         float rate = ag_at(rates, row).real;
-        if (only_flows && rate > 0 && ag_at(enabled, row).real > 0 && !instance->stopped &&
-            ag_usual_window(emitter, &window)) {
+        if (only_flows && rate > 0 && !instance->stopped && ag_usual_window(emitter, &window)) {
             emitter->spent = false;
             add_flow(&e, &due, &window, ag_pace_of(&e, rate), false);
             if (due.count > 0)

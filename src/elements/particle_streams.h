@@ -20,6 +20,8 @@ enum {
 /* The plan's outputs for each burst. */
 enum {
     AG_PLAN_TIME,
+    AG_PLAN_EARLIEST, /* the ends of its range, which a sub-emitter draws from for each parent */
+    AG_PLAN_LATEST,
     AG_PLAN_FEWEST,
     AG_PLAN_MOST,
     AG_PLAN_REPEAT,
@@ -60,7 +62,7 @@ static inline float ag_burst_value(const ag_emission *e, int burst, int output) 
 }
 
 static inline ag_ticks ag_burst_ticks(ag_emission *e, int burst, int output) {
-    ag_tick_cache *cache = &(output == AG_PLAN_TIME ? e->times : e->gaps)[burst % AG_COUNT_OF(e->times)];
+    ag_tick_cache *cache = &(output == AG_PLAN_EVERY ? e->gaps : e->times)[burst % AG_COUNT_OF(e->times)];
     return ag_cached_ticks(cache, ag_burst_value(e, burst, output), e->work->effect->frame);
 }
 

@@ -136,9 +136,11 @@ static void lay_point(ag_work *work, int row, uint32_t chain, ag_ticks ago, cons
     ag_ticks time = ag_time_at(&work->instances[row], emitter, ago);
     if (flight && time < 0)
         return;
+    /* A trail that shows may use the room that is kept for important instances. */
+    bool is_showing = !flight && emitter->alive > 0;
     if ((float)emitter->alive >= ag_planned(work, LIMIT, row)) {
         work->sim->dropped_items++;
-    } else if (ag_claim_room(work, row, 1)) {
+    } else if ((is_showing && work->sim->items < work->sim->desc->max_items) || ag_claim_room(work, row, 1)) {
         ag_birth birth = ag_add_birth(work, row, chain, ago, AG_MAX(time, 0));
         ag_place_birth_at(work, birth, row, ago);
         if (flight)

@@ -45,8 +45,11 @@ static inline void wind_to(ag_emitter *emitter, ag_ticks elapsed) {
     emitter->time = AG_MAX(time, 0);
 }
 
-/* The rest of the round passes at the new pace. */
-static void change_loop(ag_emitter *emitter, ag_ticks loop) {
+/* The rest of the round passes at the new pace. That keeps the phase, so a `start` that changes along with it, as for
+ * an off-beat, has nothing left to move. */
+static void change_loop(ag_emitter *emitter, ag_ticks loop, ag_ticks elapsed_before) {
+    if (!emitter->early)
+        emitter->round_start = elapsed_before - emitter->time;
     double left = emitter->loop ? ag_keep_phase((double)(emitter->round_length - emitter->time), (double)emitter->loop,
                                                 (double)loop)
                                 : (double)(loop - emitter->time);
@@ -75,7 +78,7 @@ static inline void set_clock(ag_emitter *restrict emitter, const ag_instance_sta
     if (!emitter->started || instance->calls & AG_CALL_RESTART)
         wait_or_begin(emitter, instance, plan);
     else if (emitter->loop != plan->loop)
-        change_loop(emitter, plan->loop);
+        change_loop(emitter, plan->loop, instance->clock - instance->dt - plan->start);
     wind_to(emitter, instance->clock - plan->start);
     emitter->duration = plan->duration;
     emitter->per_second = AG_MAX(plan->per_duration, plan->per_loop);

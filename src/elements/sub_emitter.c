@@ -50,9 +50,20 @@ static void expect_birth(answering *a, const ag_trigger *trigger, uint32_t key, 
     a->emission.emitter->alive++;
 }
 
+static bool runs_at(const ag_emission *e, ag_ticks ago) {
+    return ag_time_at(&e->work->instances[e->row], e->emitter, ago) >= 0;
+}
+
 static bool emits_at(const ag_emission *e, ag_ticks ago) {
-    return ag_planned(e->work, AG_PLAN_ENABLED, e->row) > 0 &&
-           ag_time_at(&e->work->instances[e->row], e->emitter, ago) >= 0;
+    return ag_planned(e->work, AG_PLAN_ENABLED, e->row) > 0 && runs_at(e, ago);
+}
+
+static ag_ticks delay_of(ag_emission *e, int burst, uint32_t key) {
+    float earliest = ag_burst_value(e, burst, AG_PLAN_EARLIEST), latest = ag_burst_value(e, burst, AG_PLAN_LATEST);
+    if (earliest == latest)
+        return ag_burst_ticks(e, burst, AG_PLAN_TIME);
+    double share = ag_unit_from_hash(ag_hash_pair(key, ~(uint32_t)burst));
+    return (ag_ticks)((earliest + (latest - earliest) * share) * AG_SECOND);
 }
 
 static void expect_burst(answering *a, const ag_trigger *trigger, uint32_t key, int burst, ag_ticks ago) {
@@ -64,7 +75,7 @@ static void expect_burst(answering *a, const ag_trigger *trigger, uint32_t key, 
 static void answer_event(answering *a, const ag_trigger *trigger, uint32_t key) {
     ag_emission *e = &a->emission;
     for (int burst = 0; burst < e->burst_count && emits_at(e, trigger->ago); burst++)
-        expect_burst(a, trigger, key, burst, trigger->ago - ag_burst_ticks(e, burst, AG_PLAN_TIME));
+        expect_burst(a, trigger, key, burst, trigger->ago - delay_of(e, burst, key));
 }
 
 /* The window is on the parent particle's age, as a burst's `time` then is. */
@@ -72,23 +83,22 @@ static void answer_flight(answering *a, const ag_trigger *flight, uint32_t key, 
     ag_emission *e = &a->emission;
     ag_window window = {.from = flight->age - flight->flown + 1, .to = flight->age, .end = flight->age + flight->ago};
     int row = flight->row;
-    ag_word halves[2] = {a->words[OWED][row], a->words[OWED + 1][row]};
+    ag_word halves[2] = {a->words[OWED][row], a->words[OWED + 1][row]}; /* NOLINT(*NullDereference): all are set */
     double owed;
     ag_stream s;
     memcpy(&owed, halves, sizeof owed);
-    bool flows = rate > 0 && ag_planned(e->work, AG_PLAN_ENABLED, e->row) > 0 &&
-                 ag_find_flow(e, &window, ag_pace_of(e, rate), &owed, &a->words[BORN][row].bits, &s);
+    bool flows = rate > 0 && ag_find_flow(e, &window, ag_pace_of(e, rate), &owed, &a->words[BORN][row].bits, &s);
     memcpy(halves, &owed, sizeof owed);
     a->words[OWED][row] = halves[0];
     a->words[OWED + 1][row] = halves[1];
     for (; flows && s.next < s.end; s.next++) {
         ag_ticks ago = window.end - AG_MIN(ag_firing_time(&s), window.to);
-        if (emits_at(e, ago) && ag_allow(e, 1))
+        if (runs_at(e, ago) && ag_allow(e, 1))
             expect_birth(a, flight, ag_hash_pair(key, s.number + (uint32_t)s.next), ago);
     }
     for (int burst = 0; burst < e->burst_count; burst++) {
         uint32_t *fired = &a->words[FIRED + burst / 32][row].bits, bit = 1u << burst % 32;
-        ag_ticks time = ag_burst_ticks(e, burst, AG_PLAN_TIME), ago = window.end - ag_when_due(&window, time);
+        ag_ticks time = delay_of(e, burst, key), ago = window.end - ag_when_due(&window, time);
         if (*fired & bit || time > window.to)
             continue;
         *fired |= bit;
@@ -119,7 +129,7 @@ static void answer_flights(answering *a, int count) {
     int place = 0;
     while (pool->columns[place].identity != identity_of(work->element, 0))
         place++;
-    for (int word = 0; word < count_words(work->element); word++)
+    for (int word = 0; word < FIRED + ag_groups(a->emission.burst_count); word++)
         a->words[word] = ag_pool_write(pool, place + word);
     for (int first = 0; first < count; first += AG_CHUNK) {
         ag_word rates[AG_CHUNK + AG_WIDEST] = {{0}};

@@ -81,7 +81,16 @@ static survey begin_instances(ag_world *world, ag_playback *playback, double sec
     return found;
 }
 
-static void update_elements(ag_sim *sim, ag_playback *playback, survey found, ag_ticks world_dt) {
+static void report_drop(ag_world *world, const ag_loaded *loaded, const ag_element *element) {
+    bool is_full = world->sim.items >= ag_budget(world->desc.max_items, false);
+    if (ag_is_new_mistake(world, AG_COMPLAINT_ITEMS, loaded->path, element->def->name, is_full))
+        ag_tell(world, AG_COMPLAINT_ITEMS, "%s: items were dropped from \"%s\", %s", loaded->path, element->def->name,
+                is_full ? "since the world's max_items is reached" : "at its limit or for lack of memory");
+}
+
+static void update_elements(ag_world *world, ag_loaded *loaded, survey found, ag_ticks world_dt) {
+    ag_sim *sim = &world->sim;
+    ag_playback *playback = &loaded->playback;
     /* Parents come first, since their particles' fates are their children's births. */
     for (int depth = 0; depth <= playback->depth; depth++) {
         AG_EACH_ELEMENT(element, playback) {
@@ -91,7 +100,10 @@ static void update_elements(ag_sim *sim, ag_playback *playback, survey found, ag
             work.longest_dt = found.longest_dt;
             if (found.disturbed)
                 ag_element_disturb(&work, world_dt);
+            uint64_t dropped = sim->dropped_items;
             ag_element_update(&work);
+            if (sim->dropped_items != dropped)
+                report_drop(world, loaded, element);
             for (int row = 0; playback->joining && row < work.instance_count; row++)
                 element->emitters[row].joining = false;
         }
@@ -142,22 +154,17 @@ static void end_instances(ag_world *world, ag_playback *playback) {
 static void update_effect(ag_world *world, ag_loaded *loaded, double seconds, ag_ticks world_dt) {
     ag_sim *sim = &world->sim;
     ag_playback *playback = &loaded->playback;
-    uint64_t dropped_items = sim->dropped_items;
     int first_event = sim->events.count;
     survey found = begin_instances(world, playback, seconds, world_dt);
     if (world->recorder)
         ag_record_update(world, playback);
     if (found.any_playing || found.disturbed)
-        update_elements(sim, playback, found, world_dt);
+        update_elements(world, loaded, found, world_dt);
     end_instances(world, playback);
     for (int i = first_event; i < sim->events.count; i++)
         sim->events.data[i].effect = playback->handle;
     if (ag_playback_tidy(playback))
         ag_take_slots(world, loaded, 0);
-    if (sim->dropped_items != dropped_items)
-        ag_complain(world, AG_COMPLAINT_ITEMS,
-                    "%s: items were dropped, at an element's limit or the world's max_items, or for lack of memory",
-                    loaded->path);
 }
 
 static void update(ag_world *world, double dt) {

@@ -339,6 +339,19 @@ static void a_full_budget_hides_nothing_that_was_showing(void **state) {
     test_end(&p);
 }
 
+static void a_flood_does_not_starve_a_trail(void **state) {
+    (void)state;
+    test_play p =
+        test_start_in(ag_world_create(&(ag_world_desc){.max_items = 800}), TEST_ONE("ribbon", "'lifetime':0.3"));
+    for (int frame = 0; frame < 300; frame++) {
+        if (frame == 30)
+            ag_spawn(p.world, test_load(p.world, TEST_ONE("particles", "'rate':9000")), NULL);
+        test_step_to(&p, frame % 7 ? 0.01 : 0.05, 20 * frame, 0);
+        assert_true(frame < 30 || test_draw(&p)->vertex_count > 30);
+    }
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_particle_comes_as_soon_as_the_rate_is_above_0),
@@ -352,6 +365,7 @@ int main(void) {
         cmocka_unit_test(outward_speed_points_away_from_the_centre),
         cmocka_unit_test(each_number_of_a_counts_range_is_equally_likely),
         cmocka_unit_test(a_full_budget_hides_nothing_that_was_showing),
+        cmocka_unit_test(a_flood_does_not_starve_a_trail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,7 @@ static void widen(double *most, double difference) {
 }
 
 static double distance(const float a[3], const float b[3]) {
-    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+    return hypotf(hypotf(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
 }
 
 static bool is_like(const ag_run *run, const ag_run *other) {
@@ -291,6 +291,19 @@ static void a_slow_particle_moves_far_from_the_origin(void **state) {
     }
 }
 
+static void a_rate_that_is_cut_off_gives_as_many(void **state) {
+    (void)state;
+    const char *const cuts[] = {"'rate':500,'enabled':{'bind':'time < 0.05','mode':'replace'}",
+                                "'rate':{'keys':[[0,500],[0.05,0]],'over':'time','ease':'step'}"};
+    const int all_rates[] = {6, 18, 24, 30, 60, 144};
+    for (size_t i = 0; i < 2 * sizeof all_rates / sizeof *all_rates; i++) {
+        runner run = start_running(test_start(TEST_ONE("particles", "%s"), cuts[i % 2]), all_rates[i / 2], 0);
+        run_to(&run, 0.5);
+        assert_in_range(test_count(&run.play, NULL), all_rates[i / 2] % 30 ? 21 : 26, all_rates[i / 2] % 30 ? 32 : 26);
+        test_end(&run.play);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_gallery_looks_the_same),
@@ -301,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_trail_lies_on_its_particles_path_after_a_long_update),
         cmocka_unit_test(a_prewarm_is_like_having_waited),
         cmocka_unit_test(a_slow_particle_moves_far_from_the_origin),
+        cmocka_unit_test(a_rate_that_is_cut_off_gives_as_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

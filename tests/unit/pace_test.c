@@ -1,4 +1,5 @@
 /* Periods, rates and times that the game keeps changing, and clocks that have run for a long time. */
+#include "match.h"
 #include "play.h"
 
 #include <math.h>
@@ -269,6 +270,35 @@ static void the_campfire_flickers_smoothly_after_a_week(void **state) {
     test_end(&p);
 }
 
+static void an_off_beat_stays_between_the_beats(void **state) {
+    (void)state;
+    test_play p =
+        test_start(TEST_EFFECT("{'name':'lub','type':'cue','loop':" BOUND "},{'name':'dub','type':'cue','loop':" BOUND
+                               ",'start':{'bind':'c0.x / 2','mode':'replace'}}"));
+    wait(&p, 1, 0.6);
+    uint32_t random = 1;
+    int beats = 0;
+    for (int frame = 0; frame < 3000; frame++) {
+        test_set(&p, "c0.x", 0.3f + (float)test_random(&random, 100) / 100);
+        test_frames(&p, 1);
+        assert_in_range(count_cues(&p), 0, 1);
+        if (count_cues(&p))
+            assert_string_equal(ag_get_events(p.world, NULL)->name, beats++ % 2 ? "dub" : "lub");
+    }
+    assert_true(beats > 100);
+    test_end(&p);
+}
+
+static void each_parent_draws_its_own_delay(void **state) {
+    (void)state;
+    test_play p = test_start(
+        TEST_EFFECT("{'name':'a','type':'particles','bursts':[{'count':400}]},{'name':'b','type':'particles',"
+                    "'parent':'a','on':'birth','lifetime':9,'bursts':[{'count':1,'time':{'min':0,'max':1}}]}"));
+    wait(&p, 0, 0.25);
+    assert_in_range(test_count(&p, "b"), 70, 130);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_period_that_wavers_beats_as_its_pace_sums_up),
@@ -285,6 +315,8 @@ int main(void) {
         cmocka_unit_test(what_repeats_is_as_smooth_after_a_week),
         cmocka_unit_test(births_see_their_exact_time_after_a_week),
         cmocka_unit_test(the_campfire_flickers_smoothly_after_a_week),
+        cmocka_unit_test(an_off_beat_stays_between_the_beats),
+        cmocka_unit_test(each_parent_draws_its_own_delay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -183,6 +183,20 @@ static void points_of_the_gallery_are_the_same_in_any_coordinates(void **state) 
     }
 }
 
+static void a_factor_does_not_take_a_point_to_the_games_coordinates(void **state) {
+    (void)state;
+    const char *const points[] = {"position.xy + vec2(0, 10) * c0.x",
+                                  "mix(position.xy, position.xy + vec2(0, 10), c0.x)"};
+    for (int i = 0; i < 2; i++) {
+        test_play p = test_start_in(ag_world_create(&(ag_world_desc){.y_down = true, .unit = 2}),
+                                    TEST_ONE("billboard", "'position':{'bind':'%s','mode':'replace'}"), points[i]);
+        test_set(&p, "c0.x", 1);
+        test_step_to(&p, TEST_FRAME, 0, 100);
+        assert_xy(test_sprite(&p, NULL, 0).position, 0, 80, 0);
+        test_end(&p);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_of_parts_is_one_real_pose),
@@ -194,6 +208,7 @@ int main(void) {
         cmocka_unit_test(a_streak_lies_along_its_path_as_the_camera_sees_it),
         cmocka_unit_test(hits_in_local_space_are_told_in_the_world),
         cmocka_unit_test(points_of_the_gallery_are_the_same_in_any_coordinates),
+        cmocka_unit_test(a_factor_does_not_take_a_point_to_the_games_coordinates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
