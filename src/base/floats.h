@@ -6,18 +6,28 @@
 #include <fenv.h>
 #include <stdbool.h>
 
+#if defined(__x86_64__) || defined(_M_X64)
+#include <xmmintrin.h>
+#endif
+
 typedef struct ag_float_mode {
     bool is_saved;
     fenv_t saved;
 } ag_float_mode;
 
 static inline void ag_enter_floats(ag_float_mode *game) {
+#if defined(__x86_64__) || defined(_M_X64)
+    /* Here a switch takes as long as updating a small effect, and few games need it. */
+    game->is_saved = false;
+    if ((_mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK) == _MM_MASK_MASK && fegetround() == FE_TONEAREST)
+        return;
+#endif
     game->is_saved = fegetenv(&game->saved) == 0;
     fesetenv(FE_DFL_ENV);
 }
 
 /* For the few operations on finite numbers in a call that games make for each instance. Only rounding matters to
- * those, and two sums test it in a hundredth of the time that a switch takes. */
+ * those, and two sums test it sooner than reading the mode. */
 static inline void ag_enter_rounding(ag_float_mode *game) {
     static const volatile float one = 1, tiny = 1e-10f;
     game->is_saved = false;

@@ -102,6 +102,16 @@ static inline void meet(ag_body *body, const ag_course *course, int index, ag_le
     body->touched[1] = bounces && course->bounce > 0 ? -1 : body->touched[1];
 }
 
+/* Most that touch anything are lying on it, and this saves them a leg of no length. */
+void ag_find_rest(ag_body *body, const ag_course *course) {
+    for (int i = 0; i < course->surface_count && !course->dies; i++) {
+        const ag_surface *surface = &course->surfaces[i];
+        float rising = ag_dot3(body->velocity, surface->normal);
+        if (rising == 0 && fabsf(distance_to(surface, body->position)) <= 1e-7f * fabsf(surface->height))
+            body->touched[0] = i;
+    }
+}
+
 ag_leg ag_fly_leg(ag_body *body, const ag_course *course) {
     ag_float3 normals[2], push = course->push;
     uint32_t supports = 0;

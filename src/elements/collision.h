@@ -37,6 +37,9 @@ typedef struct ag_leg {
     float impact;
 } ag_leg;
 
+/* Notes the surface that a body lies on as a step begins, if any. */
+void ag_find_rest(ag_body *body, const ag_course *course);
+
 /* Moves the body along its next leg. Call it while there are `seconds_left`. */
 ag_leg ag_fly_leg(ag_body *body, const ag_course *course);
 

@@ -174,6 +174,7 @@ static outcome fly_among_surfaces(const chunk *c, int row, const ag_sweep *sweep
                     value_of(c, AG_MOTION_SECONDS, row),
                     0,
                     {-1, -1}};
+    ag_find_rest(&body, &course);
     ag_float3 contact = body.position;
     passage way = begin_passage(c, row);
     while (body.seconds_left > 0) {

@@ -66,7 +66,7 @@ static ag_burst_timer *timer_of(const ag_emission *e, int burst) {
     return ag_burst_timers(e->work->element, e->row) + burst;
 }
 
-static int firings_left(ag_emission *e, int burst) {
+static inline int firings_left(ag_emission *e, int burst) {
     int wanted = ag_burst_ticks(e, burst, AG_PLAN_EVERY) ? (int)ag_burst_value(e, burst, AG_PLAN_REPEAT) : 1;
     return wanted - timer_of(e, burst)->fired;
 }
@@ -93,17 +93,17 @@ static void add_burst(ag_emission *e, streams *due, int burst, const ag_window *
     set_timer(timer, window, ag_burst_ticks(e, burst, AG_PLAN_TIME), every);
     if (timer->next > window->to || firings_left(e, burst) <= 0)
         return;
-    ag_stream s = {
+    ag_stream *s = &due->all[due->count];
+    *s = (ag_stream){
         .start = ag_when_due(window, timer->next), .gap = (double)AG_MAX(every, 1), .pace = 1, .burst = burst};
-    s.end = every ? AG_MIN(AG_MAX(window->to - s.start, 0) / every + 1, firings_left(e, burst)) : 1;
-    s.number = (uint32_t)timer->fired;
+    s->end = every ? AG_MIN(AG_MAX(window->to - s->start, 0) / every + 1, firings_left(e, burst)) : 1;
+    s->number = (uint32_t)timer->fired;
     uint32_t round =
         ag_hash_pair(e->work->instances[e->row].restarts, e->emitter->round - (uint32_t)window->rounds_ago);
-    s.key = ag_hash_pair(e->emitter->key ^ round, (uint32_t)burst);
-    timer->fired += (int)s.end;
-    timer->next = s.start + s.end * every;
-    if (enabled && ag_trim_stream(e, &s, window))
-        due->all[due->count++] = s;
+    s->key = ag_hash_pair(e->emitter->key ^ round, (uint32_t)burst);
+    timer->fired += (int)s->end;
+    timer->next = s->start + s->end * every;
+    due->count += enabled && ag_trim_stream(e, s, window);
 }
 
 static void fire(ag_emission *e, const ag_stream *s, const ag_window *window, ag_ticks time) {

@@ -68,6 +68,8 @@ static inline ag_ticks ag_burst_ticks(ag_emission *e, int burst, int output) {
 
 static inline int64_t ag_burst_size(const ag_emission *e, int burst, uint32_t key) {
     double fewest = ag_burst_value(e, burst, AG_PLAN_FEWEST), most = ag_burst_value(e, burst, AG_PLAN_MOST);
+    if (fewest == most)
+        return (int64_t)most;
     return (int64_t)(AG_MIN(fewest, most) + (fabs(most - fewest) + 1) * ag_unit_from_hash(ag_mix(~key)));
 }
 

@@ -139,12 +139,16 @@ void ag_playback_trim(ag_playback *playback, ag_sim *sim, ag_needs *needs) {
     playback->instances.capacity = AG_MIN(least, playback->instances.capacity);
 }
 
+/* Copied, since gcc clears a struct of this size with a slow string instruction. */
+static const volatile ag_emitter fresh;
+
 ag_instance_state *ag_playback_add(ag_playback *playback, ag_sim *sim) {
     int row = playback->instances.count;
     if (!ag_playback_reserve(playback, sim, row + 1))
         return NULL;
     AG_EACH_ELEMENT(element, playback) {
-        element->emitters[row] = (ag_emitter){.spent = element->parent != NULL};
+        element->emitters[row] = fresh;
+        element->emitters[row].spent = element->parent != NULL;
         if (element->timing)
             memset(ag_paced_clocks(element, row), 0, ag_timing_stride(element));
     }

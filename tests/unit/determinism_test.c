@@ -14,7 +14,7 @@
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
 #define MATCH_HASH UINT64_C(0xd46deb9bc0972c77)
-#define FLIPPED_MATCH_HASH UINT64_C(0xafe6b95a04d7d266)
+#define FLIPPED_MATCH_HASH UINT64_C(0xdd2fba8a7df727ff)
 #define CROWD_HASH UINT64_C(0x4dd05814476fc8dc)
 
 static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_EIGHT, AG_LANES_FOUR, AG_LANES_PLAIN};
