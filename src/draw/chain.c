@@ -98,12 +98,14 @@ typedef struct arc {
     float end[3], cuts;    /* the other, and how many knots to add */
 } arc;
 
-/* Enough that no piece turns by an eighth of a radian, unless fewer keep the edges within a sixteenth of `breadth`. */
-static inline lanes count_cuts(lanes straightness, lanes length, lanes breadth) {
-    lanes two = lanes_real(2), turn = lanes_mul(two, lanes_sqrt(lanes_sub(two, lanes_mul(two, straightness))));
-    lanes cuts = lanes_sqrt(lanes_mul(lanes_mul(two, turn), lanes_add(lanes_div(length, breadth), turn)));
-    cuts = lanes_min(lanes_min(cuts, lanes_mul(lanes_real(8), turn)), lanes_real(AG_MOST_PIECES - 1));
-    return lanes_unless(lanes_less(lanes_real(0.998f), straightness), cuts);
+/* Enough that no piece turns by an eighth of a radian, unless fewer keep the edges within `grain` or a sixteenth of
+ * `breadth`. An arc that turns back strays less than one that turns on. */
+static inline lanes count_cuts(lanes3 start, lanes3 end, lanes3 direction, lanes length, lanes breadth, float grain) {
+    lanes3 on = lanes3_sub(end, start), back = lanes3_sub(lanes3_add(start, end), lanes3_add(direction, direction));
+    lanes turn = lanes_sqrt(lanes_add(lanes3_dot(on, on), lanes_mul(lanes_real(0.4f), lanes3_dot(back, back))));
+    lanes leeway = lanes_max(lanes_mul(breadth, lanes_real(0.5f)), lanes_real(8 * grain + 1e-15f));
+    lanes cuts = lanes_sqrt(lanes_div(lanes_mul(turn, lanes_add(length, lanes_mul(turn, breadth))), leeway));
+    return lanes_min(lanes_min(cuts, lanes_mul(lanes_real(8), turn)), lanes_real(AG_MOST_PIECES - 1));
 }
 
 /* Whether the path is rounded where a segment meets its neighbour. */
@@ -116,7 +118,7 @@ static inline lanes3 mirrored(lanes3 tangent, lanes3 direction) {
     return lanes3_sub(lanes3_scaled(direction, lanes_mul(lanes_real(2), lanes3_dot(direction, tangent))), tangent);
 }
 
-static void find_arcs(arc *arcs, const ag_knot *chain, int count, bool tips, bool heeds_width) {
+static void find_arcs(arc *arcs, const ag_knot *chain, int count, bool tips, bool heeds_width, float grain) {
     for (int i = 0; i < count; i += LANES) {
         lanes3 from = load_knots(chain + i, tips), to = load_knots(chain + i + 1, tips);
         lanes3 chord = lanes3_sub(to, from), direction = lanes3_unit(chord);
@@ -130,11 +132,11 @@ static void find_arcs(arc *arcs, const ag_knot *chain, int count, bool tips, boo
             start = lanes3_select(lanes_unless(has_start, has_end), mirrored(end, direction), start);
             end = lanes3_select(lanes_unless(has_end, has_start), mirrored(start, direction), end);
         }
-        lanes length = lanes3_dot(chord, direction), one = lanes_real(1);
-        lanes straightness = lanes_select(lanes_less(lanes_real(0), length),
-                                          lanes_min(lanes3_dot(start, direction), lanes3_dot(end, direction)), one);
-        start.w = lanes_div(lanes_add(length, length), lanes_add(one, straightness));
-        end.w = count_cuts(straightness, length, heeds_width ? lanes_min(from.w, to.w) : lanes_real(0));
+        lanes length = lanes3_dot(chord, direction);
+        lanes straightness = lanes_min(lanes3_dot(start, direction), lanes3_dot(end, direction));
+        start.w = lanes_div(lanes_add(length, length), lanes_add(lanes_real(1), straightness));
+        lanes breadth = heeds_width ? lanes_min(from.w, to.w) : lanes_real(0);
+        end.w = lanes_and(lanes_less(lanes_real(0), length), count_cuts(start, end, direction, length, breadth, grain));
         lanes3_store(arcs[i].start, sizeof *arcs, start);
         lanes3_store(arcs[i].end, sizeof *arcs, end);
     }
@@ -160,15 +162,15 @@ ag_knot ag_knot_between(const ag_knot *from, const ag_knot *to, float share) {
     return knot;
 }
 
-int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword) {
+int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword, float grain) {
     ag_knot *added = rounded;
     pad_chain(chain, count);
     for (int first = 0; first < count - 1; first += ARCS_AT_ONCE) {
         arc bases[ARCS_AT_ONCE], tips[ARCS_AT_ONCE];
         int segments = AG_MIN(ARCS_AT_ONCE, count - 1 - first);
-        find_arcs(bases, chain + first, segments, false, !is_sword);
+        find_arcs(bases, chain + first, segments, false, !is_sword, grain);
         if (is_sword)
-            find_arcs(tips, chain + first, segments, true, false);
+            find_arcs(tips, chain + first, segments, true, false, grain);
         for (int i = 0; i < segments; i++) {
             const ag_knot *from = &chain[first + i], *to = from + 1;
             int pieces = 1 + (int)(is_sword ? AG_MAX(bases[i].cuts, tips[i].cuts) : bases[i].cuts);
@@ -201,7 +203,8 @@ static inline lanes3 spread(const float v[3]) {
 }
 
 /* Gives the place and the half width on the screen, and the depth in z. */
-static inline lanes3 project(lanes3 knots, const ag_screen *screen) {
+static inline lanes3 project(const ag_knot *first, const ag_screen *screen) {
+    lanes3 knots = load_knots(first, false);
     lanes one = lanes_real(1);
     if (screen->is_xy)
         return (lanes3){knots.x, knots.y, one, knots.w};
@@ -219,21 +222,30 @@ static inline lanes3 heading(lanes3 from, lanes3 to) {
     return (lanes3){lanes_mul(x, scale), lanes_mul(y, scale), length, length};
 }
 
+/* How much a mitre takes from the left edge of each segment beside it. */
+static inline lanes taken_by(lanes3 in, lanes3 out, lanes half_width) {
+    return lanes_div(lanes_mul(half_width, lanes_sub(lanes_mul(in.x, out.y), lanes_mul(in.y, out.x))),
+                     lanes_add(lanes_real(1), lanes_add(lanes_mul(in.x, out.x), lanes_mul(in.y, out.y))));
+}
+
 bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen) {
     lanes zero = lanes_real(0), unfit = zero;
     pad_chain(chain, count);
     for (int i = 0; i < count; i += LANES) {
-        lanes3 from = load_knots(chain + i, false), to = load_knots(chain + i + 1, false), step = lanes3_sub(to, from);
-        lanes3 last = project(load_knots(chain + i - 1, false), screen), here = project(from, screen);
-        lanes3 next = project(to, screen), in = heading(last, here), out = heading(here, next);
+        lanes3 here = project(chain + i, screen), next = project(chain + i + 1, screen);
+        lanes3 in = heading(project(chain + i - 1, screen), here), out = heading(here, next);
         lanes cosine = lanes_add(lanes_mul(in.x, out.x), lanes_mul(in.y, out.y));
-        lanes sine = lanes_sub(lanes_mul(in.x, out.y), lanes_mul(in.y, out.x));
         lanes scale = lanes_div(lanes_real(screen->handedness), lanes_add(lanes_real(1), cosine));
 
-        /* A mitre may take half of each segment beside it. */
-        lanes taken = lanes_mul(lanes_mul(sine, scale), lanes_max(here.w, lanes_max(last.w, next.w)));
-        lanes room = lanes_mul(lanes_min(in.z, out.z), lanes_real(0.5f));
-        unfit = lanes_or(unfit, lanes_less(lanes_mul(room, room), lanes_mul(taken, taken)));
+        /* A segment's two mitres take from its inner edge, and opposite turns make up for each other. But a segment
+         * that is short for its width may be noise, and leaves less room. */
+        lanes3 after = heading(next, project(chain + i + 2, screen));
+        lanes first = taken_by(in, out, here.w), second = taken_by(out, after, next.w), both = lanes_add(first, second);
+        lanes room = lanes_select(lanes_less(out.z, lanes_mul(here.w, lanes_real(0.8f))),
+                                  lanes_mul(out.z, lanes_real(0.5f)), out.z);
+        lanes most = lanes_max(lanes_mul(first, first), lanes_mul(second, second));
+        unfit = lanes_or(unfit, lanes_or(lanes_less(lanes_mul(room, room), most),
+                                         lanes_less(lanes_mul(out.z, out.z), lanes_mul(both, both))));
         unfit = lanes_or(unfit, lanes_or(lanes_less(cosine, zero), lanes_less(here.z, lanes_real(1e-15f))));
 
         /* At an end one direction is zero, and this gives the other. */
@@ -241,7 +253,6 @@ bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen) {
                       lanes_mul(lanes_add(in.x, out.x), scale), zero, zero};
         if (!screen->is_xy)
             tip = lanes3_add(lanes3_scaled(spread(screen->right), tip.x), lanes3_scaled(spread(screen->up), tip.y));
-        tip.w = lanes_sqrt(lanes3_dot(step, step));
         lanes3_store(chain[i].tip, sizeof *chain, tip);
     }
     return !lanes_signs(unfit);

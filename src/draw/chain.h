@@ -20,6 +20,7 @@ typedef struct ag_screen {
     bool has_depth;
     bool is_xy; /* it is parallel, and its axes are the world's */
     float handedness;
+    float grain; /* how far an edge of the chain in hand may stray unseen, in the world */
 } ag_screen;
 
 /* A chain needs room for this many more knots, one of them before its first. */
@@ -37,14 +38,15 @@ int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_e
  * little. Returns how many are left. */
 int ag_steady_sword(ag_knot *chain, int count);
 
-/* Rounds the corners that a low frame rate leaves in two knots or more. Returns how many it wrote. */
-int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword);
+/* Rounds the corners that a low frame rate leaves in two knots or more. An edge may stray by `grain` unseen.
+ * Returns how many it wrote. */
+int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword, float grain);
 
 /* Gives each knot the `length` of the segment after it, and returns their sum. A sword is measured along its tip. */
 float ag_measure_chain(ag_knot *chain, int count, bool is_sword);
 
-/* Makes each knot's `tip` the way to the ribbon's top edge, in half widths, and measures it likewise. False if mitres
- * will not do, because one would spike or fold, or lies behind the eye. */
+/* Makes each knot's `tip` the way to the ribbon's top edge, in half widths. False if mitres will not do, because
+ * one would spike or fold, or lies behind the eye. */
 bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen);
 
 /* The knot that lies that share of the way along a straight segment. */

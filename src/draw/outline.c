@@ -9,8 +9,10 @@
 #define OVERRUN 1.5f       /* how far past an end its edge may be met */
 #define FARTHEST_PIVOT 1.25f
 
-#define ROUND_COSINE 0.9659258f /* of 15 degrees, the step of a round joint */
-#define ROUND_SINE 0.2588190f
+/* The cosines of a round joint's step. */
+#define FINEST_STEP 0.9659258f   /* 15 degrees */
+#define COARSEST_STEP 0.7071068f /* 45 degrees */
+
 #define MOST_RIBS 14 /* of one knot */
 #define FARTHEST_SEARCH 96
 
@@ -44,26 +46,26 @@ static inline float apart(ag_xy a, ag_xy b) {
 
 /* ---- The path, without its noise ---- */
 
-/* A flat view is measured from the head, which keeps its precision far from the origin. */
-static void project_spots(ag_spot *spots, const ag_knot *chain, int count, const ag_screen *screen) {
+/* A flat view is measured from the head, which keeps its precision far from the origin. Returns the length. */
+static float project_spots(ag_spot *spots, const ag_knot *chain, int count, const ag_screen *screen) {
     ag_float3 origin = ag_load4(screen->has_depth ? screen->eye : chain->position);
-    float widest = 0;
+    float widest = 0, length = 0;
     for (int i = 0; i < count; i++)
         widest = AG_MAX(widest, chain[i].half_width);
     for (int i = 0; i < count; i++) {
         ag_float3 ray = ag_sub3(ag_load4(chain[i].position), origin);
-        float depth = ag_depth_on(screen, chain[i].position), scale = 1 / depth;
-        ag_xy at = {ag_dot3(ray, ag_load4(screen->right)), ag_dot3(ray, ag_load4(screen->up))};
-        spots[i] = (ag_spot){.at = times(at, scale),
-                             .radius = chain[i].half_width * scale,
-                             .depth = depth,
-                             .blur = AG_MAX(chain[i].half_width, widest / 2) * scale};
+        float scale = screen->has_depth ? 1 / ag_depth_on(screen, chain[i].position) : 1;
+        ag_xy at = times((ag_xy){ag_dot3(ray, ag_load4(screen->right)), ag_dot3(ray, ag_load4(screen->up))}, scale);
+        float radius = chain[i].half_width * scale;
+        spots[i] = (ag_spot){at, radius, .blur = AG_MAX(radius, widest / 2 * scale), .knot = i};
+        length += i > 0 ? apart(at, spots[i - 1].at) : 0;
     }
+    return length;
 }
 
 /* The path drags a weight on a rope, and only the knots that move it are kept. So trembling goes, however long it
  * lasts, and the tip of a true turn stays. Returns how many are left. */
-static int drop_trembling(ag_spot *spots, ag_knot *chain, int count) {
+static int drop_trembling(ag_spot *spots, int count) {
     ag_xy weight = spots->at;
     int kept = 1;
     for (int i = 1; i < count; i++) {
@@ -72,7 +74,6 @@ static int drop_trembling(ag_spot *spots, ag_knot *chain, int count) {
         if (!(pull > (i + 1 < count ? 1.25f : 1) * rope))
             continue;
         weight = plus(spot.at, times(minus(weight, spot.at), AG_MIN(ROPE * spot.blur / pull, 1)));
-        chain[kept] = chain[i];
         spots[kept++] = spot;
     }
     return kept;
@@ -91,8 +92,10 @@ static const ag_spot *end_of_scribble(const ag_spot *from, const ag_spot *tail) 
     return end;
 }
 
-/* Drops the shaking that is too wide for the rope, and measures the steps that are left. Returns how many spots. */
-static int drop_scribbles(ag_spot *spots, ag_knot *chain, int count) {
+/* Drops the shaking that is too wide for the rope, and measures the steps that are left. Returns how many spots, which
+ * is one if what is left of the length that it `wandered` shows only that the ribbon is not quite at rest. */
+static int drop_scribbles(ag_spot *spots, int count, float wandered) {
+    float length = 0;
     int kept = 1;
     for (int i = 1; i < count; i++) {
         const ag_spot *end = NULL;
@@ -102,28 +105,12 @@ static int drop_scribbles(ag_spot *spots, ag_knot *chain, int count) {
             i = (int)(end - spots);
             continue;
         }
-        spots[i].step = apart(spots[i].at, spots[kept - 1].at);
-        if (spots[i].step > 0) {
-            chain[kept] = chain[i];
-            spots[kept++] = spots[i];
-        }
+        ag_spot spot = spots[i];
+        length += spot.step = apart(spot.at, spots[kept - 1].at);
+        if (spot.step > 0)
+            spots[kept++] = spot;
     }
-    return kept;
-}
-
-static float length_of(const ag_spot *spots, int count) {
-    float length = 0;
-    for (int i = 1; i < count; i++)
-        length += apart(spots[i].at, spots[i - 1].at);
-    return length;
-}
-
-/* Drops what shows only that the ribbon is not quite at rest. Returns how many spots are left. */
-static int settle(ag_spot *spots, ag_knot *chain, int count) {
-    float wandered = length_of(spots, count);
-    count = drop_scribbles(spots, chain, drop_trembling(spots, chain, count));
-    float length = length_of(spots, count);
-    return length < 2 * spots->blur && 3 * length < wandered ? 1 : count;
+    return length < 2 * spots->blur && 3 * length < wandered ? 1 : kept;
 }
 
 /* Adds up the path's offset from a spot, over `reach` in the direction `way`. False if it ends before that. */
@@ -147,15 +134,15 @@ static int smooth(ag_spot *smoothed, const ag_spot *spots, ag_knot *chain, int c
         ag_spot spot = spots[i];
         float reach = i > 0 && i < count - 1 ? BLUR * spot.blur - AG_MIN(spot.step, spots[i + 1].step) / 2 : 0;
         ag_xy move = {0, 0};
-        if (reach > 0) {
-            if (!add_path(&move, spots + i, spots, -1, reach) ||
-                !add_path(&move, spots + i, spots + count - 1, 1, reach))
-                continue;
-            move = times(move, 0.5f / reach);
-        }
+        if (reach > 0 &&
+            !(add_path(&move, spots + i, spots, -1, reach) && add_path(&move, spots + i, spots + count - 1, 1, reach)))
+            continue;
+        move = times(move, reach > 0 ? 0.5f / reach : 0);
         spot.at = plus(spot.at, move);
-        chain[kept] = chain[i];
-        ag_store3(chain[kept].position, ag_off_screen(screen, ag_load4(chain[i].position), move, spot.depth));
+        chain[kept] = chain[spot.knot];
+        float *position = chain[kept].position;
+        if (reach > 0)
+            ag_store4(position, ag_off_screen(screen, ag_load4(position), move, ag_depth_on(screen, position)));
         smoothed[kept++] = spot;
     }
     return kept;
@@ -166,27 +153,30 @@ static int smooth(ag_spot *smoothed, const ag_spot *spots, ag_knot *chain, int c
 static ag_rib make_rib(const ag_spot *spots, int knot, ag_xy direction, float handedness) {
     const ag_spot *spot = &spots[knot];
     ag_xy top = times(leftward(direction), handedness * spot->radius);
-    return (ag_rib){spot->at, {top, times(top, -1)}, {top, times(top, -1)}, spot->radius, spot->depth, knot};
+    return (ag_rib){spot->at, {top, times(top, -1)}, {top, times(top, -1)}, spot->radius, knot};
 }
 
 /* Mitres where the turn is slight or there is room, and round joints elsewhere. Returns how many ribs it made. */
-static int make_ribs(ag_rib *ribs, const ag_spot *spots, int count, float handedness) {
+static int make_ribs(ag_rib *ribs, const ag_spot *spots, const ag_knot *chain, int count, const ag_screen *screen) {
     ag_xy in = {0, 0};
-    float in_length = 0;
+    float in_length = 0, handedness = screen->handedness;
     int made = 0;
     for (int i = 0; i < count; i++) {
         float length = i + 1 < count ? apart(spots[i + 1].at, spots[i].at) : 0;
         ag_xy out = length > 1e-15f ? times(minus(spots[i + 1].at, spots[i].at), 1 / length) : in;
         float cosine = dot(in, out), sine = cross(in, out);
         bool has_room = cosine >= 0 && 2 * spots[i].radius * fabsf(sine) <= (1 + cosine) * AG_MIN(in_length, length);
-        if (has_room || cosine > ROUND_COSINE) {
+        float step_cosine = 1 - 4 * screen->grain / (chain[i].half_width + 1e-30f);
+        step_cosine = AG_MAX(AG_MIN(step_cosine, FINEST_STEP), COARSEST_STEP);
+        if (has_room || cosine > step_cosine) {
             ribs[made++] = make_rib(spots, i, times(plus(in, out), 1 / (1 + cosine)), handedness);
         } else {
+            float step_sine = copysignf(sqrtf(1 - step_cosine * step_cosine), sine);
             for (int step = 1; step < MOST_RIBS; step++) {
                 ribs[made++] = make_rib(spots, i, in, handedness);
-                if (dot(in, out) > ROUND_COSINE)
+                if (dot(in, out) > step_cosine)
                     break;
-                in = plus(times(in, ROUND_COSINE), times(leftward(in), copysignf(ROUND_SINE, sine)));
+                in = plus(times(in, step_cosine), times(leftward(in), step_sine));
             }
             ribs[made++] = make_rib(spots, i, out, handedness);
         }
@@ -355,8 +345,8 @@ bool ag_find_outline(ag_outline *outline, ag_memory *memory, ag_knot *chain, int
     if (!AG_RESERVE_RAW(memory, outline->spots, 2 * *count))
         return false;
     ag_spot *spots = outline->spots.data, *smoothed = spots + *count;
-    project_spots(spots, chain, *count, screen);
-    *count = settle(spots, chain, *count);
+    float wandered = project_spots(spots, chain, *count, screen);
+    *count = drop_scribbles(spots, drop_trembling(spots, *count), wandered);
     if (*count < 2)
         return true;
     *count = smooth(smoothed, spots, chain, *count, screen);
@@ -364,7 +354,7 @@ bool ag_find_outline(ag_outline *outline, ag_memory *memory, ag_knot *chain, int
     if (!AG_RESERVE_RAW(memory, outline->room, MOST_RIBS * *count + 2))
         return false;
     ag_rib *ribs = outline->ribs = outline->room.data + 1;
-    int made = outline->rib_count = make_ribs(ribs, smoothed, *count, screen->handedness);
+    int made = outline->rib_count = make_ribs(ribs, smoothed, chain, *count, screen);
     ribs[-1] = run_past(ribs[0], -screen->handedness);
     ribs[made] = run_past(ribs[made - 1], screen->handedness);
     for (int side = 0; side < 2; side++)

@@ -13,16 +13,17 @@ typedef struct ag_xy {
 /* A knot on the screen. */
 typedef struct ag_spot {
     ag_xy at;
-    float radius, depth;
+    float radius;
     float blur; /* the scale of what is taken for noise */
     float step; /* from the spot before */
+    int knot;
 } ag_spot;
 
 /* The lines from a knot to the top and the bottom edge, in the quad `before` it and in that `after` it. These differ
  * only where the ribbon begins or ceases to turn about a pivot. A round joint is several ribs of one knot. */
 typedef struct ag_rib {
     ag_xy at, before[2], after[2];
-    float radius, depth;
+    float radius;
     int knot;
 } ag_rib;
 

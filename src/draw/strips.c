@@ -114,10 +114,8 @@ static bool end_rows(joining *j) {
 /* ---- Chains ---- */
 
 /* Of a sword, or of a chain with mitres. */
-static bool add_pairs(joining *j, const ag_knot *chain, int count) {
-    float length = 0, distance = 0, scroll = j->head->scroll;
-    for (int i = 0; i < count; i++)
-        length += chain[i].length;
+static bool add_pairs(joining *j, const ag_knot *chain, int count, float length) {
+    float distance = 0, scroll = j->head->scroll;
     if (!begin_rows(j, count, 2, length))
         return false;
     bool is_sword = j->form == AG_FORM_SWORD;
@@ -153,7 +151,7 @@ static bool add_outline(joining *j, ag_knot *chain, int count, float before, flo
         while (knot < chain + rib->knot)
             before += knot++->length;
         ag_float3 centre = ag_load4(knot->position);
-        float u = before / j->repeat - j->head->scroll;
+        float u = before / j->repeat - j->head->scroll, depth = ag_depth_on(&j->screen, knot->position);
         bool is_double = memcmp(rib->before, rib->after, sizeof rib->after) != 0;
         for (int face = 0; face <= is_double; face++) {
             ag_vertex *row = next_row(j);
@@ -163,7 +161,7 @@ static bool add_outline(joining *j, ag_knot *chain, int count, float before, flo
                 ag_xy line = face ? rib->after[side] : rib->before[side];
                 float square = line.x * line.x + line.y * line.y;
                 float share = square < 0.999f * rib->radius * rib->radius ? sqrtf(square) / rib->radius : 1;
-                ag_float3 edge = ag_off_screen(&j->screen, centre, line, rib->depth);
+                ag_float3 edge = ag_off_screen(&j->screen, centre, line, depth);
                 set_vertex(row + 2 * side, knot, edge, u, 0.5f + share * ((float)side - 0.5f));
                 twists[side] = j->is_patterned ? twist_to(&across[side], ag_sub3(edge, centre)) : 0;
             }
@@ -176,14 +174,14 @@ static bool add_outline(joining *j, ag_knot *chain, int count, float before, flo
 }
 
 /* Only what is in front of the eye has a place on the screen, so a measured chain is cut just short of it. */
-static bool add_outlines(joining *j, const ag_knot *chain, int count) {
+static bool add_outlines(joining *j, ag_knot *chain, int count, float length) {
+    if (!j->screen.has_depth)
+        return add_outline(j, chain, count, 0, 0);
     if (!AG_RESERVE_RAW(j->memory, j->strips->seen, count))
         return false;
-    float length = 0, nearest = 1e-15f, distance = 0, start = 0;
-    for (int i = 0; i < count; i++) {
-        length += chain[i].length;
+    float nearest = 1e-15f, distance = 0, start = 0;
+    for (int i = 0; i < count; i++)
         nearest = AG_MAX(nearest, 1e-5f * ag_depth_on(&j->screen, chain[i].position));
-    }
     ag_knot *seen = j->strips->seen.data;
     int kept = 0;
     float depth = ag_depth_on(&j->screen, chain->position) - nearest;
@@ -205,33 +203,27 @@ static bool add_outlines(joining *j, const ag_knot *chain, int count) {
     return kept < 2 || add_outline(j, seen, kept, start, 0);
 }
 
-/* Two triangles bend a picture by a quarter of their quad's twist. This keeps that within a 256th of the breadth, or
- * within about a pixel, which is taken to be a thousandth of the view's height at the chain's nearer end. */
-static float most_twist_of(const joining *j, const ag_knot *chain, int count) {
-    float square = 0, heights[2] = {0, 0};
+/* Also finds the chain's centre, and how finely it must be drawn. */
+static bool is_in_view(joining *j, const ag_knot *chain, int count) {
+    ag_float3 low = ag_load4(chain->position), high = low; /* the half width rides along */
+    float *centre = j->strip.centre, blade = 0, square = 0, height = 0;
     for (const ag_knot *knot = chain; knot < chain + count; knot++) {
-        ag_float3 blade = ag_sub3(ag_load4(knot->tip), ag_load4(knot->position));
-        square =
-            AG_MAX(square, j->form == AG_FORM_SWORD ? ag_dot3(blade, blade) : 4 * knot->half_width * knot->half_width);
-    }
-    for (int i = 0; i < 4 && j->view->has_camera; i++) {
-        const float *plane = j->view->frustum.planes[2 + i % 2];
-        heights[i / 2] += ag_dot3(ag_load4(plane), ag_load4(chain[i / 2 * (count - 1)].position)) + plane[3];
-    }
-    return 4 * AG_MAX(AG_MIN(heights[0], heights[1]) / 1000, sqrtf(square) / 256);
-}
-
-/* Also finds the chain's centre. */
-static bool is_in_view(const joining *j, const ag_knot *chain, int count, float centre[3]) {
-    ag_float3 low = ag_load4(chain->position), high = low;
-    float widest = 0, square = 0;
-    for (const ag_knot *knot = chain; knot < chain + count; knot++) {
-        ag_float3 position = ag_load4(knot->position),
-                  other = ag_load4(j->form == AG_FORM_SWORD ? knot->tip : knot->position);
-        widest = AG_MAX(widest, knot->half_width);
+        ag_float3 position = ag_load4(knot->position), other = position;
+        if (j->form == AG_FORM_SWORD) {
+            other = ag_load4(knot->tip);
+            blade = AG_MAX(blade, ag_dot3(ag_sub3(other, position), ag_sub3(other, position)));
+        }
         low = ag_min3(low, ag_min3(position, other));
         high = ag_max3(high, ag_max3(position, other));
     }
+    float widest = j->form == AG_FORM_SWORD ? 0 : ag_at3(high, 3);
+    if (j->view->has_camera) {
+        ag_float3 slope = ag_add3(ag_load4(j->view->frustum.planes[2]), ag_load4(j->view->frustum.planes[3]));
+        height = ag_at3(slope, 3) + ag_dot3(ag_min3(ag_mul3(slope, low), ag_mul3(slope, high)), ag_make3(1, 1, 1));
+    }
+    j->screen.grain = AG_MAX(height, 0) / 2000; /* about half a pixel, where the chain is nearest */
+    /* Two triangles bend a picture by a quarter of their quad's twist: at most a pixel, or a 256th of the breadth. */
+    j->most_twist = 4 * AG_MAX(2 * j->screen.grain, (2 * widest + sqrtf(blade)) / 256);
     ag_word words[4][AG_WIDEST];
     ag_operand quad[5];
     for (int i = 0; i < 3; i++) {
@@ -257,20 +249,17 @@ static bool add_chain(joining *j, const ag_sort_entry *entries, int count) {
     count = ag_trim_chain(chain, strips->points.data, entries, count, !is_sword);
     if (is_sword)
         count = ag_steady_sword(chain, count);
-    if (count < 2 || !is_in_view(j, chain, count, j->strip.centre))
+    if (count < 2 || !is_in_view(j, chain, count))
         return true;
-    if (j->is_patterned)
-        j->most_twist = most_twist_of(j, chain, count);
     if (j->form != AG_FORM_BEAM) {
         if (!AG_RESERVE_RAW(j->memory, strips->rounded, count * AG_MOST_PIECES + AG_CHAIN_SLACK))
             return false;
-        count = ag_round_chain(strips->rounded.data + 1, chain, count, is_sword);
+        count = ag_round_chain(strips->rounded.data + 1, chain, count, is_sword, j->screen.grain);
         chain = strips->rounded.data + 1;
     }
-    if (is_sword)
-        ag_measure_chain(chain, count, true);
-    return is_sword || ag_mitre_chain(chain, count, &j->screen) ? add_pairs(j, chain, count)
-                                                                : add_outlines(j, chain, count);
+    bool has_pairs = is_sword || ag_mitre_chain(chain, count, &j->screen);
+    float length = ag_measure_chain(chain, count, is_sword);
+    return has_pairs ? add_pairs(j, chain, count, length) : add_outlines(j, chain, count, length);
 }
 
 /* A 2D ribbon lies in the plane of x and y, from wherever it is seen. */

@@ -13,8 +13,8 @@
 #endif
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
-#define MATCH_HASH UINT64_C(0xd46deb9bc0972c77)
-#define FLIPPED_MATCH_HASH UINT64_C(0xdd2fba8a7df727ff)
+#define MATCH_HASH UINT64_C(0xc0b450262f4ff288)
+#define FLIPPED_MATCH_HASH UINT64_C(0xac6d670735ba94dd)
 #define CROWD_HASH UINT64_C(0x4dd05814476fc8dc)
 
 static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_EIGHT, AG_LANES_FOUR, AG_LANES_PLAIN};

@@ -143,6 +143,26 @@ static void a_circle_stays_round_at_8_fps(void **state) {
     test_end(&p);
 }
 
+static void a_curve_is_only_as_fine_as_the_view_shows(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':0.1"));
+    for (int frame = 0; frame <= 6; frame++)
+        test_step_to(&p, 0.125, 100 * cos(frame * PI / 4), 100 * sin(frame * PI / 4));
+    int finer = test_draw(&p)->vertex_count;
+    for (int height = 1000; height <= 16000; height *= 4) {
+        float half = (float)height / 2;
+        ag_camera camera = ag_camera_2d(-half, half, -half, half);
+        p.camera = &camera;
+        const ag_draw_list *list = test_draw(&p);
+        for (const ag_vertex *pair = list->vertices; pair < last_pair(list); pair += 2)
+            assert_near(hypot(middle(pair, 0) + middle(pair + 2, 0), middle(pair, 1) + middle(pair + 2, 1)) / 2, 100,
+                        height / 2000.0);
+        assert_true(list->vertex_count < finer);
+        finer = list->vertex_count;
+    }
+    test_end(&p);
+}
+
 /* How many triangles lie over a point, nudged off their shared edges. With one, `uv` is the texture's place there. */
 static int layers_at(const ag_draw_list *list, double x, double y, double uv[2]) {
     int layers = 0;
@@ -182,11 +202,13 @@ static double share_over(const ag_draw_list *list, double half_side, int most) {
 
 static void a_turn_has_no_gap_spike_or_fold(void **state) {
     (void)state;
-    const int steps[] = {1, 15, 120};
-    for (int i = 0; i < 3; i++) {
+    const int steps[] = {1, 15, 120, 1, 15, 120};
+    ag_camera wide = ag_camera_2d(-640, 640, -360, 360); /* in which joints are coarser */
+    for (int i = 0; i < 6; i++) {
         for (int degrees = -180; degrees <= 180; degrees += 30) {
             double c = cos(degrees * PI / 180), s = sin(degrees * PI / 180);
             test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':10"));
+            p.camera = i < 3 ? NULL : &wide;
             for (int step = -steps[i]; step <= steps[i]; step++) {
                 double along = 40.0 * step / steps[i];
                 test_step_to(&p, TEST_FRAME, step < 0 ? along : along * c, step < 0 ? 0 : along * s);
@@ -384,6 +406,19 @@ static void lightning_strays_within_its_noise_and_changes_at_its_rate(void **sta
     test_end(&p);
 }
 
+static void a_zigzag_with_room_for_its_mitres_keeps_its_pairs(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("ribbon", "'form':'beam','offset':[-30,0],'tip':[30,0],'segments':16,'noise':8"));
+    int paired = 0;
+    for (int i = 0; i < 20; i++) {
+        test_step(&p, 0.1);
+        paired += test_draw(&p)->vertex_count == 2 * 17;
+        assert_near(share_over(test_draw(&p), 30, 1), 0, 0);
+    }
+    assert_true(paired >= 17);
+    test_end(&p);
+}
+
 static void wide_lightning_does_not_fold(void **state) {
     (void)state;
     test_play p = test_start(
@@ -532,6 +567,7 @@ int main(void) {
         cmocka_unit_test(a_teleport_breaks_a_trail),
         cmocka_unit_test(trails_of_two_instances_stay_apart),
         cmocka_unit_test(a_circle_stays_round_at_8_fps),
+        cmocka_unit_test(a_curve_is_only_as_fine_as_the_view_shows),
         cmocka_unit_test(a_turn_has_no_gap_spike_or_fold),
         cmocka_unit_test(whole_pixel_steps_make_an_even_band),
         cmocka_unit_test(trembling_at_rest_adds_nothing),
@@ -540,6 +576,7 @@ int main(void) {
         cmocka_unit_test(a_texture_stays_straight_along_a_taper),
         cmocka_unit_test(a_texture_stays_straight_across_a_sword),
         cmocka_unit_test(a_trail_is_split_where_its_order_changes),
+        cmocka_unit_test(a_zigzag_with_room_for_its_mitres_keeps_its_pairs),
         cmocka_unit_test(wide_lightning_does_not_fold),
         cmocka_unit_test(a_wide_trail_that_turns_from_or_past_the_camera_does_not_fold),
         cmocka_unit_test(a_sword_sweeps_a_ring_at_any_frame_rate),
