@@ -12,6 +12,7 @@ option(AFTERGLOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(AFTERGLOW_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(AFTERGLOW_FETCH "Fetch the pinned cJSON, cglm, stb and glad even where they are installed" OFF)
 option(AFTERGLOW_FUZZ "Link tests/fuzz with libFuzzer; needs clang" OFF)
+option(AFTERGLOW_CHECKS "Check assertions, and the whole world after each step; slow, and for tests only" OFF)
 option(AFTERGLOW_WERROR "Treat warnings as errors" OFF)
 set(AFTERGLOW_SANITIZE "" CACHE STRING "Sanitizers for everything built here, such as address,undefined")
 
@@ -25,11 +26,14 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Files share the names of their static functions, and the kernels are one text compiled for several instruction sets.
 set(CMAKE_UNITY_BUILD OFF)
+if(AFTERGLOW_CHECKS)
+  add_compile_definitions(AG_CHECKED)
+endif()
 if(AFTERGLOW_SANITIZE)
   add_compile_options(-fsanitize=${AFTERGLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AFTERGLOW_SANITIZE})
   # For an empty first chunk of a PNG, stb_image copies no bytes to a null pointer plus 0.
-  set_source_files_properties(src/load/decoder.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow,nonnull-attribute)
+  set_source_files_properties(src/assets/decoder.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow,nonnull-attribute)
 endif()
 
 # For Dear ImGui. It must be here: once any folder enables C++, assimp's target needs it in every folder that links it.

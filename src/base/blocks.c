@@ -35,7 +35,7 @@ static bool add_free(ag_blocks *blocks, int grade) {
     return true;
 }
 
-int ag_block_take(ag_blocks *blocks, int size) {
+int ag_block_alloc(ag_blocks *blocks, int size) {
     int grade = ag_block_grade(size);
     if (!blocks->free[grade] && !add_free(blocks, grade))
         return 0;
@@ -46,7 +46,7 @@ int ag_block_take(ag_blocks *blocks, int size) {
     return block;
 }
 
-void ag_block_give(ag_blocks *blocks, int block) {
+void ag_block_free(ag_blocks *blocks, int block) {
     if (!block)
         return;
     blocks->taken[blocks->all.data[block - 1].grade]--;
@@ -68,7 +68,7 @@ bool ag_blocks_reserve(ag_blocks *blocks, const int counts[AG_BLOCK_GRADES], boo
     return true;
 }
 
-void ag_blocks_give_all(ag_blocks *blocks) {
+void ag_blocks_empty(ag_blocks *blocks) {
     memset(blocks->free, 0, sizeof blocks->free);
     memset(blocks->taken, 0, sizeof blocks->taken);
     for (int block = blocks->all.count; block > 0; block--)

@@ -21,8 +21,8 @@ typedef struct ag_blocks {
 } ag_blocks;
 
 /* Not zeroed. Returns 0 if memory runs out. */
-int ag_block_take(ag_blocks *blocks, int size);
-void ag_block_give(ag_blocks *blocks, int block);
+int ag_block_alloc(ag_blocks *blocks, int size);
+void ag_block_free(ag_blocks *blocks, int block);
 void ag_blocks_free(ag_blocks *blocks);
 
 static inline void *ag_block_data(const ag_blocks *blocks, int block) {
@@ -38,7 +38,7 @@ bool ag_any_blocks(const ag_blocks *blocks);
 
 /* Makes sure that so many of each grade can be taken: now, or with `after_all_are_given`, then. */
 bool ag_blocks_reserve(ag_blocks *blocks, const int counts[AG_BLOCK_GRADES], bool after_all_are_given);
-void ag_blocks_give_all(ag_blocks *blocks);
+void ag_blocks_empty(ag_blocks *blocks);
 void ag_blocks_trim(ag_blocks *blocks);
 
 #endif

@@ -143,6 +143,11 @@ void ag_free(ag_memory *memory, const void *block) {
     ASAN_POISON_MEMORY_REGION(block, header->size);
 }
 
+void ag_free_each(ag_memory *memory, const void *const *blocks, int count) {
+    for (int i = 0; i < count; i++)
+        ag_free(memory, blocks[i]);
+}
+
 void *ag_resize(ag_memory *memory, void *block, size_t size) {
     void *resized = ag_alloc(memory, size);
     if (resized && block) {

@@ -6,6 +6,8 @@
 #ifndef AG_BASE_MEMORY_H
 #define AG_BASE_MEMORY_H
 
+#include "base/assert.h"
+
 #include <afterglow/types.h>
 
 #define AG_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -33,6 +35,10 @@ ag_memory ag_memory_make(ag_allocator allocator);
 void *ag_alloc(ag_memory *memory, size_t size);
 void *ag_alloc_raw(ag_memory *memory, size_t size); /* not zeroed */
 void ag_free(ag_memory *memory, const void *block);
+
+#define AG_FREE_ALL(memory, ...)                                                                                       \
+    ag_free_each(memory, (const void *[]){__VA_ARGS__}, AG_COUNT_OF(((const void *[]){__VA_ARGS__})))
+void ag_free_each(ag_memory *memory, const void *const *blocks, int count);
 
 /* At least `size` bytes, not zeroed. */
 void *ag_alloc_page(ag_memory *memory, size_t size);

@@ -3,7 +3,7 @@
 #define AG_BASE_SORT_H
 
 #include "base/memory.h"
-#include "base/ops.h"
+#include "base/word.h"
 
 typedef struct ag_sort_entry {
     uint64_t key;

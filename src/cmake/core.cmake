@@ -1,8 +1,8 @@
 # afterglow::core: everything that needs no GL.
 
-set(patterns base effect load elements draw world)
+set(patterns base formula assets effect sim kinds draw world)
 list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 add_library(afterglow_core ${sources})
 afterglow_library(afterglow_core DESCRIPTION "${PROJECT_DESCRIPTION}")
 target_link_libraries(afterglow_core PRIVATE afterglow::cjson $<BUILD_INTERFACE:afterglow_headers> $<$<BOOL:${UNIX}>:m>)
@@ -34,5 +34,5 @@ if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   target_compile_options(afterglow_core PRIVATE $<$<BOOL:${AFTERGLOW_UNALIGNED_MOVES}>:-Wa$<COMMA>-muse-unaligned-vector-move>)
 endif()
 foreach(lanes avx2 avx512)
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/kernels_${lanes}.c PROPERTIES COMPILE_OPTIONS "${${lanes}}")
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/formula/kernels_${lanes}.c PROPERTIES COMPILE_OPTIONS "${${lanes}}")
 endforeach()

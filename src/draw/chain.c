@@ -1,7 +1,7 @@
 #include "draw/chain.h"
 
-#include "base/float3.h"
-#include "base/lanes3.h"
+#include "formula/float3.h"
+#include "formula/lanes3.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define AG_DRAW_CHAIN_H
 
 #include "base/sort.h"
-#include "elements/element.h"
+#include "sim/compiled.h"
 
 /* What varies along a chain, four words at a time. */
 typedef struct ag_knot {

@@ -16,7 +16,7 @@ enum {
 typedef struct listing {
     ag_lister *lister;
     ag_memory *memory;
-    ag_view view;
+    ag_drawing drawing;
     bool sorts_by_depth;
     int sprite_total;
     bool has_details;
@@ -28,22 +28,23 @@ void ag_list_begin(ag_lister *lister) {
     lister->failed = false;
 }
 
-void ag_list_add(ag_lister *lister, ag_sim *sim, ag_playback *playback) {
-    AG_EACH_ELEMENT(element, playback) {
+void ag_list_add(ag_lister *lister, ag_memory *memory, const ag_effect_state *effect) {
+    AG_EACH_ELEMENT(element, effect) {
         if (element->pool.count == 0)
             continue;
-        ag_source *source = AG_PUSH(sim->memory, lister->sources);
+        ag_source *source = AG_PUSH(memory, lister->sources);
         if (!source) {
             lister->failed = true;
             return;
         }
-        *source = (ag_source){ag_work_on(playback, sim, element), element->recipe.run, false};
-        source->run.effect = playback->handle;
+        bool was_partly_hidden = source->element == element && source->was_partly_hidden;
+        *source = (ag_source){effect, element, element->compiled.run, false, was_partly_hidden};
+        source->run.effect = effect->handle;
     }
 }
 
 static bool wants_depth_sort(const ag_source *source) {
-    return source->run.depth_test && !source->run.depth_write && ag_choice(source->work.element, AG_DEPTH_SORT);
+    return source->run.depth_test && !source->run.depth_write && ag_choice(source->element, AG_DEPTH_SORT);
 }
 
 /* Whether any element that wants it is additive, or with `light` false, is not. */
@@ -60,7 +61,7 @@ static uint64_t make_key(float order, uint32_t phase, uint32_t rest) {
 }
 
 static uint64_t element_key(const listing *l, int source, float order, ag_asset batch) {
-    bool is_solid = l->view.has_camera && l->lister->sources.data[source].run.depth_write;
+    bool is_solid = l->drawing.view.has_camera && l->lister->sources.data[source].run.depth_write;
     uint32_t rest = source < LAST_RANK ? (uint32_t)source << 16 | (uint32_t)AG_ASSET_INDEX(batch) : LAST_RANK << 16;
     return make_key(order, is_solid ? SOLID : BY_ELEMENT, rest);
 }
@@ -69,18 +70,18 @@ static uint64_t element_key(const listing *l, int source, float order, ag_asset 
 static uint64_t depth_key(const listing *l, float order, const float at[3]) {
     float nearness = 0;
     for (int i = 0; i < 3; i++)
-        nearness += (at[i] - l->view.eye[i] * l->view.eye[3]) * l->view.back[i];
+        nearness += (at[i] - l->drawing.view.eye[i] * l->drawing.view.eye[3]) * l->drawing.view.back[i];
     return make_key(order, BY_DEPTH, ag_sortable(nearness) >> 10);
 }
 
 static const ag_frustum *frustum_of(const listing *l) {
-    return l->view.has_camera ? &l->view.frustum : NULL;
+    return l->drawing.view.has_camera ? &l->drawing.view.frustum : NULL;
 }
 
 static bool enter_strips(listing *l, int index, bool by_depth) {
     ag_lister *lister = l->lister;
     int first = lister->strips.all.count;
-    if (!ag_add_strips(&lister->strips, &lister->sources.data[index].work, &l->view) ||
+    if (!ag_add_strips(&lister->strips, &l->drawing, &lister->sources.data[index]) ||
         !AG_RESERVE_RAW(l->memory, lister->entries, lister->entries.count + lister->strips.all.count - first))
         return false;
     for (int i = first; i < lister->strips.all.count; i++) {
@@ -95,7 +96,7 @@ static bool enter_strips(listing *l, int index, bool by_depth) {
 static bool enter_items(listing *l, int index, bool by_depth, bool by_texture) {
     ag_lister *lister = l->lister;
     ag_source *source = &lister->sources.data[index];
-    int first = lister->aside.count, most = source->work.element->pool.count;
+    int first = lister->aside.count, most = source->element->pool.count;
     bool has_details = source->run.axes == AG_AXES_DETAIL;
     if (!AG_RESERVE_RAW(l->memory, lister->aside, first + most) ||
         !AG_RESERVE(l->memory, lister->layers, source->has_layers ? first + most : 0) ||
@@ -104,9 +105,9 @@ static bool enter_items(listing *l, int index, bool by_depth, bool by_texture) {
         return false;
     ag_detail *details = has_details ? lister->details_aside.data + first : NULL;
     ag_layer *layers = source->has_layers ? lister->layers.data + first : NULL;
-    const ag_sink sinks[] = {AG_SINK(lister->aside.data + first, AG_LOOK_RECORD), AG_SINK(details, AG_LOOK_DETAIL),
-                             AG_SINK(layers, AG_LOOK_LAYER)};
-    lister->aside.count += ag_write_records(&source->work, frustum_of(l), sinks);
+    const ag_sink sinks[] = {AG_SINK(lister->aside.data + first, AG_DRAW_RECORD), AG_SINK(details, AG_DRAW_DETAIL),
+                             AG_SINK(layers, AG_DRAW_LAYER)};
+    lister->aside.count += ag_write_records(&l->drawing, source, frustum_of(l), sinks);
     ag_sort_entry *entry = lister->entries.data + lister->entries.count;
     for (int i = first, end = lister->aside.count; i < end; i++) {
         float order = layers ? layers[i - first].order : source->run.order;
@@ -131,12 +132,12 @@ static bool enter_source(listing *l, int index) {
     bool by_depth = l->sorts_by_depth && wants_depth_sort(source), by_texture;
     if (source->run.kind == AG_RUN_STRIPS)
         return enter_strips(l, index, by_depth);
-    l->sprite_total += source->work.element->pool.count;
+    l->sprite_total += source->element->pool.count;
     l->has_details |= source->run.axes == AG_AXES_DETAIL;
     ag_layer layer;
-    source->has_layers = !ag_find_layer(&source->work, &layer, &by_texture);
+    source->has_layers = !ag_find_layer(&l->drawing, source, &layer, &by_texture);
     set_layer(&source->run, &layer);
-    if (source->has_layers || by_depth)
+    if (source->has_layers || by_depth || l->drawing.simulation->skips_short_cuts)
         return enter_items(l, index, by_depth, by_texture);
     ag_sort_entry *entry = AG_PUSH(l->memory, l->lister->entries);
     if (entry)
@@ -206,9 +207,9 @@ static bool write_element(listing *l, ag_source *source) {
     ag_lister *lister = l->lister;
     int first = lister->sprites.count;
     ag_detail *details = source->run.axes == AG_AXES_DETAIL ? lister->details.data + first : NULL;
-    const ag_sink sinks[AG_SINK_COUNT] = {AG_SINK(lister->sprites.data + first, AG_LOOK_RECORD),
-                                          AG_SINK(details, AG_LOOK_DETAIL)};
-    lister->sprites.count += ag_write_records(&source->work, frustum_of(l), sinks);
+    const ag_sink sinks[AG_SINK_COUNT] = {AG_SINK(lister->sprites.data + first, AG_DRAW_RECORD),
+                                          AG_SINK(details, AG_DRAW_DETAIL)};
+    lister->sprites.count += ag_write_records(&l->drawing, source, frustum_of(l), sinks);
     return add_run(l, &source->run, first, lister->sprites.count - first);
 }
 
@@ -259,7 +260,7 @@ static bool write_entries(listing *l) {
 static bool fill(listing *l) {
     ag_lister *lister = l->lister;
     /* Light adds up the same in any order, so a scene of nothing else needs no sorting. */
-    l->sorts_by_depth = l->view.has_camera && any_depth_sort(lister, false);
+    l->sorts_by_depth = l->drawing.view.has_camera && any_depth_sort(lister, false);
     for (int i = 0; i < lister->sources.count; i++)
         if (!enter_source(l, i))
             return false;
@@ -271,8 +272,10 @@ static bool fill(listing *l) {
     return write_entries(l);
 }
 
-bool ag_list_finish(ag_lister *lister, ag_sim *sim, const ag_camera *camera) {
-    listing l = {.lister = lister, .memory = sim->memory, .view = ag_view_of(camera, sim)};
+bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_workspace *workspace,
+                    const ag_camera *camera) {
+    listing l = {.lister = lister, .memory = workspace->memory};
+    ag_begin_drawing(&l.drawing, simulation, workspace, camera);
     bool filled = !lister->failed && fill(&l);
     if (!filled)
         ag_list_begin(lister);
@@ -291,10 +294,8 @@ bool ag_list_finish(ag_lister *lister, ag_sim *sim, const ag_camera *camera) {
 }
 
 void ag_lister_free(ag_lister *lister, ag_memory *memory) {
-    void *arrays[] = {lister->runs.data,          lister->sprites.data, lister->aside.data,   lister->details.data,
-                      lister->details_aside.data, lister->layers.data,  lister->indices.data, lister->sources.data,
-                      lister->entries.data,       lister->spare.data};
-    for (int i = 0; i < AG_COUNT_OF(arrays); i++)
-        ag_free(memory, arrays[i]);
+    AG_FREE_ALL(memory, lister->runs.data, lister->sprites.data, lister->aside.data, lister->details.data,
+                lister->details_aside.data, lister->layers.data, lister->indices.data, lister->sources.data,
+                lister->entries.data, lister->spare.data);
     ag_strips_free(&lister->strips, memory);
 }

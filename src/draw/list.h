@@ -7,13 +7,6 @@
 
 #include "draw/records.h"
 #include "draw/strips.h"
-#include "elements/playback.h"
-
-typedef struct ag_source {
-    ag_work work;
-    ag_run run;
-    bool has_layers; /* its items differ in order, texture or mesh */
-} ag_source;
 
 /* Starts zeroed, and keeps its memory from one list to the next. */
 typedef struct ag_lister {
@@ -31,8 +24,9 @@ typedef struct ag_lister {
 
 /* Begin, add each effect, and finish. False if memory ran out, which leaves the list empty. */
 void ag_list_begin(ag_lister *lister);
-void ag_list_add(ag_lister *lister, ag_sim *sim, ag_playback *playback);
-bool ag_list_finish(ag_lister *lister, ag_sim *sim, const ag_camera *camera);
+void ag_list_add(ag_lister *lister, ag_memory *memory, const ag_effect_state *effect);
+bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_workspace *workspace,
+                    const ag_camera *camera);
 
 void ag_lister_free(ag_lister *lister, ag_memory *memory);
 

@@ -3,8 +3,8 @@
 #ifndef AG_DRAW_OUTLINE_H
 #define AG_DRAW_OUTLINE_H
 
-#include "base/float3.h"
 #include "draw/chain.h"
+#include "formula/float3.h"
 
 typedef struct ag_xy {
     float x, y;

@@ -1,14 +1,15 @@
 #include "draw/records.h"
 
 #include <float.h>
-#include <math.h>
+
 #include <string.h>
 
 /* With more items than this, their records would not stay in a cache. */
 #define MOST_CACHED 400000
 
 typedef struct writing {
-    ag_work *work;
+    const ag_drawing *drawing;
+    const ag_source *source;
     const ag_frustum *frustum;
     const ag_sink *sinks;
     const ag_stage *stage;
@@ -38,52 +39,52 @@ static ag_streaming find_upcoming(const ag_stage *stage, const ag_inputs *inputs
 
 /* Runs the early steps. */
 static void find_shown(const writing *all, ag_machine *machine, int first, int rows, uint32_t *shown) {
-    ag_operand outputs[AG_LOOK_EARLY];
-    ag_pool_living(&all->work->element->pool, first, rows, shown);
+    ag_operand outputs[AG_DRAW_EARLY];
+    ag_pool_living(&all->source->element->pool, first, rows, shown);
     ag_run_early(machine, all->stage, &all->inputs, first, rows);
-    for (int i = 0; i < AG_LOOK_EARLY; i++)
+    for (int i = 0; i < AG_DRAW_EARLY; i++)
         outputs[i] = ag_output(machine, all->stage, i);
-    machine->kernels->keep(outputs[AG_LOOK_VISIBLE], shown, rows);
+    machine->kernels->keep(outputs[AG_DRAW_VISIBLE], shown, rows);
     if (all->frustum)
-        machine->kernels->cull(outputs + AG_LOOK_BOUNDS, all->frustum, shown, rows);
+        machine->kernels->cull(outputs + AG_DRAW_BOUNDS, all->frustum, shown, rows);
 }
 
-static void mark_rows(void *context, int worker, int from, int to) {
-    const writing *all = context;
-    ag_sim *sim = all->work->sim;
-    ag_run_begin(&sim->machines[worker], all->stage, &all->inputs);
+static void mark_rows(void *job, int worker, int from, int to) {
+    const writing *all = job;
+    ag_workspace *workspace = all->drawing->workspace;
+    ag_run_begin(&workspace->machines[worker], all->stage, &all->inputs);
     for (int row = from; row < to; row += AG_CHUNK)
-        find_shown(all, &sim->machines[worker], all->work->element->pool.head + row, AG_MIN(AG_CHUNK, to - row),
-                   sim->marks.data + row / AG_GROUP);
+        find_shown(all, &workspace->machines[worker], all->source->element->pool.head + row, AG_MIN(AG_CHUNK, to - row),
+                   workspace->marks.data + row / AG_BUNDLE);
 }
 
 /* Each worker starts past what the ones before it will write. Where items were hidden last time, those are counted;
  * otherwise the guess is that all show, and a wrong one leaves gaps to close. */
 static void find_starts(writing *all, int rows, int workers) {
-    const ag_pool *pool = &all->work->element->pool;
-    const uint32_t *shown = pool->living + pool->head / AG_GROUP;
-    if (all->work->element->was_partly_hidden) {
-        ag_sim_parallel(all->work->sim, workers, ag_share_start(rows, workers, workers - 1), mark_rows, all);
-        shown = all->work->sim->marks.data;
+    const ag_pool *pool = &all->source->element->pool;
+    const uint32_t *shown = pool->living + pool->head / AG_BUNDLE;
+    if (all->source->was_partly_hidden) {
+        ag_share_rows(all->drawing->workspace, workers, ag_share_start(rows, workers, workers - 1), mark_rows, all);
+        shown = all->drawing->workspace->marks.data;
     }
     for (int worker = 1; worker < workers; worker++) {
         int first = ag_share_start(rows, workers, worker - 1), end = ag_share_start(rows, workers, worker);
-        all->starts[worker] = all->starts[worker - 1] + ag_count_rows(shown + first / AG_GROUP, end - first);
+        all->starts[worker] = all->starts[worker - 1] + ag_count_rows(shown + first / AG_BUNDLE, end - first);
     }
 }
 
-static void write_rows(void *context, int worker, int from, int to) {
-    writing *all = context;
-    const ag_pool *pool = &all->work->element->pool;
+static void write_rows(void *job, int worker, int from, int to) {
+    writing *all = job;
+    const ag_pool *pool = &all->source->element->pool;
     const ag_stage *stage = all->stage;
-    ag_machine *machine = &all->work->sim->machines[worker];
-    bool streams = all->work->sim->items > MOST_CACHED;
+    ag_machine *machine = &all->drawing->workspace->machines[worker];
+    bool streams = all->drawing->simulation->items > MOST_CACHED;
     int written = 0;
     ag_run_begin(machine, stage, &all->inputs);
     for (int first = pool->head + from; first < pool->head + to; first += AG_CHUNK) {
         int rows = AG_MIN(AG_CHUNK, pool->head + to - first);
-        uint32_t shown[AG_CHUNK / AG_GROUP];
-        ag_operand outputs[AG_LOOK_COUNT];
+        uint32_t shown[AG_CHUNK / AG_BUNDLE];
+        ag_operand outputs[AG_DRAW_COUNT];
         find_shown(all, machine, first, rows, shown);
         int count = ag_count_rows(shown, rows);
         if (count == 0)
@@ -103,35 +104,28 @@ static void write_rows(void *context, int worker, int from, int to) {
     all->counts[worker] = written;
 }
 
-/* A pose's mesh can be any, so ghosts of meshes are never culled. */
-static float mesh_radius(ag_work *work) {
-    ag_element *element = work->element;
-    ag_asset mesh = element->def->params[AG_MESH].asset;
-    if (!mesh.id)
-        return FLT_MAX;
-    const ag_asset_info *info = &ag_store_list(work->sim->store).assets[AG_ASSET_INDEX(mesh)];
-    if (element->mesh_version != info->version || element->mesh_radius == 0) {
-        float square = FLT_MIN;
-        for (int i = 0; i < info->mesh.vertex_count; i++) {
-            const float *at = info->mesh.vertices[i].position;
-            square = AG_MAX(square, at[0] * at[0] + at[1] * at[1] + at[2] * at[2]);
-        }
-        element->mesh_radius = sqrtf(square);
-        element->mesh_version = info->version;
-    }
-    return element->mesh_radius;
+static ag_inputs prepare(const ag_drawing *drawing, const ag_source *source, ag_program_id program) {
+    ag_inputs inputs =
+        ag_inputs_of(drawing->workspace, drawing->globals, source->element, source->effect->instances.data);
+    ag_prepare(drawing->workspace, source->element, program, source->effect->instances.count, &inputs);
+    return inputs;
 }
 
-int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sinks[AG_SINK_COUNT]) {
-    const ag_pool *pool = &work->element->pool;
-    int rows = pool->tail - pool->head, workers = ag_sim_workers(work->sim, rows);
-    work->sim->globals[AG_GLOBAL_MESH_RADIUS].real = mesh_radius(work);
-    const ag_recipe *recipe = &work->element->recipe;
-    const ag_program *look = sinks[AG_SINK_LAYERS].records ? &recipe->layered_look : &recipe->look;
-    writing all = {work, frustum, sinks, &look->items, ag_element_prepare(work, look), {0}, {0}};
+int ag_write_records(ag_drawing *drawing, ag_source *source, const ag_frustum *frustum,
+                     const ag_sink sinks[AG_SINK_COUNT]) {
+    const ag_pool *pool = &source->element->pool;
+    int rows = pool->tail - pool->head, workers = ag_count_workers(drawing->workspace, rows);
+    /* A pose's mesh can be any, so ghosts of meshes are never culled. */
+    ag_asset mesh = source->element->def->params[AG_MESH].asset;
+    drawing->globals[AG_GLOBAL_MESH_RADIUS].real =
+        mesh.id ? ag_store_mesh_radius(drawing->simulation->store, mesh) : FLT_MAX;
+    ag_program_id program = sinks[AG_SINK_LAYERS].records ? AG_PROGRAM_LAYERED_DRAW : AG_PROGRAM_DRAW;
+    writing all = {
+        drawing, source, frustum, sinks, ag_item_stage(source->element, program), prepare(drawing, source, program),
+        {0},     {0}};
     if (workers > 1)
         find_starts(&all, rows, workers);
-    ag_sim_parallel(work->sim, workers, rows, write_rows, &all);
+    ag_share_rows(drawing->workspace, workers, rows, write_rows, &all);
 
     int total = 0;
     for (int worker = 0; worker < workers; total += all.counts[worker++])
@@ -139,7 +133,8 @@ int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sin
             if (sink->records && all.starts[worker] != total)
                 memmove(record_at(sink, total), record_at(sink, all.starts[worker]),
                         (size_t)all.counts[worker] * (size_t)sink->width * sizeof(ag_word));
-    work->element->was_partly_hidden = total < pool->count;
+    AG_ASSERT(total <= pool->count);
+    source->was_partly_hidden = total < pool->count;
     return total;
 }
 
@@ -151,17 +146,17 @@ static bool any_differs(ag_operand values, uint32_t bits, const uint32_t *set, i
     return false;
 }
 
-bool ag_find_layer(ag_work *work, ag_layer *layer, bool *textures_differ) {
-    const ag_program *program = &work->element->recipe.layer;
-    const ag_pool *pool = &work->element->pool;
-    ag_machine *machine = work->sim->machines;
-    ag_inputs inputs = ag_element_prepare(work, program);
+bool ag_find_layer(const ag_drawing *drawing, const ag_source *source, ag_layer *layer, bool *textures_differ) {
+    const ag_stage *stage = ag_item_stage(source->element, AG_PROGRAM_LAYER);
+    const ag_pool *pool = &source->element->pool;
+    ag_machine *machine = drawing->workspace->machines;
+    ag_inputs inputs = prepare(drawing, source, AG_PROGRAM_LAYER);
     ag_operand found[AG_LAYER_BATCH];
     int first = ag_next_row(pool->living, pool->head, pool->tail);
     /* A result is one value only if all that it comes from is, in the whole pool. So any two rows will tell. */
-    ag_run_begin(machine, &program->items, &inputs);
-    ag_run_chunk(machine, &program->items, &inputs, first, AG_MIN(pool->tail - first, 2));
-    ag_get_outputs(machine, &program->items, found);
+    ag_run_begin(machine, stage, &inputs);
+    ag_run_chunk(machine, stage, &inputs, first, AG_MIN(pool->tail - first, 2));
+    ag_get_outputs(machine, stage, found);
     *layer = (ag_layer){.order = found[AG_LAYER_ORDER].data->real,
                         .texture.id = found[AG_LAYER_TEXTURE].data->bits,
                         .mesh.id = found[AG_LAYER_MESH].data->bits};
@@ -170,11 +165,10 @@ bool ag_find_layer(ag_work *work, ag_layer *layer, bool *textures_differ) {
     *textures_differ = false;
     for (bool may_differ = found[AG_LAYER_TEXTURE].mask; may_differ && first < pool->tail; first += AG_CHUNK) {
         int rows = AG_MIN(AG_CHUNK, pool->tail - first);
-        uint32_t living[AG_CHUNK / AG_GROUP];
+        uint32_t living[AG_CHUNK / AG_BUNDLE];
         ag_pool_living(pool, first, rows, living);
-        ag_run_chunk(machine, &program->items, &inputs, first, rows);
-        *textures_differ =
-            any_differs(ag_output(machine, &program->items, AG_LAYER_TEXTURE), layer->texture.id, living, rows);
+        ag_run_chunk(machine, stage, &inputs, first, rows);
+        *textures_differ = any_differs(ag_output(machine, stage, AG_LAYER_TEXTURE), layer->texture.id, living, rows);
         may_differ = !*textures_differ;
     }
     return is_alike;

@@ -1,8 +1,18 @@
-/* Runs an element's look program, and writes a record for each item in view. */
+/* Runs an element's draw program, and writes a record for each item in view. */
 #ifndef AG_DRAW_RECORDS_H
 #define AG_DRAW_RECORDS_H
 
 #include "draw/view.h"
+#include "sim/effect_state.h"
+
+/* An element that has items to draw. */
+typedef struct ag_source {
+    const ag_effect_state *effect;
+    const ag_element *element;
+    ag_run run;
+    bool has_layers;        /* its items differ in order, texture or mesh */
+    bool was_partly_hidden; /* in the last list; it only chooses the faster way to the same records */
+} ag_source;
 
 /* `width` outputs of the program, from `first` on, make one record. */
 typedef struct ag_sink {
@@ -20,7 +30,8 @@ enum {
 };
 
 /* Returns how many it wrote to each sink. With a NULL `frustum` nothing is culled. */
-int ag_write_records(ag_work *work, const ag_frustum *frustum, const ag_sink sinks[AG_SINK_COUNT]);
+int ag_write_records(ag_drawing *drawing, ag_source *source, const ag_frustum *frustum,
+                     const ag_sink sinks[AG_SINK_COUNT]);
 
 typedef struct ag_layer {
     float order;
@@ -29,6 +40,6 @@ typedef struct ag_layer {
 
 /* Whether all the element's items are known to share an order, a texture and a mesh. If so, gives those.
  * `textures_differ` is set in any case. */
-bool ag_find_layer(ag_work *work, ag_layer *layer, bool *textures_differ);
+bool ag_find_layer(const ag_drawing *drawing, const ag_source *source, ag_layer *layer, bool *textures_differ);
 
 #endif

@@ -1,7 +1,7 @@
 #include "draw/strips.h"
 
-#include "base/float3.h"
 #include "draw/records.h"
+#include "formula/float3.h"
 
 #include <math.h>
 #include <string.h>
@@ -263,9 +263,11 @@ static bool add_chain(joining *j, const ag_sort_entry *entries, int count) {
 }
 
 /* A 2D ribbon lies in the plane of x and y, from wherever it is seen. */
-static ag_screen screen_of(const ag_work *work, const ag_view *view) {
-    ag_screen screen = {.right = {1}, .up = {0, 1}, .handedness = copysignf(1, work->sim->to_game[1])};
-    screen.is_xy = work->effect->dimensions != 3;
+static ag_screen screen_of(const ag_drawing *drawing, const ag_source *source) {
+    const ag_view *view = &drawing->view;
+    ag_screen screen = {
+        .right = {1}, .up = {0, 1}, .handedness = ag_to_game(drawing->simulation->game, AG_AS_DIRECTION, AG_Y, 1)};
+    screen.is_xy = source->effect->def->dimensions != 3;
     screen.has_depth = !screen.is_xy && view->eye[3] != 0;
     for (int i = 0; i < 3 && !screen.is_xy; i++) {
         int a = (i + 1) % 3, b = (i + 2) % 3;
@@ -277,24 +279,25 @@ static ag_screen screen_of(const ag_work *work, const ag_view *view) {
     return screen;
 }
 
-bool ag_add_strips(ag_strips *strips, ag_work *work, const ag_view *view) {
-    const ag_run *run = &work->element->recipe.run;
+bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source) {
+    const ag_run *run = &source->element->compiled.run;
     joining j = {.strips = strips,
-                 .memory = work->sim->memory,
-                 .view = view,
-                 .kernels = work->sim->machines->kernels,
-                 .form = ag_choice(work->element, AG_FORM),
+                 .memory = drawing->workspace->memory,
+                 .view = &drawing->view,
+                 .kernels = drawing->workspace->machines->kernels,
+                 .form = ag_choice(source->element, AG_FORM),
                  .is_patterned = run->texture.id || run->shader.id,
-                 .screen = screen_of(work, view)};
-    int count = work->element->pool.count;
+                 .screen = screen_of(drawing, source)};
+    int count = source->element->pool.count;
     if (!AG_RESERVE_RAW(j.memory, strips->points, count) || !AG_RESERVE(j.memory, strips->sorted, count))
         return false;
-    count = ag_write_records(work, NULL, (ag_sink[AG_SINK_COUNT]){AG_SINK(strips->points.data, AG_LOOK_RECORD)});
+    count =
+        ag_write_records(drawing, source, NULL, (ag_sink[AG_SINK_COUNT]){AG_SINK(strips->points.data, AG_DRAW_RECORD)});
     for (int i = 0; i < count; i++) {
         const ag_ribbon_point *point = &strips->points.data[i];
         /* An instance's own chains follow one another in time, so only those behind particles need sorting apart. */
         strips->sorted.data[i] = (ag_sort_entry){
-            (uint64_t)point->owner << 32 | (work->element->parent ? point->chain : 0), (int)point->chain, i};
+            (uint64_t)point->owner << 32 | (source->element->parent ? point->chain : 0), (int)point->chain, i};
     }
     strips->sorted.count = count;
     if (!ag_sort(j.memory, &strips->sorted, &strips->spare))

@@ -3,7 +3,7 @@
 #define AG_DRAW_STRIPS_H
 
 #include "draw/outline.h"
-#include "draw/view.h"
+#include "draw/records.h"
 
 /* Rows of vertices across a ribbon, from `first` on and from the head to the tail. A row is the two edges, with the
  * centre between them if there are three `columns`. Where the order changes, two strips share a row. */
@@ -25,7 +25,7 @@ typedef struct ag_strips {
 } ag_strips;
 
 /* Adds the element's strips that are in view. False if memory runs out. */
-bool ag_add_strips(ag_strips *strips, ag_work *work, const ag_view *view);
+bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source);
 void ag_strips_free(ag_strips *strips, ag_memory *memory);
 
 #endif

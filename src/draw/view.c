@@ -72,7 +72,8 @@ static ag_frustum find_frustum(const ag_camera *camera) {
     return frustum;
 }
 
-ag_view ag_view_of(const ag_camera *camera, ag_sim *sim) {
+void ag_begin_drawing(ag_drawing *drawing, const ag_simulation *simulation, ag_workspace *workspace,
+                      const ag_camera *camera) {
     ag_camera chosen = camera ? *camera : ag_identity_camera();
     ag_view view = {.has_camera = camera != NULL, .frustum = find_frustum(&chosen)};
     bool is_parallel = chosen.projection[11] == 0;
@@ -92,16 +93,17 @@ ag_view ag_view_of(const ag_camera *camera, ag_sim *sim) {
         memcpy(view.eye, view.back, sizeof view.back);
     view.eye[3] = !is_parallel;
 
-    ag_word *globals = sim->globals;
-    float up_sign = sim->to_game[1] < 0 && (!camera || chosen.projection[5] < 0) ? -1 : 1;
+    *drawing = (ag_drawing){.simulation = simulation, .workspace = workspace, .view = view};
+    ag_word *globals = memcpy(drawing->globals, simulation->globals, sizeof drawing->globals);
+    ag_coordinates game = simulation->game;
+    float up_sign = ag_from_game(game, AG_AS_DIRECTION, AG_Y, 1) < 0 && (!camera || chosen.projection[5] < 0) ? -1 : 1;
     globals[AG_GLOBAL_UP_SIGN].real = up_sign;
     globals[AG_GLOBAL_GROUPS].bits = ~chosen.hidden_groups;
     globals[AG_GLOBAL_EYE + 3].real = view.eye[3];
     for (int i = 0; i < 3; i++) {
-        float sign = copysignf(1, sim->to_game[i]);
-        globals[AG_GLOBAL_RIGHT + i].real = axes[0][i] * sign;
-        globals[AG_GLOBAL_UP + i].real = axes[1][i] * sign * up_sign;
-        globals[AG_GLOBAL_EYE + i].real = view.eye[i] / sim->to_game[i];
+
+        globals[AG_GLOBAL_RIGHT + i].real = ag_from_game(game, AG_AS_DIRECTION, i, axes[0][i]);
+        globals[AG_GLOBAL_UP + i].real = ag_from_game(game, AG_AS_DIRECTION, i, axes[1][i]) * up_sign;
+        globals[AG_GLOBAL_EYE + i].real = ag_from_game(game, AG_AS_PLACE, i, view.eye[i]);
     }
-    return view;
 }

@@ -2,7 +2,7 @@
 #ifndef AG_DRAW_VIEW_H
 #define AG_DRAW_VIEW_H
 
-#include "elements/sim.h"
+#include "sim/simulation.h"
 
 /* In the game's coordinates. */
 typedef struct ag_view {
@@ -13,8 +13,17 @@ typedef struct ag_view {
     float right[3];
 } ag_view;
 
-/* Also sets the camera's globals for programs. `camera` may be NULL. */
-ag_view ag_view_of(const ag_camera *camera, ag_sim *sim);
+/* What one draw list is made with. The simulation is only read, so drawing any number of views changes nothing. */
+typedef struct ag_drawing {
+    const ag_simulation *simulation;
+    ag_workspace *workspace;
+    ag_view view;
+    ag_word globals[AG_GLOBAL_COUNT]; /* the simulation's, and the camera's */
+} ag_drawing;
+
+/* `camera` may be NULL. */
+void ag_begin_drawing(ag_drawing *drawing, const ag_simulation *simulation, ag_workspace *workspace,
+                      const ag_camera *camera);
 
 ag_camera ag_identity_camera(void);
 

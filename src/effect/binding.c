@@ -1,11 +1,17 @@
 #include "effect/binding.h"
 
 #include "base/hash.h"
-#include "effect/curve.h"
+#include "formula/curve.h"
 
-ag_node ag_random(ag_scope *scope, const char *purpose, int index) {
-    ag_node salt = ag_bits(scope->graph, ag_hash_pair(ag_hash_text(purpose), (uint32_t)index));
+ag_term ag_random(ag_scope *scope, const char *purpose, int index) {
+    ag_term salt = ag_bits(scope->graph, ag_hash_pair(ag_hash_text(purpose), (uint32_t)index));
     return ag_op2(scope->graph, AG_OP_RANDOM, scope->variables.key, salt);
+}
+
+void ag_place_scope(ag_scope *scope, ag_vec position) {
+    scope->position = position;
+    for (int i = 0; i < 3; i++)
+        scope->variables.position[i] = ag_mul(scope->graph, position.at[i], scope->to_game.at[i]);
 }
 
 static ag_vec literal(ag_graph *graph, const float values[4]) {
@@ -24,11 +30,11 @@ static ag_expression build_expression(const ag_scope *scope, const ag_variables 
 }
 
 /* Nonzero if the game has set any of these register components. */
-static ag_node is_set(ag_graph *graph, uint64_t components) {
-    ag_node any = AG_ZERO;
+static ag_term is_set(ag_graph *graph, uint64_t components) {
+    ag_term any = AG_ZERO;
     for (uint32_t word = 0; word < AG_FIRST_REGISTER; word++) {
         uint32_t bits = (uint32_t)(components >> word % 2 * 32);
-        ag_node marks = ag_leaf(graph, AG_OP_INSTANCE, word);
+        ag_term marks = ag_leaf(graph, AG_OP_INSTANCE, word);
         if (bits)
             any = ag_op2(graph, AG_OP_OR, any, ag_op2(graph, AG_OP_AND, marks, ag_bits(graph, bits)));
     }
@@ -36,15 +42,15 @@ static ag_node is_set(ag_graph *graph, uint64_t components) {
 }
 
 /* The registers, with the defaults of vectors taken to the game's coordinates. */
-static void find_game_registers(const ag_scope *scope, ag_node registers[AG_COMPONENT_COUNT]) {
+static void find_game_registers(const ag_scope *scope, ag_term registers[AG_COMPONENT_COUNT]) {
     ag_graph *graph = scope->graph;
     const ag_effect_def *effect = scope->effect;
     for (int i = 0; i < AG_COMPONENT_COUNT; i++)
         registers[i] = ag_register_leaf(graph, i);
     for (const ag_constant_info *name = effect->constants; name < effect->constants + effect->constant_count; name++) {
         for (int axis = 0; name->count > 1 && axis < AG_MIN(name->count, 3); axis++) {
-            ag_node own = ag_register_leaf(graph, name->first + axis);
-            ag_node converted = ag_times(graph, own, scope->to_game[axis]);
+            ag_term own = ag_register_leaf(graph, name->first + axis);
+            ag_term converted = ag_mul(graph, own, scope->to_game.at[axis]);
             registers[name->first + axis] =
                 ag_select(graph, is_set(graph, (uint64_t)1 << (name->first + axis)), own, converted);
         }
@@ -54,7 +60,7 @@ static void find_game_registers(const ag_scope *scope, ag_node registers[AG_COMP
 /* A point is in the game's coordinates once the game has set a place that it reads, and until then in the file's. */
 static ag_expression build_point(const ag_scope *scope, const ag_param *param) {
     ag_graph *graph = scope->graph;
-    ag_node registers[AG_COMPONENT_COUNT];
+    ag_term registers[AG_COMPONENT_COUNT];
     ag_variables of_file = scope->variables, of_game = scope->variables;
     find_game_registers(scope, registers);
     of_game.registers = registers;
@@ -64,9 +70,9 @@ static ag_expression build_point(const ag_scope *scope, const ag_param *param) {
     point.width = in_file.width == 2 ? 2 : 3;
     for (int axis = 0; axis < point.width; axis++) {
         int from = in_file.width == 1 ? 0 : axis;
-        ag_node converted = ag_op2(graph, AG_OP_DIV, in_game.nodes[from], ag_number(graph, scope->to_game[axis]));
-        point.nodes[axis] =
-            ag_select(graph, is_set(graph, in_file.reads[from] & in_file.places), converted, in_file.nodes[from]);
+        ag_term converted = ag_op2(graph, AG_OP_DIV, in_game.terms[from], scope->to_game.at[axis]);
+        point.terms[axis] =
+            ag_select(graph, is_set(graph, in_file.reads[from] & in_file.places), converted, in_file.terms[from]);
     }
     return point;
 }
@@ -76,16 +82,14 @@ static ag_expression build_binding(const ag_scope *scope, const ag_param *param)
     return is_place ? build_point(scope, param) : build_expression(scope, &scope->variables, param);
 }
 
-ag_node ag_latch_value(ag_scope *scope, ag_latch latch) {
-    if (!latch.param)
-        return AG_ZERO;
+ag_term ag_latch_value(ag_scope *scope, ag_latch latch) {
     if (latch.component == AG_LATCH_OVER)
         return ag_register_leaf(scope->graph, latch.param->over_component);
-    return build_binding(scope, latch.param).nodes[latch.component];
+    return build_binding(scope, latch.param).terms[latch.component];
 }
 
 /* `value`, or the column that holds what it was at the item's birth. */
-static ag_node latched(ag_scope *scope, const ag_param *param, int component, ag_node value) {
+static ag_term latched(ag_scope *scope, const ag_param *param, int component, ag_term value) {
     ag_latches *latches = scope->latches;
     if (!param->latch || !latches)
         return value;
@@ -104,9 +108,9 @@ static ag_node latched(ag_scope *scope, const ag_param *param, int component, ag
     return ag_leaf(scope->graph, AG_OP_COLUMN, latches->first_column + (uint32_t)index);
 }
 
-static ag_node curve_input(ag_scope *scope, const ag_param *param) {
+static ag_term curve_input(ag_scope *scope, const ag_param *param) {
     ag_graph *graph = scope->graph;
-    ag_node at = param->over == AG_OVER_TIME ? scope->variables.time : scope->variables.life;
+    ag_term at = param->over == AG_OVER_TIME ? scope->variables.time : scope->variables.life;
     if (param->over == AG_OVER_REGISTER) {
         at = latched(scope, param, AG_LATCH_OVER, ag_register_leaf(graph, param->over_component));
         scope->reads |= (uint64_t)1 << param->over_component;
@@ -133,7 +137,7 @@ static ag_vec draw_from_range(ag_scope *scope, const ag_param *param) {
     bool is_whole = param->info->type == AG_TYPE_COUNT ||
                     (param->info->type == AG_TYPE_SWITCH && param->value[0] == 0 && param->max[0] == 1);
     for (int i = 0; i < ag_type_width(param->info->type); i++) {
-        ag_node share = ag_random(scope, param->info->name, 4 * param->entry + (together ? 0 : i));
+        ag_term share = ag_random(scope, param->info->name, 4 * param->entry + (together ? 0 : i));
         low.at[i] = ag_lerp(graph, low.at[i], ag_plus(graph, high.at[i], is_whole), share);
     }
     if (is_whole)
@@ -149,7 +153,7 @@ static ag_vec apply_binding(ag_scope *scope, const ag_param *param, ag_vec base)
     scope->uses_random |= bound.uses_random;
     for (int i = 0; i < ag_type_width(param->info->type) && (i < bound.width || bound.width == 1); i++) {
         int component = bound.width == 1 ? 0 : i;
-        ag_node value = latched(scope, param, component, bound.nodes[component]);
+        ag_term value = latched(scope, param, component, bound.terms[component]);
         if (param->mode != AG_MODE_REPLACE)
             value = ag_op2(graph, param->mode == AG_MODE_ADD ? AG_OP_ADD : AG_OP_MUL, base.at[i], value);
         base.at[i] = value;
@@ -171,7 +175,7 @@ ag_vec ag_resolve_or(ag_scope *scope, const ag_param *param, ag_vec fallback) {
                                                    : fallback;
     if (param->bind)
         result = apply_binding(scope, param, result);
-    ag_node min = ag_number(graph, info->min), max = ag_number(graph, info->max);
+    ag_term min = ag_number(graph, info->min), max = ag_number(graph, info->max);
     for (int i = 0; can_stray(param) && i < ag_type_width(info->type); i++)
         result.at[i] = ag_op3(graph, AG_OP_CLAMP, result.at[i], min, max);
     if (info->type == AG_TYPE_COUNT)
@@ -186,7 +190,7 @@ ag_vec ag_resolve(ag_scope *scope, const ag_param *param) {
     return ag_resolve_or(scope, param, literal(scope->graph, param->info->initial));
 }
 
-ag_node ag_resolve_bytes(ag_scope *scope, const ag_param *color, ag_node opacity) {
+ag_term ag_resolve_bytes(ag_scope *scope, const ag_param *color, ag_term opacity) {
     if (color->base == AG_BASE_CURVE && !can_stray(color))
         return ag_curve_bytes(scope->graph, color, curve_input(scope, color), opacity);
     ag_vec value = ag_resolve(scope, color);

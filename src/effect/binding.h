@@ -2,14 +2,15 @@
 #ifndef AG_EFFECT_BINDING_H
 #define AG_EFFECT_BINDING_H
 
-#include "effect/expression.h"
-#include "effect/vector.h"
+#include "effect/coordinates.h"
+#include "formula/expression.h"
+#include "formula/vector.h"
 
 /* One number that items keep from their birth. */
 typedef struct ag_latch {
-    const ag_param *param; /* NULL for a word that starts at 0, and that a sub-emitter keeps up */
-    int component;         /* of the bound value, or AG_LATCH_OVER */
-    uint32_t identity;     /* of its column */
+    const ag_param *param;
+    int component;     /* of the bound value, or AG_LATCH_OVER */
+    uint32_t identity; /* of its column */
 } ag_latch;
 
 #define AG_LATCH_OVER 4 /* the constant that a curve runs over */
@@ -30,8 +31,8 @@ typedef enum ag_pick {
 typedef struct ag_scope {
     ag_graph *graph;
     const ag_effect_def *effect;
-    float to_game[3]; /* game units to an effect's, along each axis */
-    ag_vec position;  /* the pose's, in the file's coordinates */
+    ag_vec to_game;  /* the factors of the instance's bound points */
+    ag_vec position; /* the pose's, in the file's coordinates */
     ag_variables variables;
     ag_latches *latches; /* NULL where nothing was born earlier */
     ag_pick pick;        /* what a range gives */
@@ -41,17 +42,20 @@ typedef struct ag_scope {
     bool uses_clock, uses_random;
 } ag_scope;
 
+/* Says where the pose is, in the effect's coordinates. */
+void ag_place_scope(ag_scope *scope, ag_vec position);
+
 /* `fallback` stands for the table's default, where that is not a fixed value. */
 ag_vec ag_resolve_or(ag_scope *scope, const ag_param *param, ag_vec fallback);
 ag_vec ag_resolve(ag_scope *scope, const ag_param *param);
 
 /* A colour as four bytes, with its alpha times `opacity`. */
-ag_node ag_resolve_bytes(ag_scope *scope, const ag_param *color, ag_node opacity);
+ag_term ag_resolve_bytes(ag_scope *scope, const ag_param *color, ag_term opacity);
 
 /* What a latch holds for an item that is born in this scope. */
-ag_node ag_latch_value(ag_scope *scope, ag_latch latch);
+ag_term ag_latch_value(ag_scope *scope, ag_latch latch);
 
 /* From 0 up to 1, for the scope's item. Different purposes are independent. */
-ag_node ag_random(ag_scope *scope, const char *purpose, int index);
+ag_term ag_random(ag_scope *scope, const char *purpose, int index);
 
 #endif

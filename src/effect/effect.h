@@ -68,7 +68,6 @@ typedef struct ag_effect_def {
     float registers[AG_COMPONENT_COUNT]; /* the constants' defaults */
     ag_element_def *elements;
     int element_count;
-    float point_unit; /* not from the file: a take's `unit` for bound points, negative if its y is down; else 0 */
 } ag_effect_def;
 
 #endif

@@ -6,16 +6,17 @@
 #define AFTERIMAGE (1u << AG_KIND_AFTERIMAGE)
 #define CLONES (1u << AG_KIND_CLONES)
 #define PARTICLES (1u << AG_KIND_PARTICLES)
-#define BILLBOARD (1u << AG_KIND_BILLBOARD)
 #define RIBBON (1u << AG_KIND_RIBBON)
 #define MODEL (1u << AG_KIND_MODEL)
 #define CUE (1u << AG_KIND_CUE)
-#define GHOSTS (AFTERIMAGE | CLONES)
-#define CARDS (PARTICLES | BILLBOARD)
-#define BODIES (CARDS | MODEL)
-#define SPRITES (GHOSTS | BODIES)
-#define VISIBLE (SPRITES | RIBBON)
-#define ALL (VISIBLE | CUE)
+#define ALL AG_KINDS_WITH(0)
+#define VISIBLE AG_KINDS_WITH(AG_SHOWS)
+#define SPRITES AG_KINDS_WITH(AG_DRAWS_SPRITES)
+#define GHOSTS AG_KINDS_WITH(AG_COPIES_POSE)
+#define BODIES (SPRITES & ~GHOSTS)
+#define CARDS AG_KINDS_WITH(AG_DRAWS_CARDS)
+#define LEAVERS AG_KINDS_WITH(AG_LEAVES_ITEMS)
+#define NAME_OF(with, kind, type, traits) [kind] = #type,
 
 #define FAR 1e9f
 #define EVER AG_FOREVER
@@ -76,12 +77,12 @@ const ag_param_row ag_param_rows[] = {
     ONE(SCROLL, "scroll", RIBBON, NUMBER, INSTANCE, 0, -1e6f, 1e6f, "Repeats a second that the texture moves away from the head."),
 #undef SECTION
 #define SECTION "Place"
-    VECTOR(POSITION, "position", AFTERIMAGE | PARTICLES | RIBBON, POINT, BIRTH, 0, 0, 0, "In the world. Live for particles in local space and for beams.", .initial_text = "the pose's position"),
-    VECTOR(OFFSET, "offset", AFTERIMAGE | PARTICLES | RIBBON, VECTOR, BIRTH, 0, 0, 0, "From `position`; turns, scales and mirrors with the pose."),
-    VECTOR(POSITION, "position", CLONES | BILLBOARD | MODEL | CUE, POINT, LIVE, 0, 0, 0, "In the world.", .initial_text = "the pose's position"),
-    VECTOR(OFFSET, "offset", CLONES | BILLBOARD | MODEL | CUE, VECTOR, LIVE, 0, 0, 0, "From `position`; turns, scales and mirrors with the pose."),
+    VECTOR(POSITION, "position", LEAVERS, POINT, BIRTH, 0, 0, 0, "In the world. Live for particles in local space and for beams.", .initial_text = "the pose's position"),
+    VECTOR(OFFSET, "offset", LEAVERS, VECTOR, BIRTH, 0, 0, 0, "From `position`; turns, scales and mirrors with the pose."),
+    VECTOR(POSITION, "position", ALL & ~LEAVERS, POINT, LIVE, 0, 0, 0, "In the world.", .initial_text = "the pose's position"),
+    VECTOR(OFFSET, "offset", ALL & ~LEAVERS, VECTOR, LIVE, 0, 0, 0, "From `position`; turns, scales and mirrors with the pose."),
     ONE(ORDER, "order", GHOSTS, NUMBER, LIVE, -1, -FAR, FAR, "Added to the copied pose's order; lower draws first."),
-    ONE(ORDER, "order", BODIES | RIBBON, NUMBER, INSTANCE, 0, -FAR, FAR, "Added to the pose's order; lower draws first."),
+    ONE(ORDER, "order", VISIBLE & ~GHOSTS, NUMBER, INSTANCE, 0, -FAR, FAR, "Added to the pose's order; lower draws first."),
     VECTOR(DRIFT, "drift", AFTERIMAGE, VECTOR, LIVE, 0, 0, 0, "Units a second that an image moves; turns and mirrors with its pose."),
     SETTING(SPACE, "space", PARTICLES, CHOICE, AG_SPACE_WORLD, "Particles stay where they were born, or move with the instance.", .choices = WORDS("world", "local")),
     SETTING(SHAPE, "shape", PARTICLES, CHOICE, AG_SHAPE_POINT, "Where particles are born. In 3D a circle or ring lies across `direction`.", .choices = WORDS("point", "line", "box", "circle", "sphere", "ring", "cone")),
@@ -122,7 +123,7 @@ const ag_param_row ag_param_rows[] = {
 #undef SECTION
 #define SECTION "Form"
     ROW(SIZE, "size", PARTICLES, SIZE, LIVE, 8, 8, 0, 0, -FAR, FAR, "Width and height."),
-    ROW(SIZE, "size", BILLBOARD, SIZE, LIVE, 32, 32, 0, 0, -FAR, FAR, "Width and height."),
+    ROW(SIZE, "size", CARDS & ~PARTICLES, SIZE, LIVE, 32, 32, 0, 0, -FAR, FAR, "Width and height."),
     ROW(SIZE, "size", MODEL, SIZE, LIVE, 1, 1, 0, 0, -FAR, FAR, "Multiplies the mesh's x and y; built-in meshes are 1 across."),
     ROW(SCALE, "scale", VISIBLE, SIZE, LIVE, 1, 1, 0, 0, -FAR, FAR, "Multiplies the size, about the pivot. A ribbon's width takes its x."),
     ROW(PIVOT, "pivot", CARDS, SIZE, LIVE, 0.5f, 0.5f, 0, 0, -1000, 1000, "The point of the picture at the item's position: [0, 0] is its top left."),
@@ -143,7 +144,7 @@ const ag_param_row ag_param_rows[] = {
 #define SECTION "Picture"
     SETTING(TEXTURE, "texture", VISIBLE, TEXTURE, 0, "An image beside the effect file, `builtin:NAME` or `game:NAME`. On afterimages and clones it replaces the pose's."),
     SETTING(FILTER, "filter", GHOSTS, CHOICE, AG_FILTER_PIXEL, "How the texture is enlarged.", .choices = WORDS("smooth", "pixel")),
-    SETTING(FILTER, "filter", BODIES | RIBBON, CHOICE, AG_FILTER_SMOOTH, "How the texture is enlarged.", .choices = WORDS("smooth", "pixel")),
+    SETTING(FILTER, "filter", VISIBLE & ~GHOSTS, CHOICE, AG_FILTER_SMOOTH, "How the texture is enlarged.", .choices = WORDS("smooth", "pixel")),
     SETTING(SHEET, "sheet", CARDS, SHEET, 0, "A flipbook from Aseprite or TexturePacker JSON, in place of `texture`."),
     SETTING(ANIMATION, "animation", CARDS, NAME, 0, "The sheet's tag or animation; all frames if left out."),
     ROW(GRID, "grid", CARDS, GRID, LOAD, 1, 1, 0, 0, 1, 256, "Cuts `texture` into a flipbook of [columns, rows]."),
@@ -171,7 +172,7 @@ const ag_param_row ag_param_rows[] = {
 };
 
 static const ag_vocabulary vocabulary = {
-    .kinds = WORDS("afterimage", "clones", "particles", "billboard", "ribbon", "model", "cue"),
+    .kinds = (const char *const[AG_KIND_COUNT + 1]){AG_KIND_TABLE(NAME_OF, 0)},
     .eases = WORDS("linear", "step", "smooth",
                    "in_quad", "out_quad", "in_out_quad", "in_cubic", "out_cubic", "in_out_cubic",
                    "in_sine", "out_sine", "in_out_sine", "in_expo", "out_expo", "in_out_expo",

@@ -2,7 +2,7 @@
 #ifndef AG_EFFECT_PARAMS_H
 #define AG_EFFECT_PARAMS_H
 
-#include <afterglow/tools.h>
+#include "effect/kind_table.h"
 
 #define AG_MAX_BURSTS 256
 #define AG_MAX_PLANES 16

@@ -1,6 +1,6 @@
 #include "meshes/assimp_files.h"
 
-#include "load/file.h"
+#include "assets/file.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include <afterglow/meshes.h>
 
-#include "load/mesh.h"
+#include "assets/mesh.h"
 #include "meshes/assimp_files.h"
 #include "meshes/gltf.h"
 

@@ -1,7 +1,8 @@
 /* The calls of assets.h, over the world's store. */
+#include "assets/atlas.h"
 #include "base/suggest.h"
-#include "load/atlas.h"
-#include "world/world.h"
+#include "world/reports.h"
+#include "world/watch.h"
 
 #include <math.h>
 
@@ -11,7 +12,7 @@ static bool check_arguments(const ag_world *world, const void *argument, const c
 
 static ag_asset hand_over(ag_world *world, ag_asset asset, const ag_error *cause, ag_error *error) {
     if (asset.id)
-        return ag_store_give_to_game(world->store, asset);
+        return ag_store_hold_for_game(world->store, asset);
     ag_pass_on(world, cause, error);
     return asset;
 }
@@ -72,7 +73,7 @@ ag_asset ag_sheet_from_grid(ag_world *world, ag_asset texture, int columns, int 
 }
 
 void ag_asset_release(ag_world *world, ag_asset asset) {
-    if (world && asset.id && !ag_store_take_from_game(world->store, asset))
+    if (world && asset.id && !ag_store_release_for_game(world->store, asset))
         ag_refuse(world, AG_COMPLAINT_HANDLE, __func__, "the game does not hold this asset");
 }
 
@@ -153,7 +154,7 @@ bool ag_sheet_pose(const ag_world *world, ag_asset sheet, int frame, const float
     ag_enter_rounding(&mode);
     for (int axis = 0; axis < 2; axis++) {
         float kept = found->trimmed[axis + 2];
-        pose->size[axis] = kept * world->desc.unit;
+        pose->size[axis] = ag_to_game(world->simulation.game, AG_AS_DISTANCE, axis, kept);
         pose->pivot[axis] = kept > 0 ? (pivot[axis] * found->whole[axis] - found->trimmed[axis]) / kept : 0;
         pose->uv[axis] = found->uv[axis];
         pose->uv[axis + 2] = found->uv[axis + 2];

@@ -1,9 +1,10 @@
 /* Constants. A handle is a span of the registers, or the hash of a name, which each effect maps. So the world
  * keeps no names, and a handle means its name for ever. */
+#include "world/constants.h"
 #include "base/hash.h"
 #include "base/suggest.h"
-#include "effect/expression.h"
-#include "world/world.h"
+#include "formula/expression.h"
+#include "world/reports.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "world/world.h"
+#include "world/reports.h"
 
 #include <math.h>
 
@@ -14,7 +14,7 @@ const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera)
     if (!world)
         return &empty;
     ag_lister *lister = &world->lister;
-    if (ag_has_ebbed(&world->memory, &world->sim.list_tide, (int64_t)world->sim.items + lister->list.vertex_count)) {
+    if (ag_has_ebbed(&world->memory, &world->list_tide, (int64_t)world->simulation.items + lister->list.vertex_count)) {
         ag_lister_free(lister, &world->memory);
         *lister = (ag_lister){.list.serial = lister->list.serial};
     }
@@ -24,13 +24,13 @@ const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera)
         camera = NULL;
     } else {
         AG_EACH_EFFECT(loaded, world) {
-            if (loaded->playback.instances.count > 0)
-                ag_list_add(lister, &world->sim, &loaded->playback);
+            if (loaded->state.instances.count > 0)
+                ag_list_add(lister, &world->memory, &loaded->state);
         }
     }
     ag_float_mode mode;
     ag_enter_floats(&mode);
-    if (!ag_list_finish(lister, &world->sim, camera))
+    if (!ag_list_finish(lister, &world->simulation, &world->workspace, camera))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
     ag_leave_floats(&mode);
     return &lister->list;
@@ -44,7 +44,7 @@ const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float heig
         return NULL;
     }
     const ag_draw_list *list = &world->lister.list;
-    if (ag_has_ebbed(&world->memory, &world->sim.triangle_tide,
+    if (ag_has_ebbed(&world->memory, &world->triangle_tide,
                      (int64_t)list->sprite_count + world->triangles.vertices.count))
         ag_triangles_free(&world->triangles, &world->memory);
     ag_float_mode mode;

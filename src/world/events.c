@@ -1,7 +1,7 @@
 #include "world/events.h"
 
 #include "base/hash.h"
-#include "world/world.h"
+#include "world/reports.h"
 
 /* How far a correction may move an event, in the units of a 2D file, which are pixels, and of a 3D one, metres. */
 #define REACH_2D 16.0f
@@ -22,31 +22,35 @@ static int element_of(const ag_world *world, const ag_happening *happening, int 
 }
 
 /* By time, then instance, element and particle: never by the order of announcing, which may follow pools' capacity. */
-static bool put_in_order(ag_events *events, ag_sim *sim) {
-    const ag_happening *all = sim->events.data;
+static bool put_in_order(ag_world *world) {
+    ag_events *events = &world->events;
+    const ag_simulation *simulation = &world->simulation;
+    const ag_happening *all = simulation->events.data;
     ag_sort_list *order = &events->order;
-    if (!AG_RESERVE(sim->memory, *order, sim->events.count))
+    if (!AG_RESERVE(simulation->memory, *order, simulation->events.count))
         return false;
-    order->count = sim->events.count;
+    order->count = simulation->events.count;
     for (int i = 0, element = 0; i < order->count; i++) {
-        element = element_of(events->world, &all[i], element);
+        element = element_of(world, &all[i], element);
         uint32_t place = ag_hash_bytes(all[i].event.position, sizeof all[i].event.position) >> 13;
         order->data[i] = (ag_sort_entry){(uint64_t)element << 51 | (uint64_t)all[i].which << 19 | place, 0, i};
     }
-    bool sorted = ag_sort(sim->memory, order, &events->spare);
+    bool sorted = ag_sort(simulation->memory, order, &events->spare);
     for (int i = 0; i < order->count; i++)
         order->data[i].key = all[order->data[i].index].event.instance.id >> AG_SLOT_BITS;
-    sorted = sorted && ag_sort(sim->memory, order, &events->spare);
+    sorted = sorted && ag_sort(simulation->memory, order, &events->spare);
     for (int i = 0; i < order->count; i++)
         order->data[i].key = ag_sortable(-all[order->data[i].index].event.ago);
-    return sorted && ag_sort(sim->memory, order, &events->spare);
+    return sorted && ag_sort(simulation->memory, order, &events->spare);
 }
 
 /* ---- Replays ---- */
 
 static float reach_of(const ag_world *world, const ag_effect_def *def) {
     float given = world->desc.replay_distance;
-    return given > 0 ? given : world->desc.unit * (def->dimensions == 3 ? REACH_3D : REACH_2D);
+    return given > 0
+               ? given
+               : ag_to_game(world->simulation.game, AG_AS_DISTANCE, AG_X, def->dimensions == 3 ? REACH_3D : REACH_2D);
 }
 
 static bool plays_on(const ag_world *world, const ag_hearing *undone) {
@@ -56,15 +60,16 @@ static bool plays_on(const ag_world *world, const ag_hearing *undone) {
         return false;
     float reach = reach_of(world, world->effects.data[slot->effect].def), square = 0;
     for (int i = 0; i < 3; i++) {
-        float gap = state->pose.position[i] * world->sim.to_game[i] / reach - undone->origin[i];
+        float gap =
+            ag_to_game(world->simulation.game, AG_AS_PLACE, i, state->pose.position[i]) / reach - undone->origin[i];
         square += gap * gap;
     }
     return square <= 1;
 }
 
 /* The handle plays no part in its kind, since one more spawn in the replay changes all the later ones. */
-static ag_hearing hearing_of(const ag_events *events, const ag_happening *happening) {
-    const ag_world *world = events->world;
+static ag_hearing hearing_of(const ag_world *world, const ag_happening *happening) {
+    const ag_events *events = &world->events;
     const ag_event *event = &happening->event;
     uint32_t kind = ag_hash_pair(ag_hash_pair(ag_hash_text(event->name), happening->effect.id), event->type);
     ag_hearing made = {.update = events->heard.update,
@@ -83,37 +88,39 @@ static ag_hearing hearing_of(const ag_events *events, const ag_happening *happen
     return made;
 }
 
-static void mark_replayed(ag_events *events, ag_sim *sim, uint64_t update) {
+static void mark_replayed(ag_world *world, uint64_t update) {
+    ag_events *events = &world->events;
+    const ag_simulation *simulation = &world->simulation;
     int count = events->told.count;
-    ag_hearing *hearings = ag_heard_begin(&events->heard, sim->memory, update, count);
+    ag_hearing *hearings = ag_heard_begin(&events->heard, simulation->memory, update, count);
     if (!hearings && count > 0)
-        ag_complain(events->world, AG_COMPLAINT_MEMORY, "out of memory for telling which events are replayed");
+        ag_complain(world, AG_COMPLAINT_MEMORY, "out of memory for telling which events are replayed");
     if (!hearings)
         return;
     for (int i = 0; i < count; i++)
-        hearings[i] = hearing_of(events, &sim->events.data[events->order.data[i].index]);
-    ag_heard_pair(&events->heard, hearings, count, plays_on, events->world);
+        hearings[i] = hearing_of(world, &simulation->events.data[events->order.data[i].index]);
+    ag_heard_pair(&events->heard, hearings, count, plays_on, world);
     for (int i = 0; i < count; i++)
         events->told.data[i].replayed = hearings[i].paired;
 }
 
 /* ---- Publishing ---- */
 
-void ag_events_publish(ag_events *events, ag_sim *sim, uint64_t update) {
-    int count = sim->events.count;
+void ag_events_publish(ag_world *world, uint64_t update) {
+    ag_events *events = &world->events;
+    ag_simulation *simulation = &world->simulation;
+    int count = simulation->events.count;
     if (++events->updates % TIDY_UPDATES == 0)
-        ag_heard_tidy(&events->heard, sim->memory);
-    events->told.count = AG_RESERVE(sim->memory, events->told, count) && put_in_order(events, sim) ? count : 0;
-    sim->dropped_events += (uint64_t)(count - events->told.count);
+        ag_heard_tidy(&events->heard, simulation->memory);
+    events->told.count = AG_RESERVE(simulation->memory, events->told, count) && put_in_order(world) ? count : 0;
+    simulation->dropped_events += (uint64_t)(count - events->told.count);
     for (int i = 0; i < events->told.count; i++)
-        events->told.data[i] = sim->events.data[events->order.data[i].index].event;
+        events->told.data[i] = simulation->events.data[events->order.data[i].index].event;
     if (events->remembers)
-        mark_replayed(events, sim, update);
+        mark_replayed(world, update);
 }
 
 void ag_events_free(ag_events *events, ag_memory *memory) {
-    ag_free(memory, events->told.data);
-    ag_free(memory, events->order.data);
-    ag_free(memory, events->spare.data);
+    AG_FREE_ALL(memory, events->told.data, events->order.data, events->spare.data);
     ag_heard_free(&events->heard, memory);
 }

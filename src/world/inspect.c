@@ -1,5 +1,6 @@
 /* What tools can ask about a playing effect. */
-#include "elements/basis.h"
+#include "kinds/basis.h"
+#include "kinds/compile.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ bool ag_inspect_effect(const ag_world *world, ag_effect effect, ag_effect_info *
     *info = (ag_effect_info){
         def->name, def->dimensions, def->frame_rate, def->constants, def->constant_count, def->element_count, false};
     for (int i = 0; i < def->element_count; i++)
-        info->uses_picture |= def->elements[i].kind == AG_KIND_AFTERIMAGE || def->elements[i].kind == AG_KIND_CLONES;
+        info->uses_picture |= ag_has_trait(def->elements[i].kind, AG_COPIES_POSE);
     return true;
 }
 
@@ -20,7 +21,7 @@ bool ag_inspect_element(const ag_world *world, ag_effect effect, int index, ag_e
     const ag_loaded *loaded = ag_find_effect(world, effect);
     if (!loaded || !info || index < 0 || index >= loaded->def->element_count)
         return false;
-    const ag_element *element = &loaded->playback.elements[index];
+    const ag_element *element = &loaded->state.elements[index];
     *info = (ag_element_info){element->def->name, element->def->kind, element->pool.count,
                               element->pool.column_count * (int)sizeof(ag_word)};
     return true;
@@ -54,29 +55,28 @@ static const ag_param *find_param(const ag_element_def *def, const ag_param_info
 /* The pool's row of the instance's newest item, or -1. */
 static int newest_item(const ag_pool *pool, int owner) {
     int row = pool->tail - 1;
-    while (row >= pool->head &&
-           !(pool->living[row / AG_GROUP] >> row % AG_GROUP & 1 && ag_at(ag_pool_read(pool, 0), row).whole == owner))
+    while (row >= pool->head && !(pool->living[row / AG_BUNDLE] >> row % AG_BUNDLE & 1 &&
+                                  ag_at(ag_read_column(pool, AG_COLUMN_OWNER), row).whole == owner))
         row--;
     return row >= pool->head ? row : -1;
 }
 
 /* Runs on one item, or with `item` -1 on the instance alone. */
-static bool evaluate(ag_work *work, ag_vec value, int owner, int item, float result[4]) {
-    ag_sim *sim = work->sim;
-    ag_arena arena = {.memory = sim->memory};
+static bool evaluate(ag_context *context, const ag_graph *graph, ag_vec value, int owner, int item, float result[4]) {
+    ag_arena arena = {.memory = graph->memory};
     ag_word none = {0}, single[AG_WIDEST];
     ag_program program;
-    bool ready = !sim->graph.failed &&
-                 ag_program_compile(&program, &sim->graph, sim->graph.tables.data ? sim->graph.tables.data : &none,
+    bool ready = !graph->failed &&
+                 ag_program_compile(&program, graph, graph->tables.data ? graph->tables.data : &none,
                                     (ag_outputs){value.at, 4, 0}, AG_FOR_FEW_ITEMS, &arena) &&
-                 ag_machine_reserve(sim->machines, sim->memory, &program);
+                 ag_machine_reserve(context->workspace->machines, graph->memory, ag_room_for(&program));
     if (ready) {
-        ag_inputs inputs = ag_element_inputs(work);
-        sim->columns.data[AG_COLUMN_OWNER] = ag_spread(single, (ag_word){.whole = owner});
-        ag_run_begin(sim->machines, &program.items, &inputs);
-        ag_run_chunk(sim->machines, &program.items, &inputs, AG_MAX(item, 0), 1);
+        ag_inputs inputs = ag_element_inputs(context);
+        context->workspace->columns.data[AG_COLUMN_OWNER] = ag_spread(single, (ag_word){.whole = owner});
+        ag_run_begin(context->workspace->machines, &program.items, &inputs);
+        ag_run_chunk(context->workspace->machines, &program.items, &inputs, AG_MAX(item, 0), 1);
         for (int i = 0; i < 4; i++)
-            result[i] = ag_output(sim->machines, &program.items, i).data->real;
+            result[i] = ag_output(context->workspace->machines, &program.items, i).data->real;
     }
     ag_arena_free(&arena);
     return ready;
@@ -85,10 +85,10 @@ static bool evaluate(ag_work *work, ag_vec value, int owner, int item, float res
 bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag_param_info *info, int entry,
                       ag_param_state *state) {
     const ag_slot *slot = ag_find_slot(world, instance);
-    ag_playback *playback = slot ? &world->effects.data[slot->effect].playback : NULL;
-    if (!playback || !info || !state || index < 0 || index >= playback->def->element_count)
+    ag_effect_state *effect = slot ? &world->effects.data[slot->effect].state : NULL;
+    if (!effect || !info || !state || index < 0 || index >= effect->def->element_count)
         return false;
-    ag_element *element = &playback->elements[index];
+    ag_element *element = &effect->elements[index];
     const ag_param *found = find_param(element->def, info, entry);
     if (!found || ag_type_width(info->type) == 0)
         return false;
@@ -96,9 +96,10 @@ bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag
     ag_float_mode mode;
     ag_enter_floats(&mode);
     ag_builder builder;
-    ag_recipe recipe;
-    ag_builder_begin(&builder, &world->sim, playback->def, element, &recipe);
-    int item = info->when >= AG_WHEN_BIRTH ? newest_item(&element->pool, slot->row) : -1;
+    ag_compiled_element compiled;
+    ag_graph graph = {.memory = &world->memory};
+    ag_builder_begin(&builder, &graph, &world->simulation, element, &compiled);
+    int item = info->when == AG_WHEN_BIRTH || info->when == AG_WHEN_LIVE ? newest_item(&element->pool, slot->row) : -1;
     ag_scope scope = item >= 0 ? builder.live : builder.instance;
     if (info->when == AG_WHEN_BIRTH || (info->when == AG_WHEN_LIVE && item < 0))
         scope.variables.age = scope.variables.life = AG_ZERO;
@@ -106,14 +107,15 @@ bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag
     ag_vec value = info->type == AG_TYPE_POINT ? ag_resolve_or(&scope, found, ag_instance_basis(&builder).position)
                                                : ag_resolve(&scope, found);
     /* A latch that the element never reads has no column, so the present value stands for it. */
-    if (builder.latches.list.count > element->recipe.latch_count) {
+    if (builder.latches.list.count > element->compiled.latch_count) {
         scope.latches = NULL;
         value = ag_resolve(&scope, found);
     }
     state->reads = scope.reads;
-    ag_work work = ag_work_on(playback, &world->sim, element);
-    bool done = evaluate(&work, value, slot->row, item, state->value);
+    ag_context context = ag_context_of(effect, &world->simulation, element);
+    bool done = evaluate(&context, &graph, value, slot->row, item, state->value);
     ag_builder_end(&builder);
+    ag_graph_free(&graph);
     ag_leave_floats(&mode);
     return done;
 }

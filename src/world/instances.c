@@ -1,6 +1,8 @@
 /* Spawning, and the calls that steer an instance. */
 #include "base/hash.h"
-#include "world/world.h"
+#include "world/poses.h"
+#include "world/reports.h"
+#include "world/slots.h"
 
 #define FASTEST_TIME 1e6f
 
@@ -12,7 +14,7 @@ static uint32_t next_default_seed(ag_world *world, ag_effect effect) {
 
 static ag_instance add_instance(ag_world *world, ag_loaded *loaded, const ag_spawn_desc *desc) {
     int slot = ag_free_slot_index(world);
-    ag_instance_state *state = slot >= 0 ? ag_playback_add(&loaded->playback, &world->sim) : NULL;
+    ag_instance_state *state = slot >= 0 ? ag_add_instance(&loaded->state, &world->simulation) : NULL;
     if (!state) {
         world->dropped_instances++;
         ag_complain(world, AG_COMPLAINT_MEMORY, "ag_spawn: out of memory");
@@ -20,17 +22,18 @@ static ag_instance add_instance(ag_world *world, ag_loaded *loaded, const ag_spa
     }
     uint64_t number = ++world->timeline.spawns;
     *state = (ag_instance_state){.handle.id = number << AG_SLOT_BITS | (uint64_t)slot,
-                                 .seed = desc->seed ? desc->seed : next_default_seed(world, loaded->playback.handle),
+                                 .seed = desc->seed ? desc->seed : next_default_seed(world, loaded->state.handle),
                                  .time_scale = 1,
                                  .group = (uint8_t)desc->group,
                                  .group_bit = 1u << desc->group,
                                  .part_count = 1,
                                  .pose = ag_default_pose(),
+                                 .points = world->simulation.game,
                                  .keep = desc->keep,
                                  .chose_seed = desc->seed != 0,
                                  .important = desc->important};
     memcpy(state->registers, loaded->def->registers, sizeof state->registers);
-    ag_take_slots(world, loaded, loaded->playback.instances.count - 1);
+    ag_point_slots(world, loaded, loaded->state.instances.count - 1);
     return state->handle;
 }
 
@@ -51,7 +54,7 @@ ag_instance ag_spawn(ag_world *world, ag_effect effect, const ag_spawn_desc *giv
         instance = add_instance(world, loaded, &desc);
     }
     if (instance.id && desc.pose)
-        ag_take_poses(world, instance, desc.pose, 1, __func__);
+        ag_accept_poses(world, instance, desc.pose, 1, __func__);
     for (int i = 0; instance.id && i < desc.constant_count; i++)
         ag_set_vector(world, instance, desc.constants[i].constant, desc.constants[i].value, 4);
     return instance;

@@ -1,5 +1,5 @@
 /* The JSON reader, for tools. */
-#include "load/json.h"
+#include "assets/json.h"
 #include "world/world.h"
 
 const ag_json *ag_json_parse(ag_world *world, const char *text, size_t size, const char *name, ag_error *error) {

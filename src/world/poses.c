@@ -1,10 +1,10 @@
-/* Checks the poses that the game gives, and takes them to effect space. A crowd sets thousands in every frame, so a
- * pose's numbers go through vector lanes. */
-#include "elements/ghost.h"
-#include "world/world.h"
+/* A crowd sets thousands of poses in every frame, so their numbers go through vector lanes. */
+#include "world/poses.h"
+#include "sim/poses.h"
+#include "world/reports.h"
 
 #define AG_USE_FOUR
-#include "base/lanes_math.h"
+#include "formula/lanes_math.h"
 
 #include <math.h>
 
@@ -17,16 +17,16 @@ ag_pose ag_default_pose(void) {
 
 void ag_set_pose_rules(ag_world *world) {
     ag_pose_rules *rules = &world->pose_rules;
-    const float *to_game = world->sim.to_game;
+    ag_coordinates game = world->simulation.game;
     for (uint32_t i = 0; i < AG_POSE_NUMBERS; i++) {
         bool is_uv = BITS_OF(uv, 4) >> i & 1;
-        rules->divisors[i].real = BITS_OF(position, 3) >> i & 1 ? to_game[i]
-                                  : BITS_OF(size, 2) >> i & 1   ? to_game[0]
-                                                                : 1;
+        rules->divisors[i].real = BITS_OF(size, 2) >> i & 1 ? ag_to_game(game, AG_AS_DISTANCE, AG_X, 1) : 1;
         rules->least[i].real = is_uv ? 0 : -INFINITY;
         rules->most[i].real = is_uv ? 1 : INFINITY;
     }
-    rules->divisors[AG_WORD_OF(ag_pose, rotation)].real = world->desc.y_down ? -1 : 1;
+    for (int axis = 0; axis < 3; axis++)
+        rules->divisors[(int)AG_WORD_OF(ag_pose, position) + axis].real = ag_to_game(game, AG_AS_PLACE, axis, 1);
+    rules->divisors[AG_WORD_OF(ag_pose, rotation)].real = ag_to_game(game, AG_AS_TURN, AG_Z, 1);
 }
 
 typedef struct numbers {
@@ -55,13 +55,14 @@ static void set_orientation(const ag_world *world, float to[4], const float from
         square += (double)from[i] * from[i];
     /* One that is of unit length already is kept to the bit, so that a take replays exactly. */
     double length = fabs(square - 1) < 1e-5 ? 1 : sqrt(square);
-    for (int i = 0; i < 4; i++)
-        to[i] = (float)(from[i] / length) * (world->desc.y_down && i % 2 == 0 ? -1.0f : 1.0f);
+    for (int axis = 0; axis < 3; axis++)
+        to[axis] = ag_from_game(world->simulation.game, AG_AS_TURN, axis, (float)(from[axis] / length));
+    to[3] = (float)(from[3] / length);
 }
 
 /* With the defaults of a zeroed pose filled in. */
-static AG_ALWAYS_INLINE void take_pose(const ag_world *world, ag_pose *restrict to, const ag_pose *restrict from,
-                                       numbers read) {
+static AG_ALWAYS_INLINE void convert_pose(const ag_world *world, ag_pose *restrict to, const ag_pose *restrict from,
+                                          numbers read) {
     const ag_pose_rules *rules = &world->pose_rules;
     uint32_t zeros = 0;
     AG_UNROLL
@@ -86,10 +87,10 @@ static AG_ALWAYS_INLINE void take_pose(const ag_world *world, ag_pose *restrict 
         to->orientation[3] = 1;
 }
 
-static AG_ALWAYS_INLINE void keep_pose(ag_sim *sim, ag_instance_state *instance) {
+static AG_ALWAYS_INLINE void keep_pose(ag_simulation *simulation, ag_instance_state *instance) {
     instance->previous = instance->pose;
     for (int part = 1; part < instance->part_count; part++)
-        *ag_part(sim, instance, false, part) = *ag_part(sim, instance, true, part);
+        *ag_part(simulation, instance, false, part) = *ag_part(simulation, instance, true, part);
     instance->previous_part_count = instance->part_count;
 }
 
@@ -106,7 +107,7 @@ static AG_ALWAYS_INLINE bool set_parts(ag_world *world, ag_instance instance, co
             return ag_refuse(world, AG_COMPLAINT_POSE, call,
                              "the pose has a number that is not finite, or is past 1e12");
     if (count > 1 && !state->parts) {
-        state->parts = ag_block_take(&world->sim.blocks, 2 * (AG_MAX_PARTS - 1) * (int)sizeof(ag_pose));
+        state->parts = ag_block_alloc(&world->simulation.blocks, 2 * (AG_MAX_PARTS - 1) * (int)sizeof(ag_pose));
         if (!state->parts)
             return ag_refuse(world, AG_COMPLAINT_MEMORY, call, "out of memory");
     }
@@ -114,12 +115,12 @@ static AG_ALWAYS_INLINE bool set_parts(ag_world *world, ag_instance instance, co
     if (state->previous_part_count == 0 && state->begun)
         state->calls |= AG_CALL_TELEPORT;
     if (!(state->calls & AG_CALL_POSE))
-        keep_pose(&world->sim, state);
+        keep_pose(&world->simulation, state);
     ag_float_mode mode;
     ag_enter_rounding(&mode);
     for (int part = 0; part < count; part++)
-        take_pose(world, ag_part(&world->sim, state, true, part), &parts[part],
-                  part ? read_numbers(&parts[part]) : first);
+        convert_pose(world, ag_part(&world->simulation, state, true, part), &parts[part],
+                     part ? read_numbers(&parts[part]) : first);
     ag_leave_floats(&mode);
     state->part_count = (uint8_t)count;
     state->calls |= AG_CALL_POSE;
@@ -128,7 +129,7 @@ static AG_ALWAYS_INLINE bool set_parts(ag_world *world, ag_instance instance, co
     return true;
 }
 
-bool ag_take_poses(ag_world *world, ag_instance instance, const ag_pose *parts, int count, const char *call) {
+bool ag_accept_poses(ag_world *world, ag_instance instance, const ag_pose *parts, int count, const char *call) {
     return set_parts(world, instance, parts, count, call);
 }
 
@@ -137,5 +138,5 @@ bool ag_set_pose(ag_world *world, ag_instance instance, const ag_pose *pose) {
 }
 
 bool ag_set_pose_parts(ag_world *world, ag_instance instance, const ag_pose *parts, int count) {
-    return ag_take_poses(world, instance, parts, count, __func__);
+    return ag_accept_poses(world, instance, parts, count, __func__);
 }

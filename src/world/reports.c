@@ -1,7 +1,6 @@
 #include "world/reports.h"
 
 #include "base/hash.h"
-#include "world/world.h"
 
 #include <stdio.h>
 
@@ -62,10 +61,11 @@ bool ag_is_new_mistake(ag_world *world, ag_complaint kind, const char *first, co
 }
 
 static ag_status status_of(ag_complaint kind) {
+    bool is_drop = kind == AG_COMPLAINT_ITEMS || kind == AG_COMPLAINT_INSTANCES || kind == AG_COMPLAINT_EVENTS;
     return kind == AG_COMPLAINT_HANDLE   ? AG_ERROR_HANDLE
            : kind == AG_COMPLAINT_LOAD   ? AG_ERROR_CONTENT
            : kind == AG_COMPLAINT_MEMORY ? AG_ERROR_MEMORY
-           : kind > AG_COMPLAINT_MEMORY  ? AG_ERROR_LIMIT
+           : is_drop                     ? AG_ERROR_LIMIT
                                          : AG_ERROR_ARGUMENT;
 }
 

@@ -2,33 +2,7 @@
 #ifndef AG_WORLD_REPORTS_H
 #define AG_WORLD_REPORTS_H
 
-#include "base/error.h"
-
-#define AG_TOLD_PLACES 4096
-
-typedef enum ag_complaint {
-    AG_COMPLAINT_HANDLE,
-    AG_COMPLAINT_CONSTANT,
-    AG_COMPLAINT_FRAME,
-    AG_COMPLAINT_VALUE,
-    AG_COMPLAINT_POSE,
-    AG_COMPLAINT_TIME,
-    AG_COMPLAINT_CAMERA,
-    AG_COMPLAINT_HOOK,
-    AG_COMPLAINT_LOAD,
-    AG_COMPLAINT_MEMORY,
-    AG_COMPLAINT_ITEMS,
-    AG_COMPLAINT_INSTANCES,
-    AG_COMPLAINT_EVENTS,
-    AG_COMPLAINT_COUNT
-} ag_complaint;
-
-/* Of a fixed size, so that it also serves when memory has run out. */
-typedef struct ag_told {
-    uint32_t hashes[AG_TOLD_PLACES]; /* 0 for an empty place */
-    int count, of_kind[AG_COMPLAINT_COUNT];
-    bool flooded[AG_COMPLAINT_COUNT];
-} ag_told;
+#include "world/world.h"
 
 /* True the first time that it is asked about a mistake, which the two texts and the number identify. It is far cheaper
  * than wording the mistake. */
@@ -46,5 +20,13 @@ bool ag_refuse(ag_world *world, ag_complaint kind, const char *call, const char 
 /* Gives a failed call's `cause` to the caller's `error`, or complains if that is NULL. Returns false. Takes a NULL
  * world. */
 bool ag_pass_on(ag_world *world, const ag_error *cause, ag_error *error);
+
+/* Finds the instance for a public call, which is refused if the handle is bad. */
+static inline ag_instance_state *ag_need_instance(ag_world *world, ag_instance instance, const char *call) {
+    ag_instance_state *state = ag_find_instance(world, instance);
+    if (!state)
+        ag_refuse(world, AG_COMPLAINT_HANDLE, call, "the instance has finished, or never was");
+    return state;
+}
 
 #endif

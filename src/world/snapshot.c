@@ -1,8 +1,11 @@
 /* Rollback. A snapshot is the world's clocks and each playing effect's save, under a checksum: once that matches, its
  * indices can be trusted. Restoring first checks it and makes room, so that a refusal changes nothing. */
 #include "base/hash.h"
-#include "elements/saving.h"
-#include "world/world.h"
+#include "sim/saving.h"
+#include "world/reports.h"
+#include "world/slots.h"
+#include "world/validate.h"
+#include "world/watch.h"
 
 #ifdef __VERSION__
 #define BUILD "Afterglow " AG_VERSION " " __VERSION__
@@ -31,7 +34,7 @@ typedef struct effect_summary {
 } effect_summary;
 
 static uint32_t build_hash(void) {
-    const size_t layout[] = {sizeof(summary), sizeof(ag_instance_state), sizeof(ag_emitter), AG_COLUMN_LATCH,
+    const size_t layout[] = {sizeof(summary), sizeof(ag_instance_state), sizeof(ag_emitter), AG_COLUMN_COUNT,
                              AG_PARAM_COUNT};
     return ag_hash_pair(ag_hash_text(BUILD), ag_hash_bytes(layout, sizeof layout));
 }
@@ -49,21 +52,21 @@ static void put_world(ag_saver *saver, const ag_world *world) {
     summary about;
     memset(&about, 0, sizeof about);
     about.timeline = world->timeline;
-    about.now = world->sim.now;
-    about.y_unit = world->sim.to_game[1];
+    about.now = world->simulation.now;
+    about.y_unit = world->simulation.game.y_unit;
     about.slot_count = world->slots.count;
     about.picture_changes = world->picture_changes;
     AG_EACH_EFFECT(loaded, world) {
-        about.effect_count += loaded->playback.instances.count > 0;
+        about.effect_count += loaded->state.instances.count > 0;
     }
     ag_put(saver, &about, sizeof about);
     AG_EACH_EFFECT(loaded, world) {
-        const ag_playback *playback = &loaded->playback;
-        if (playback->instances.count == 0)
+        const ag_effect_state *effect = &loaded->state;
+        if (effect->instances.count == 0)
             continue;
-        effect_summary effect = {playback->handle, playback->version, playback->origin};
-        ag_put(saver, &effect, sizeof effect);
-        ag_save_playback(saver, playback);
+        effect_summary heading = {effect->handle, effect->version, effect->origin};
+        ag_put(saver, &heading, sizeof heading);
+        ag_save_effect(saver, effect);
     }
     ag_finish_saving(saver);
 }
@@ -71,11 +74,11 @@ static void put_world(ag_saver *saver, const ag_world *world) {
 size_t ag_snapshot_save(ag_world *world, void *buffer, size_t capacity) {
     if (!world)
         return 0;
-    ag_saver saver = {.sim = &world->sim};
+    ag_saver saver = {.simulation = &world->simulation};
     put_world(&saver, world);
     header top = {.size = sizeof top + saver.size, .build = build_hash()};
     if (buffer && top.size <= capacity) {
-        saver = (ag_saver){.sim = &world->sim, .bytes = (char *)buffer + sizeof top};
+        saver = (ag_saver){.simulation = &world->simulation, .bytes = (char *)buffer + sizeof top};
         put_world(&saver, world);
         top.checksum = fold(saver.sums);
         memcpy(buffer, &top, sizeof top);
@@ -90,7 +93,7 @@ size_t ag_snapshot_save(ag_world *world, void *buffer, size_t capacity) {
 static bool is_foreign(const ag_world *world, const ag_loaded *loaded, const effect_summary *saved) {
     if (!loaded)
         return ag_effect_index(saved->handle) >= world->effects.count;
-    return saved->origin != loaded->playback.origin && saved->version != loaded->playback.version;
+    return saved->origin != loaded->state.origin && saved->version != loaded->state.version;
 }
 
 static bool get_effects(ag_world *world, ag_restorer *restorer, int count, ag_error *error) {
@@ -100,46 +103,47 @@ static bool get_effects(ag_world *world, ag_restorer *restorer, int count, ag_er
         if (is_foreign(world, loaded, &saved))
             return ag_fail(error, AG_ERROR_SNAPSHOT, loaded ? loaded->path : NULL,
                            "the snapshot is of a world that loaded other effects");
-        if (!ag_restore_playback(restorer, loaded ? &loaded->playback : NULL))
+        if (!ag_restore_effect(restorer, loaded ? &loaded->state : NULL))
             return ag_fail_memory(error, NULL);
         if (loaded && restorer->commits)
-            ag_take_slots(world, loaded, 0);
+            ag_point_slots(world, loaded, 0);
     }
     return true;
 }
 
 static bool make_room(ag_world *world, const summary *about, const char *effects, ag_error *error) {
-    if (about->y_unit != world->sim.to_game[1])
+    if (about->y_unit != world->simulation.game.y_unit)
         return ag_fail(error, AG_ERROR_SNAPSHOT, NULL, "the snapshot is of a world with another `unit` or `y_down`");
-    ag_restorer restorer = {.sim = &world->sim, .at = effects};
+    ag_restorer restorer = {.simulation = &world->simulation, .at = effects};
     if (!get_effects(world, &restorer, about->effect_count, error))
         return false;
     if ((about->slot_count > world->slots.count && !ag_reserve_slots(world, about->slot_count)) ||
-        !ag_blocks_reserve(&world->sim.blocks, restorer.blocks, true))
+        !ag_blocks_reserve(&world->simulation.blocks, restorer.blocks, true))
         return ag_fail_memory(error, NULL);
     return true;
 }
 
 static void empty_world(ag_world *world) {
     AG_EACH_EFFECT(loaded, world) {
-        if (loaded->playback.instances.count == 0)
+        if (loaded->state.instances.count == 0)
             continue;
         ag_free_slots(world, loaded);
-        loaded->playback.instances.count = loaded->playback.gone = 0;
-        AG_EACH_ELEMENT(element, &loaded->playback) {
+        loaded->state.instances.count = loaded->state.gone = 0;
+        AG_EACH_ELEMENT(element, &loaded->state) {
             ag_pool_empty(&element->pool);
         }
     }
-    ag_blocks_give_all(&world->sim.blocks);
-    world->sim.items = world->events.told.count = 0;
+    ag_blocks_empty(&world->simulation.blocks);
+    world->simulation.items = world->events.told.count = 0;
 }
 
 static void commit(ag_world *world, const summary *about, const char *effects) {
     empty_world(world);
     world->events.remembers = true;
     world->timeline = about->timeline;
-    ag_sim_set_now(&world->sim, about->now);
-    get_effects(world, &(ag_restorer){.sim = &world->sim, .at = effects, .commits = true}, about->effect_count, NULL);
+    ag_set_now(&world->simulation, about->now);
+    get_effects(world, &(ag_restorer){.simulation = &world->simulation, .at = effects, .commits = true},
+                about->effect_count, NULL);
     uint32_t changes = world->picture_changes;
     if (about->picture_changes != changes)
         ag_forget_borders(world);
@@ -157,7 +161,7 @@ static bool is_intact(const ag_world *world, const char *snapshot, size_t size, 
         return ag_fail(error, AG_ERROR_SNAPSHOT, NULL, "the snapshot is cut short");
     ag_word sums[AG_CHECKSUM_WORDS] = {{0}};
     size_t blocks = top.size > sizeof top ? (size_t)(top.size - sizeof top) / AG_SUMMED_BYTES : 0;
-    world->sim.machines->kernels->checksum(snapshot + sizeof top, blocks, sums);
+    world->workspace.machines->kernels->checksum(snapshot + sizeof top, blocks, sums);
     if (blocks == 0 || fold(sums) != top.checksum)
         return ag_fail(error, AG_ERROR_SNAPSHOT, NULL, "the snapshot is damaged");
     return true;
@@ -174,6 +178,7 @@ static bool restore(ag_world *world, const void *snapshot, size_t size, ag_error
     if (!make_room(world, &about, body, error))
         return false;
     commit(world, &about, body);
+    AG_VALIDATE(world);
     return true;
 }
 

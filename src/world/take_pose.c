@@ -1,9 +1,9 @@
 #include "world/take_pose.h"
 
+#include "assets/atlas.h"
+#include "assets/json_values.h"
 #include "base/suggest.h"
-#include "load/atlas.h"
-#include "load/json_values.h"
-#include "world/world.h"
+#include "world/reports.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef AG_WORLD_TAKE_POSE_H
 #define AG_WORLD_TAKE_POSE_H
 
-#include "load/json.h"
+#include "assets/json.h"
 
 /* Changes part `index` of the take by the keys of `object`. A part past `part_count` starts from the default. */
 bool ag_take_read_pose(ag_world *world, ag_take *take, int index, const ag_json *object, ag_error *error);

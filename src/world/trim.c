@@ -7,7 +7,7 @@ static void trim_slots(ag_world *world) {
     while (world->slots.count > 0 && !world->slots.data[world->slots.count - 1].id)
         world->slots.count--;
     AG_TRIM(&world->memory, world->slots, world->slots.count);
-    AG_TRIM(&world->memory, world->taken, ag_groups(world->slots.count) + 1);
+    AG_TRIM(&world->memory, world->used_slots, ag_bundles(world->slots.count) + 1);
 }
 
 static void trim_events(ag_events *events, ag_memory *memory) {
@@ -17,17 +17,18 @@ static void trim_events(ag_events *events, ag_memory *memory) {
 }
 
 void ag_trim_world(ag_world *world, double dt) {
-    ag_sim *sim = &world->sim;
+    ag_simulation *simulation = &world->simulation;
     /* A rollback plays many frames in the time of one. */
-    bool is_replay = world->timeline.updates <= sim->latest_update;
-    sim->latest_update = AG_MAX(sim->latest_update, world->timeline.updates);
+    bool is_replay = world->timeline.updates <= world->latest_update;
+    world->latest_update = AG_MAX(world->latest_update, world->timeline.updates);
     if (!ag_begin_trim(&world->memory, is_replay ? LEAST_SECONDS : AG_MAX(dt, LEAST_SECONDS)))
         return;
     ag_needs needs = {0};
     AG_EACH_EFFECT(loaded, world) {
-        ag_playback_trim(&loaded->playback, sim, &needs);
+        ag_effect_state_trim(&loaded->state, simulation, &needs);
     }
-    ag_sim_trim(sim, &needs);
+    ag_simulation_trim(simulation);
+    ag_workspace_trim(&world->workspace, &needs);
     trim_slots(world);
     trim_events(&world->events, &world->memory);
     ag_end_trim(&world->memory);

@@ -1,6 +1,12 @@
 /* One update: instances' clocks first, then each element for all instances at once, then the finished. */
-#include "world/record.h"
+#include "sim/element_update.h"
+#include "world/events.h"
+#include "world/reports.h"
+#include "world/slots.h"
+#include "world/take_writer.h"
 #include "world/trim.h"
+#include "world/validate.h"
+#include "world/watch.h"
 
 #include <math.h>
 #include <string.h>
@@ -42,20 +48,20 @@ static void answer_calls(ag_instance_state *instance) {
     instance->stopped |= (instance->calls & (AG_CALL_STOP | AG_CALL_DESTROY)) != 0;
 }
 
-static survey begin_instances(ag_world *world, ag_playback *playback, double seconds, ag_ticks world_dt) {
+static survey begin_instances(ag_world *world, ag_effect_state *effect, double seconds, ag_ticks world_dt) {
     const ag_timeline *timeline = &world->timeline;
     survey found = {0};
     bool reads_velocity = false;
-    AG_EACH_ELEMENT(element, playback) {
-        reads_velocity |= element->recipe.reads_velocity;
+    AG_EACH_ELEMENT(element, effect) {
+        reads_velocity |= element->compiled.reads_velocity;
     }
     float last_scale = -1;
     ag_ticks dt = 0;
-    ag_instance_state *instance = playback->instances.data;
-    for (int row = 0, rows = playback->instances.count; row < rows; row++, instance++) {
+    ag_instance_state *instance = effect->instances.data;
+    for (int row = 0, rows = effect->instances.count; row < rows; row++, instance++) {
         float scale = instance->time_scale * timeline->group_time_scales[instance->group];
         if (scale != last_scale) {
-            dt = ag_ticks_from_seconds(seconds * scale, playback->def->frame);
+            dt = ag_ticks_from_seconds(seconds * scale, effect->def->frame);
             last_scale = scale;
         }
         instance->dt = instance->age < LAST_TICK ? dt : 0;
@@ -70,7 +76,7 @@ static survey begin_instances(ag_world *world, ag_playback *playback, double sec
             answer_calls(instance);
             found.disturbed |= (instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY)) != 0;
             if (instance->calls & AG_CALL_DESTROY)
-                ag_playback_retire(playback, &world->sim, row);
+                ag_retire_instance(effect, &world->simulation, row);
         }
         if (reads_velocity)
             measure_velocity(instance);
@@ -82,89 +88,89 @@ static survey begin_instances(ag_world *world, ag_playback *playback, double sec
 }
 
 static void report_drop(ag_world *world, const ag_loaded *loaded, const ag_element *element) {
-    bool is_full = world->sim.items >= ag_budget(world->desc.max_items, false);
+    bool is_full = world->simulation.items >= ag_budget(world->desc.max_items, false);
     if (ag_is_new_mistake(world, AG_COMPLAINT_ITEMS, loaded->path, element->def->name, is_full))
         ag_tell(world, AG_COMPLAINT_ITEMS, "%s: items were dropped from \"%s\", %s", loaded->path, element->def->name,
                 is_full ? "since the world's max_items is reached" : "at its limit or for lack of memory");
 }
 
 static void update_elements(ag_world *world, ag_loaded *loaded, survey found, ag_ticks world_dt) {
-    ag_sim *sim = &world->sim;
-    ag_playback *playback = &loaded->playback;
+    ag_simulation *simulation = &world->simulation;
+    ag_effect_state *effect = &loaded->state;
     /* Parents come first, since their particles' fates are their children's births. */
-    for (int depth = 0; depth <= playback->depth; depth++) {
-        AG_EACH_ELEMENT(element, playback) {
+    for (int depth = 0; depth <= effect->depth; depth++) {
+        AG_EACH_ELEMENT(element, effect) {
             if (element->def->depth != depth)
                 continue;
-            ag_work work = ag_work_on(playback, sim, element);
-            work.longest_dt = found.longest_dt;
+            ag_context context = ag_context_of(effect, simulation, element);
+            context.longest_dt = found.longest_dt;
             if (found.disturbed)
-                ag_element_disturb(&work, world_dt);
-            uint64_t dropped = sim->dropped_items;
-            ag_element_update(&work);
-            if (sim->dropped_items != dropped)
+                ag_element_disturb(&context, world_dt);
+            uint64_t dropped = simulation->dropped_items;
+            ag_element_update(&context);
+            if (simulation->dropped_items != dropped)
                 report_drop(world, loaded, element);
-            for (int row = 0; playback->joining && row < work.instance_count; row++)
+            for (int row = 0; effect->joining && row < context.instance_count; row++)
                 element->emitters[row].joining = false;
         }
     }
-    playback->joining = false;
+    effect->joining = false;
     /* Last, since sub-emitters know their parents' particles by row. */
-    AG_EACH_ELEMENT(element, playback) {
+    AG_EACH_ELEMENT(element, effect) {
         ag_pool_tidy(&element->pool);
     }
 }
 
-static bool has_finished(const ag_playback *playback, int row) {
-    AG_EACH_ELEMENT(element, playback) {
+static bool has_finished(const ag_effect_state *effect, int row) {
+    AG_EACH_ELEMENT(element, effect) {
         if (element->emitters[row].alive > 0 || !element->emitters[row].spent)
             return false;
     }
     return true;
 }
 
-static void finish(ag_world *world, ag_playback *playback, int row) {
-    ag_instance_state *instance = &playback->instances.data[row];
+static void finish(ag_world *world, ag_effect_state *effect, int row) {
+    ag_instance_state *instance = &effect->instances.data[row];
     ag_event event = {.type = AG_EVENT_FINISHED, .name = ""};
     memcpy(event.position, instance->pose.position, sizeof event.position);
     if (!instance->announced)
-        ag_sim_announce(&world->sim, instance, event, 0);
+        ag_announce(&world->simulation, instance, event, 0);
     instance->announced = true;
     instance->stage = AG_RESTING;
     if (!instance->keep) {
         ag_free_slot(world, instance);
-        ag_playback_retire(playback, &world->sim, row);
+        ag_retire_instance(effect, &world->simulation, row);
     }
 }
 
-static void end_instances(ag_world *world, ag_playback *playback) {
-    ag_instance_state *instance = playback->instances.data;
-    for (int row = 0, rows = playback->instances.count; row < rows; row++, instance++) {
+static void end_instances(ag_world *world, ag_effect_state *effect) {
+    ag_instance_state *instance = effect->instances.data;
+    for (int row = 0, rows = effect->instances.count; row < rows; row++, instance++) {
         instance->calls = 0;
         instance->begun = true;
         if (instance->stage != AG_PLAYING)
             continue;
-        if (has_finished(playback, row))
-            finish(world, playback, row);
+        if (has_finished(effect, row))
+            finish(world, effect, row);
         else
             instance->announced = false;
     }
 }
 
 static void update_effect(ag_world *world, ag_loaded *loaded, double seconds, ag_ticks world_dt) {
-    ag_sim *sim = &world->sim;
-    ag_playback *playback = &loaded->playback;
-    int first_event = sim->events.count;
-    survey found = begin_instances(world, playback, seconds, world_dt);
+    ag_simulation *simulation = &world->simulation;
+    ag_effect_state *effect = &loaded->state;
+    int first_event = simulation->events.count;
+    survey found = begin_instances(world, effect, seconds, world_dt);
     if (world->recorder)
-        ag_record_update(world, playback);
+        ag_write_take_line(world, effect);
     if (found.any_playing || found.disturbed)
         update_elements(world, loaded, found, world_dt);
-    end_instances(world, playback);
-    for (int i = first_event; i < sim->events.count; i++)
-        sim->events.data[i].effect = playback->handle;
-    if (ag_playback_tidy(playback))
-        ag_take_slots(world, loaded, 0);
+    end_instances(world, effect);
+    for (int i = first_event; i < simulation->events.count; i++)
+        simulation->events.data[i].effect = effect->handle;
+    if (ag_tidy_instances(effect, simulation))
+        ag_point_slots(world, loaded, 0);
 }
 
 static void update(ag_world *world, double dt) {
@@ -175,22 +181,23 @@ static void update(ag_world *world, double dt) {
     if (world->watching)
         ag_watch_some(world);
 
-    ag_sim *sim = &world->sim;
+    ag_simulation *simulation = &world->simulation;
     double seconds = dt * world->timeline.time_scale;
     ag_ticks world_dt = ag_ticks_from_seconds(seconds, AG_SECOND / 60);
-    uint64_t dropped_events = sim->dropped_events;
-    ag_sim_set_now(sim, sim->now + (uint64_t)world_dt);
-    sim->events.count = 0;
+    uint64_t dropped_events = simulation->dropped_events;
+    ag_set_now(simulation, simulation->now + (uint64_t)world_dt);
+    simulation->events.count = 0;
     AG_EACH_EFFECT(loaded, world) {
-        if (loaded->playback.instances.count > 0)
+        if (loaded->state.instances.count > 0)
             update_effect(world, loaded, seconds, world_dt);
     }
-    ag_events_publish(&world->events, sim, ++world->timeline.updates);
+    ag_events_publish(world, ++world->timeline.updates);
     if (world->recorder)
-        ag_record_end_update(world);
-    if (sim->dropped_events != dropped_events)
+        ag_end_take_line(world);
+    if (simulation->dropped_events != dropped_events)
         ag_complain(world, AG_COMPLAINT_EVENTS, "events were dropped: an update holds at most %d", AG_MAX_EVENTS);
     ag_trim_world(world, dt);
+    AG_VALIDATE(world);
 }
 
 void ag_update(ag_world *world, double dt) {

@@ -1,6 +1,9 @@
 /* Hot reload. Files are polled, a few in each update, since a watch on a file dies when an editor saves by rename.
  * Files change together, so one change starts a round that brings them all up to date. */
-#include "world/world.h"
+#include "world/watch.h"
+#include "kinds/compile.h"
+#include "world/reports.h"
+#include "world/versions.h"
 
 #include <stdio.h>
 
@@ -39,7 +42,7 @@ static void look_at_effect(reload_round *round, ag_loaded *loaded) {
     ag_error error;
     if (!ag_sources_changed(&loaded->sources))
         return;
-    if (ag_reload_file(round->world, loaded, &error))
+    if (ag_install_file(round->world, loaded, &error))
         report_outcome(round, loaded->path, NULL);
     else if (ag_sources_fail_anew(&loaded->sources, &error))
         report_outcome(round, loaded->path, &error);
@@ -48,23 +51,12 @@ static void look_at_effect(reload_round *round, ag_loaded *loaded) {
 void ag_forget_borders(ag_world *world) {
     world->picture_changes++;
     AG_EACH_EFFECT(loaded, world) {
-        AG_EACH_ELEMENT(element, &loaded->playback) {
+        AG_EACH_ELEMENT(element, &loaded->state) {
             int border = ag_pool_find(&element->pool, AG_COLUMN_BORDER);
-            if (border >= 0) {
-                ag_spread(element->pool.columns[border].single, (ag_word){0});
-                element->pool.columns[border].varies = false;
-            }
+            if (border >= 0)
+                ag_pool_fill(&element->pool, border, (ag_word){0});
         }
     }
-}
-
-uint32_t ag_sheets_version(const ag_world *world, const ag_effect_def *def) {
-    uint32_t sum = 0;
-    for (int i = 0; i < def->element_count; i++) {
-        const ag_asset_info *sheet = ag_store_info(world->store, def->elements[i].params[AG_SHEET].asset);
-        sum += sheet ? sheet->version : 0;
-    }
-    return sum;
 }
 
 static void report_lost_animations(ag_world *world, const ag_loaded *loaded) {
@@ -87,7 +79,7 @@ static void follow_sheets(ag_world *world, ag_loaded *loaded) {
     if (version == loaded->sheets_version)
         return;
     report_lost_animations(world, loaded);
-    if (ag_playback_rebuild(&loaded->playback, &world->sim))
+    if (ag_recompile_effect(&loaded->state, &world->simulation))
         loaded->sheets_version = version;
     else
         ag_complain(world, AG_COMPLAINT_MEMORY, "%s: out of memory for a reloaded sheet", loaded->path);

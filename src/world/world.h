@@ -6,8 +6,7 @@
 #include "base/floats.h"
 #include "draw/list.h"
 #include "draw/triangles.h"
-#include "world/events.h"
-#include "world/reports.h"
+#include "world/heard.h"
 
 #define AG_LARGEST_POSE 1e12f /* of any number in one */
 
@@ -33,7 +32,7 @@ typedef struct ag_named_span {
 /* A place for an effect. It is free while `def` is NULL. */
 typedef struct ag_loaded {
     ag_effect_def *def;
-    ag_playback playback;
+    ag_effect_state state;
     ag_named_span *spans;
     uint32_t span_mask; /* their number, less 1 */
     uint32_t generation;
@@ -70,17 +69,56 @@ typedef struct ag_timeline {
     float time_scale, group_time_scales[AG_GROUP_COUNT];
 } ag_timeline;
 
+#define AG_TOLD_PLACES 4096
+
+typedef enum ag_complaint {
+    AG_COMPLAINT_HANDLE,
+    AG_COMPLAINT_CONSTANT,
+    AG_COMPLAINT_FRAME,
+    AG_COMPLAINT_VALUE,
+    AG_COMPLAINT_POSE,
+    AG_COMPLAINT_TIME,
+    AG_COMPLAINT_CAMERA,
+    AG_COMPLAINT_HOOK,
+    AG_COMPLAINT_LOAD,
+    AG_COMPLAINT_MEMORY,
+    AG_COMPLAINT_ITEMS,
+    AG_COMPLAINT_INSTANCES,
+    AG_COMPLAINT_EVENTS,
+    AG_COMPLAINT_COUNT
+} ag_complaint;
+
+/* Of a fixed size, so that it also serves when memory has run out. */
+typedef struct ag_told {
+    uint32_t hashes[AG_TOLD_PLACES]; /* 0 for an empty place */
+    int count, of_kind[AG_COMPLAINT_COUNT];
+    bool flooded[AG_COMPLAINT_COUNT];
+} ag_told;
+
+/* The last update's events, in the order that the game gets them. */
+typedef struct ag_events {
+    AG_ARRAY(ag_event) told;
+    ag_sort_list order, spare;
+    uint32_t updates; /* those that a rollback undid too */
+
+    bool remembers; /* once a snapshot has been saved */
+    ag_heard heard;
+} ag_events;
+
+/* All that a game's handle leads to. The simulation is what is alive; the rest turns the game's calls into changes of
+ * that, and it into draw lists, events and reports. */
 struct ag_world {
     ag_memory memory;
     ag_world_desc desc; /* with its defaults filled in */
     ag_store *store;
-    ag_sim sim;
+    ag_simulation simulation;
+    ag_workspace workspace;
     ag_timeline timeline;
     ag_pose_rules pose_rules;
 
     AG_ARRAY(ag_loaded) effects;
     AG_ARRAY(ag_slot) slots;
-    AG_ARRAY(uint32_t) taken; /* the set of slots in use */
+    AG_ARRAY(uint32_t) used_slots; /* a row set */
     int instance_count;
     int first_free; /* no slot before this one is free */
 
@@ -97,6 +135,10 @@ struct ag_world {
 
     uint64_t refused, dropped_instances;
     ag_told told;
+
+    /* For trimming. */
+    ag_tide list_tide, triangle_tide;
+    uint64_t latest_update; /* those up to it are replays */
 };
 
 #define AG_EACH_EFFECT(loaded, world)                                                                                  \
@@ -104,7 +146,13 @@ struct ag_world {
         for (ag_loaded * (loaded) = &(world)->effects.data[loaded##_index]; (loaded) && (loaded)->def; (loaded) = NULL)
 
 /* These give NULL for a NULL world, and for a zero or stale handle. */
-ag_loaded *ag_find_effect(const ag_world *world, ag_effect effect);
+static inline ag_loaded *ag_find_effect(const ag_world *world, ag_effect effect) {
+    int index = ag_effect_index(effect);
+    if (!world || index < 0 || index >= world->effects.count)
+        return NULL;
+    ag_loaded *loaded = &world->effects.data[index];
+    return loaded->def && loaded->state.handle.id == effect.id ? loaded : NULL;
+}
 
 static inline const ag_slot *ag_find_slot(const ag_world *world, ag_instance instance) {
     int index = ag_slot_index(instance);
@@ -113,52 +161,12 @@ static inline const ag_slot *ag_find_slot(const ag_world *world, ag_instance ins
 }
 
 static inline ag_instance_state *ag_slot_state(const ag_world *world, const ag_slot *slot) {
-    return &world->effects.data[slot->effect].playback.instances.data[slot->row];
+    return &world->effects.data[slot->effect].state.instances.data[slot->row];
 }
 
 static inline ag_instance_state *ag_find_instance(const ag_world *world, ag_instance instance) {
     const ag_slot *slot = ag_find_slot(world, instance);
     return slot ? ag_slot_state(world, slot) : NULL;
 }
-
-/* The same for a public call, which is refused if the handle is bad. */
-static inline ag_instance_state *ag_need_instance(ag_world *world, ag_instance instance, const char *call) {
-    ag_instance_state *state = ag_find_instance(world, instance);
-    if (!state)
-        ag_refuse(world, AG_COMPLAINT_HANDLE, call, "the instance has finished, or never was");
-    return state;
-}
-
-void ag_set_pose_rules(ag_world *world);
-
-/* ag_set_pose_parts, for a public call of another name. */
-bool ag_take_poses(ag_world *world, ag_instance instance, const ag_pose *parts, int count, const char *call);
-
-bool ag_reserve_slots(ag_world *world, int count);
-
-/* The slot for the next spawn, or -1 if memory runs out. */
-int ag_free_slot_index(ag_world *world);
-
-/* Points the slots at an effect's instances, from a row on. */
-void ag_take_slots(ag_world *world, const ag_loaded *loaded, int first_row);
-
-/* These make handles stale. */
-void ag_free_slots(ag_world *world, const ag_loaded *loaded);
-void ag_free_slot(ag_world *world, ag_instance_state *state);
-
-/* Makes the effect's `spans`, for ag_free. False if memory runs out. */
-bool ag_map_constants(ag_world *world, ag_loaded *loaded);
-
-/* Reads the effect's file again. `error` is not NULL. */
-bool ag_reload_file(ag_world *world, ag_loaded *loaded, ag_error *error);
-
-/* Ghosts keep which borders of their pictures were transparent, and that may be untrue once a texture has changed. */
-void ag_forget_borders(ag_world *world);
-
-/* Changes when any sheet of the effect does. */
-uint32_t ag_sheets_version(const ag_world *world, const ag_effect_def *def);
-
-/* Looks at the next few watched files. */
-void ag_watch_some(ag_world *world);
 
 #endif

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-SOURCES = ["effects/effect.schema.json", "src/effect/expression*.c", "src/load/atlas_reader.c", "src/world/take*.c"]
+SOURCES = ["effects/effect.schema.json", "src/formula/expression*.c", "src/assets/atlas_reader.c", "src/world/take*.c"]
 
 text = "".join(path.read_text(encoding="utf-8") for pattern in SOURCES for path in Path().glob(pattern))
 for word in sorted(set(re.findall(r'(?:"|GLSL\()([a-z][\w:]{0,19})[",]', text))):

@@ -1,7 +1,7 @@
 /* What effect files turn into, and what is said of their mistakes. */
 #include "support.h"
 
-#include "load/effect_reader.h"
+#include "effect/reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>

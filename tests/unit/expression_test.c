@@ -1,8 +1,8 @@
 /* Expressions: their values, types and mistakes. Graphs are worked out here a node at a time, by the plain kernels. */
 #include "support.h"
 
-#include "base/kernels.h"
-#include "effect/expression.h"
+#include "formula/expression.h"
+#include "formula/kernels.h"
 
 #include <float.h>
 #include <math.h>
@@ -33,7 +33,7 @@ static const ag_effect_def effect = {.constants = constants, .constant_count = A
 
 static bool build(const char *text, ag_expression *result, ag_error *error) {
     ag_graph_reset(&graph);
-    ag_node in[COLUMN_COUNT];
+    ag_term in[COLUMN_COUNT];
     for (int i = 0; i < COLUMN_COUNT; i++)
         in[i] = ag_leaf(&graph, AG_OP_COLUMN, (uint32_t)i);
     ag_variables variables = {in[TIME],
@@ -59,9 +59,9 @@ static ag_expression built(const char *text) {
 
 static int evaluate(const char *text, float result[4]) {
     ag_expression expression = built(text);
-    ag_word *values = calloc((size_t)graph.nodes.count, sizeof *values);
-    for (int i = 0; i < graph.nodes.count; i++) {
-        const ag_graph_node *node = &graph.nodes.data[i];
+    ag_word *values = calloc((size_t)graph.terms.count, sizeof *values);
+    for (int i = 0; i < graph.terms.count; i++) {
+        const ag_operation *node = &graph.terms.data[i];
         ag_operand in[4];
         for (int j = 0; j < 4; j++)
             in[j] = (ag_operand){&values[node->inputs[j]], 0};
@@ -74,7 +74,7 @@ static int evaluate(const char *text, float result[4]) {
             ag_kernels_plain.apply(node->op, in, values, 0, &values[i], 1);
     }
     for (int i = 0; i < expression.width; i++)
-        result[i] = values[expression.nodes[i]].real;
+        result[i] = values[expression.terms[i]].real;
     free(values);
     return expression.width;
 }
@@ -194,7 +194,7 @@ static void functions_agree_with_the_c_library(void **state) {
             exact = isfinite(exact) ? exact : 0;
             test_check_near((double)number(bound), exact, 5e-5 * (1 + fabs(exact)), literal, __FILE__, __LINE__);
             assert_near(number(literal), number(bound), 0);
-            assert_true(ag_is_constant(&graph, built(literal).nodes[0], NULL));
+            assert_true(ag_is_constant(&graph, built(literal).terms[0], NULL));
         }
     }
 }
@@ -251,8 +251,8 @@ static void safe_steps_are_not_guarded(void **state) {
     const char *const texts[] = {"c3", "1 - life * life", "0.5 + 0.5 * sin(time * 6)", "power * life", "-power"};
     for (int i = 0; i < AG_COUNT_OF(texts); i++) {
         built(texts[i]);
-        for (int node = 0; node < graph.nodes.count; node++)
-            assert_int_not_equal(graph.nodes.data[node].op, AG_OP_FINITE);
+        for (int node = 0; node < graph.terms.count; node++)
+            assert_int_not_equal(graph.terms.data[node].op, AG_OP_FINITE);
     }
 }
 

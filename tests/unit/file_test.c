@@ -1,7 +1,7 @@
 #define _XOPEN_SOURCE 700
 #include "support.h"
 
-#include "load/file.h"
+#include "assets/file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Strict JSON, numbers as text, and suggestions. */
 #include "support.h"
 
+#include "assets/json.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "load/json.h"
 
 #include <cJSON.h>
 #include <float.h>

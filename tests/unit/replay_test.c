@@ -1,6 +1,6 @@
 /* After a rollback, a sound plays once. */
 #include "play.h"
-#include "world/world.h"
+#include "world/events.h"
 
 #include <string.h>
 
@@ -190,16 +190,16 @@ static void ties_do_not_follow_the_order_of_announcing(void **state) {
     spawn(&g, 0, 0, 0);
     spawn(&g, 50, 0, 0);
     play(&g, 2);
-    ag_sim *sim = &g.world->sim;
+    ag_simulation *simulation = &g.world->simulation;
     ag_event first[122];
-    assert_int_equal(sim->events.count, 122);
+    assert_int_equal(simulation->events.count, 122);
     memcpy(first, ag_get_events(g.world, NULL), sizeof first);
     for (int i = 0; i < 61; i++) {
-        ag_happening swapped = sim->events.data[i];
-        sim->events.data[i] = sim->events.data[121 - i];
-        sim->events.data[121 - i] = swapped;
+        ag_happening swapped = simulation->events.data[i];
+        simulation->events.data[i] = simulation->events.data[121 - i];
+        simulation->events.data[121 - i] = swapped;
     }
-    ag_events_publish(&g.world->events, sim, 3);
+    ag_events_publish(g.world, 3);
     for (int i = 0; i < 122; i++) {
         const ag_event *again = ag_get_events(g.world, NULL) + i;
         assert_true(again->instance.id == first[i].instance.id && again->position[0] == first[i].position[0]);

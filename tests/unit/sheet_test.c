@@ -1,6 +1,6 @@
 #include "art.h"
 
-#include "load/store.h"
+#include "assets/store.h"
 #include "world/world.h"
 
 /* A frame of 8 by 8 at x. */

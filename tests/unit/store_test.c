@@ -1,6 +1,6 @@
 #include "art.h"
 
-#include "load/store.h"
+#include "assets/store.h"
 #include "world/world.h"
 
 #include <afterglow/tools.h>
@@ -209,7 +209,7 @@ static void assert_border(ag_world *world, ag_asset texture, const uint16_t uv[4
     for (int pass = 0; pass < 2; pass++) {
         ag_word border = {texture.id}, corners[2];
         memcpy(corners, uv, sizeof corners);
-        ag_store_borders(world->store, &border, corners, corners + 1, 1);
+        ag_store_borders(world->store, &border, corners, corners + 1, &border, 1);
         assert_memory_equal(&border, expected, 4);
     }
 }

@@ -1,4 +1,5 @@
 /* Takes: reading their lines, and recording ones that replay exactly. */
+#include "play.h"
 #include "support.h"
 
 #include <afterglow/tools.h>
@@ -288,6 +289,19 @@ static void failed_writes_are_reported(void **state) {
     ag_world_destroy(on.world);
 }
 
+static void a_takes_coordinates_are_those_of_its_instance_alone(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("billboard", "'position':{'bind':'c0.xy','mode':'replace'}"));
+    ag_instance other = ag_spawn(p.world, p.effect, NULL);
+    ag_set_vector(p.world, other, ag_register(0), (float[]){8, 6}, 2);
+    const char line[] = "{\"y_down\": true, \"unit\": 2, \"set\": {\"c0\": [8, 6]}}";
+    assert_true(ag_take_apply(p.world, p.instance, &(ag_take){0}, line, sizeof line - 1, NULL));
+    test_frames(&p, 1);
+    assert_xy(test_sprite(&p, NULL, 0).position, 4, -3, 0);
+    assert_xy(test_sprite(&p, NULL, 1).position, 8, 6, 0);
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_carry_over),
@@ -299,6 +313,7 @@ int main(void) {
         cmocka_unit_test(an_instance_that_a_replay_never_spawns_leaves_an_empty_take),
         cmocka_unit_test(names_and_numbers_stay_apart),
         cmocka_unit_test(failed_writes_are_reported),
+        cmocka_unit_test(a_takes_coordinates_are_those_of_its_instance_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,107 @@
+#include "assets/mesh.h"
+
+#include "base/error.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static bool is_finite(const ag_mesh_vertex *vertex) {
+    bool finite = isfinite(vertex->uv[0]) && isfinite(vertex->uv[1]);
+    for (int i = 0; i < 3; i++)
+        finite = finite && isfinite(vertex->position[i]) && isfinite(vertex->normal[i]);
+    return finite;
+}
+
+static bool check(const ag_mesh_desc *mesh, const char *name, ag_error *error) {
+    if (mesh->vertex_count > AG_MAX_MESH_VERTICES || mesh->index_count > AG_MAX_MESH_INDICES)
+        return ag_fail(error, AG_ERROR_LIMIT, name, AG_MESH_LIMIT_MESSAGE);
+    if (!mesh->vertices || !mesh->indices || mesh->vertex_count < 1 || mesh->index_count < 3 || mesh->index_count % 3)
+        return ag_fail(error, AG_ERROR_ARGUMENT, name, "a mesh needs vertices, and indices in threes");
+    for (int i = 0; i < mesh->index_count; i++)
+        if (mesh->indices[i] >= (uint32_t)mesh->vertex_count)
+            return ag_fail(error, AG_ERROR_ARGUMENT, name, "index %d is past the last vertex", i);
+    for (int i = 0; i < mesh->vertex_count; i++)
+        if (!is_finite(&mesh->vertices[i]))
+            return ag_fail(error, AG_ERROR_ARGUMENT, name, "vertex %d has a value that is not finite", i);
+    return true;
+}
+
+static void *duplicate(ag_memory *memory, const void *from, size_t size) {
+    void *copy = ag_alloc(memory, size);
+    return copy ? memcpy(copy, from, size) : NULL;
+}
+
+bool ag_mesh_copy(ag_memory *memory, const ag_mesh_desc *from, const char *name, ag_mesh_desc *mesh, ag_error *error) {
+    if (!check(from, name, error))
+        return false;
+    *mesh = *from;
+    mesh->vertices = duplicate(memory, from->vertices, (size_t)from->vertex_count * sizeof *from->vertices);
+    mesh->indices = duplicate(memory, from->indices, (size_t)from->index_count * sizeof *from->indices);
+    return (mesh->vertices && mesh->indices) || ag_fail_memory(error, name);
+}
+
+/* One call of a mesh reader. */
+typedef struct visit {
+    ag_sources *sources;
+    const char *path;
+    ag_mesh_desc *mesh;
+    AG_ARRAY(char *) files;
+    size_t bytes;
+    bool delivered, refused;
+    ag_error error; /* of the refusal, or else of the first read that failed */
+} visit;
+
+static const void *read_file(void *context, const char *path, size_t *size) {
+    visit *call = context;
+    char *bytes = NULL;
+    ag_error error;
+    if (!AG_RESERVE(call->sources->files->memory, call->files, call->files.count + 1))
+        ag_fail_memory(&error, call->path);
+    else
+        bytes = ag_sources_read(call->sources, path ? path : "", AG_MAX_MESH_BYTES - call->bytes, size, &error);
+    if (bytes) {
+        call->files.data[call->files.count++] = bytes;
+        call->bytes += *size;
+    } else if (!call->refused && (call->error.status == AG_OK || error.status != AG_ERROR_FILE)) {
+        call->error = error;
+        /* A reader may do without a missing file, but must not take one that did not fit for missing. */
+        call->refused = error.status != AG_ERROR_FILE;
+    }
+    return bytes;
+}
+
+static bool deliver(void *context, const ag_mesh_desc *mesh) {
+    visit *call = context;
+    if (call->delivered || call->refused || !mesh)
+        return false;
+    call->delivered = ag_mesh_copy(call->sources->files->memory, mesh, call->path, call->mesh, &call->error);
+    call->refused = !call->delivered;
+    return call->delivered;
+}
+
+bool ag_mesh_read(ag_sources *sources, ag_mesh_reader *reader, const char *path, ag_mesh_desc *mesh, ag_error *error) {
+    if (!reader)
+        return ag_fail(error, AG_ERROR_FILE, path,
+                       "mesh files need a reader: link afterglow::meshes and set the world's `read_mesh` to "
+                       "ag_read_mesh");
+    visit call = {.sources = sources, .path = path, .mesh = mesh};
+    ag_error said;
+    ag_fail(&said, AG_ERROR_CONTENT, path, "the mesh reader gave no mesh");
+    bool read = reader(&(ag_mesh_request){path, read_file, deliver, &call}, &said) && call.delivered && !call.refused;
+    for (int i = 0; i < call.files.count; i++)
+        ag_free(sources->files->memory, call.files.data[i]);
+    ag_free(sources->files->memory, call.files.data);
+    if (!read && error)
+        *error = call.refused || (call.error.status != AG_OK && said.status == AG_ERROR_FILE) ? call.error : said;
+    return read;
+}
+
+float ag_mesh_radius(const ag_mesh_desc *mesh) {
+    float square = FLT_MIN;
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        const float *at = mesh->vertices[i].position;
+        square = AG_MAX(square, at[0] * at[0] + at[1] * at[1] + at[2] * at[2]);
+    }
+    return sqrtf(square);
+}

@@ -1,0 +1,19 @@
+/* A mesh's triangles: checked and copied, from the game or its mesh reader. */
+#ifndef AG_ASSETS_MESH_H
+#define AG_ASSETS_MESH_H
+
+#include "assets/sources.h"
+
+#define AG_MAX_MESH_BYTES ((size_t)256 << 20) /* of a mesh file and those beside it, together */
+#define AG_MAX_MESH_VERTICES 4000000
+#define AG_MAX_MESH_INDICES 12000000
+#define AG_MESH_LIMIT_MESSAGE "the mesh is past the limit of 4,000,000 vertices or 4,000,000 triangles"
+
+/* Each leaves `vertices` and `indices` for ag_free, even on failure. */
+bool ag_mesh_copy(ag_memory *memory, const ag_mesh_desc *from, const char *name, ag_mesh_desc *mesh, ag_error *error);
+bool ag_mesh_read(ag_sources *sources, ag_mesh_reader *reader, const char *path, ag_mesh_desc *mesh, ag_error *error);
+
+/* How far the farthest vertex is from the origin; never 0. */
+float ag_mesh_radius(const ag_mesh_desc *mesh);
+
+#endif

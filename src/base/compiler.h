@@ -1,0 +1,26 @@
+/* Hints to the compiler, and which processor it builds for. */
+#ifndef AG_BASE_COMPILER_H
+#define AG_BASE_COMPILER_H
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define AG_X86
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define AG_ARM64
+#endif
+
+/* Not for clang, which would unroll before inlining shows it the count, and does better unasked. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define AG_UNROLL _Pragma("GCC unroll 20")
+#else
+#define AG_UNROLL
+#endif
+
+#ifdef __GNUC__
+#define AG_ALWAYS_INLINE inline __attribute__((always_inline))
+#define AG_PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#else
+#define AG_ALWAYS_INLINE inline
+#define AG_PREFETCH(address) ((void)(address))
+#endif
+
+#endif

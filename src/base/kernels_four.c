@@ -1,3 +1,0 @@
-#define AG_USE_FOUR
-#define AG_KERNELS ag_kernels_four
-#include "base/kernels_body.h"

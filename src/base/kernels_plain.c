@@ -1,2 +1,0 @@
-#define AG_KERNELS ag_kernels_plain
-#include "base/kernels_body.h"

@@ -1,0 +1,215 @@
+/* Reads an effect's "elements", by the parameter table. */
+#include "base/suggest.h"
+#include "effect/reading.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The rows of the table that one object may use: those of a kind, or of the entries of one of its lists. */
+typedef struct scope {
+    ag_kind kind;
+    const char *list;
+} scope;
+
+static bool has_kind(const ag_param_info *info, int kind) {
+    return (info->kinds >> kind & 1) != 0;
+}
+
+static bool in_scope(const ag_param_info *info, scope where) {
+    if (!has_kind(info, (int)where.kind))
+        return false;
+    return info->list && where.list ? strcmp(info->list, where.list) == 0 : info->list == where.list;
+}
+
+static const ag_param_row *find_row(scope where, const char *name) {
+    for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++)
+        if (in_scope(&row->info, where) && strcmp(row->info.name, name) == 0)
+            return row;
+    return NULL;
+}
+
+static void add_home(ag_hint *homes, const char *prefix, const char *name) {
+    size_t used = strlen(homes->text);
+    snprintf(homes->text + used, sizeof homes->text - used, "%s%s%s", used ? ", " : "", prefix, name);
+}
+
+/* Where a key does belong; empty if nowhere. */
+static ag_hint homes_of(const char *key) {
+    ag_hint homes = {""};
+    for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++) {
+        if (strcmp(row->info.name, key) != 0)
+            continue;
+        if (row->info.list)
+            add_home(&homes, "an entry of ", row->info.list);
+        for (int kind = 0; kind < AG_KIND_COUNT && !row->info.list; kind++)
+            if (has_kind(&row->info, kind))
+                add_home(&homes, "", ag_get_vocabulary()->kinds[kind]);
+    }
+    return homes;
+}
+
+static bool fail_unknown_key(ag_reader *reader, const ag_json *member, scope where) {
+    static const char *const common_keys[] = {"name", "type", "comment", NULL};
+    const char *key = member->key;
+    ag_hint homes = homes_of(key);
+    if (homes.text[0])
+        return ag_json_fail_key(reader->error, member, "%s%s has no \"%s\"; it belongs to %s",
+                                where.list ? "an entry of " : "",
+                                where.list ? where.list : ag_get_vocabulary()->kinds[where.kind], key, homes.text);
+    const char *best = ag_nearest(key, where.list ? common_keys + 2 : common_keys, NULL);
+    for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++)
+        if (in_scope(&row->info, where))
+            best = ag_nearer(key, row->info.name, best);
+    return ag_json_fail_key(reader->error, member, "unknown key \"%.100s\"%s", key, ag_did_you_mean(best).text);
+}
+
+/* Reads every key but the lists, which it only counts. */
+static bool read_params(ag_reader *reader, const ag_json *object, scope where, ag_param *params) {
+    for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++)
+        if (in_scope(&row->info, where))
+            ag_default_param(reader->effect, &row->info, &params[row->id]);
+    AG_EACH_CHILD (member, object) {
+        bool heading = !where.list && (strcmp(member->key, "name") == 0 || strcmp(member->key, "type") == 0);
+        if (heading || ag_json_is_comment(member))
+            continue;
+        const ag_param_row *row = find_row(where, member->key);
+        if (!row)
+            return fail_unknown_key(reader, member, where);
+        if (row->info.type == AG_TYPE_LIST)
+            params[row->id].written = true;
+        else if (!ag_read_param(reader, member, &params[row->id]))
+            return false;
+    }
+    return true;
+}
+
+/* Returns the entries' parameters, `width` for each, or NULL on failure. */
+static void *read_list(ag_reader *reader, const ag_json *object, ag_kind kind, ag_param *param, int width) {
+    const ag_json *list = ag_json_require(object, param->info->name, AG_JSON_ARRAY, reader->error);
+    if (!list || !ag_reader_limit(reader, list, (size_t)list->count, (int)param->info->max, list->key))
+        return NULL;
+    param->choice = list->count;
+    reader->list_entries += list->count;
+    if (!ag_reader_limit(reader, list, (size_t)reader->list_entries, AG_MAX_LIST_ENTRIES,
+                         "bursts and planes in the effect"))
+        return NULL;
+    ag_param *entries = ag_reader_alloc(reader, list->count * width, sizeof *entries), *entry = entries;
+    if (!entries)
+        return NULL;
+    AG_EACH_CHILD (item, list) {
+        if (!ag_json_expect(item, AG_JSON_OBJECT, reader->error) ||
+            !read_params(reader, item, (scope){kind, param->info->name}, entry))
+            return NULL;
+        for (int i = 0; i < width; i++)
+            entry[i].entry = (int)(entry - entries) / width;
+        entry += width;
+    }
+    return entries;
+}
+
+static bool read_lists(ag_reader *reader, const ag_json *object, ag_element_def *element) {
+    ag_param *bursts = &element->params[AG_BURSTS], *planes = &element->params[AG_PLANES];
+    if (bursts->written)
+        element->bursts = read_list(reader, object, element->kind, bursts, AG_BURST_PARAM_COUNT);
+    if (bursts->written && !element->bursts)
+        return false;
+    if (planes->written)
+        element->planes = read_list(reader, object, element->kind, planes, AG_PLANE_PARAM_COUNT);
+    return !planes->written || element->planes;
+}
+
+static ag_asset_kind asset_kind_of(ag_type type) {
+    switch (type) {
+    case AG_TYPE_TEXTURE:
+        return AG_ASSET_TEXTURE;
+    case AG_TYPE_SHEET:
+        return AG_ASSET_SHEET;
+    case AG_TYPE_MESH:
+        return AG_ASSET_MESH;
+    case AG_TYPE_SHADER:
+        return AG_ASSET_SHADER;
+    default:
+        return AG_ASSET_NONE;
+    }
+}
+
+/* "builtin:glow" for a texture written as "glow"; otherwise NULL. */
+static const char *builtin_without_prefix(const ag_param *param) {
+    ag_type type = param->info->type;
+    if (type != AG_TYPE_TEXTURE && type != AG_TYPE_MESH)
+        return NULL;
+    const char *const *names = type == AG_TYPE_MESH ? ag_get_vocabulary()->meshes : ag_get_vocabulary()->textures;
+    while (*names && strcmp(*names + strlen("builtin:"), param->text) != 0)
+        names++;
+    return *names;
+}
+
+static bool acquire_asset(ag_reader *reader, const ag_json *object, ag_param *param) {
+    ag_error cause = {.status = AG_ERROR_FILE};
+    param->asset = ag_store_acquire(reader->store, asset_kind_of(param->info->type), param->text, reader->path, &cause);
+    const ag_json *member = ag_json_member(object, param->info->name);
+    if (param->asset.id)
+        return true;
+    const char *builtin = builtin_without_prefix(param);
+    bool explain = member && cause.status != AG_ERROR_MEMORY;
+    if (explain && builtin)
+        return ag_json_fail(reader->error, member, "cannot load \"%s\"%s", param->text, ag_did_you_mean(builtin).text);
+    const char *dot = strrchr(param->text, '.');
+    if (explain && param->info->type == AG_TYPE_SHEET && dot && strcmp(dot, ".png") == 0)
+        return ag_json_fail(reader->error, member, "a sheet is a JSON file; for an image, use `texture` and `grid`");
+    return ag_json_fail_because(reader->error, member ? member : object, &cause);
+}
+
+static bool acquire_assets(ag_reader *reader, const ag_json *object, ag_element_def *element) {
+    ag_param *mesh = &element->params[AG_MESH];
+    if (mesh->info && !mesh->text)
+        mesh->text = mesh->info->initial_text;
+    for (ag_param *param = element->params; param < element->params + AG_PARAM_COUNT; param++)
+        if (param->text && asset_kind_of(param->info->type) != AG_ASSET_NONE && !acquire_asset(reader, object, param))
+            return false;
+    return true;
+}
+
+/* A misspelt "name" or "type" is better shown as such than as missing. */
+static const ag_json *require_heading(ag_reader *reader, const ag_json *object, const char *key) {
+    if (!ag_json_member(object, key))
+        AG_EACH_CHILD (member, object)
+            if (ag_nearer(member->key, key, NULL) && !homes_of(member->key).text[0]) {
+                ag_json_fail_key(reader->error, member, "unknown key \"%s\"%s", member->key, ag_did_you_mean(key).text);
+                return NULL;
+            }
+    return ag_json_require(object, key, AG_JSON_STRING, reader->error);
+}
+
+static bool read_heading(ag_reader *reader, const ag_json *object, ag_element_def *element) {
+    const ag_json *type = require_heading(reader, object, "type");
+    int kind;
+    if (!type || !ag_json_choice(type, "type", ag_get_vocabulary()->kinds, &kind, reader->error))
+        return false;
+    element->kind = (ag_kind)kind;
+    const ag_json *name = require_heading(reader, object, "name");
+    if (!name || !ag_reader_limit(reader, name, strlen(name->string), AG_MAX_NAME_LENGTH, "bytes in the name"))
+        return false;
+    if (!name->string[0])
+        return ag_json_fail(reader->error, name, "the name is empty");
+    element->name = ag_reader_text(reader, name->string);
+    return element->name != NULL;
+}
+
+bool ag_read_elements(ag_reader *reader, const ag_json *list) {
+    ag_effect_def *effect = reader->effect;
+    if (!ag_reader_limit(reader, list, (size_t)list->count, AG_MAX_ELEMENTS, "elements"))
+        return false;
+    effect->elements = ag_reader_alloc(reader, list->count, sizeof *effect->elements);
+    if (!effect->elements)
+        return false;
+    AG_EACH_CHILD (object, list) {
+        ag_element_def *element = &effect->elements[effect->element_count++];
+        element->parent = -1;
+        if (!ag_json_expect(object, AG_JSON_OBJECT, reader->error) || !read_heading(reader, object, element) ||
+            !read_params(reader, object, (scope){element->kind, NULL}, element->params) ||
+            !read_lists(reader, object, element) || !acquire_assets(reader, object, element))
+            return false;
+    }
+    return true;
+}

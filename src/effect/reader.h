@@ -1,0 +1,14 @@
+/* JSON text to an effect. */
+#ifndef AG_EFFECT_READER_H
+#define AG_EFFECT_READER_H
+
+#include "assets/store.h"
+#include "effect/effect.h"
+
+/* Acquires the assets that the effect names, beside `path`. Returns NULL, holding nothing, on failure. */
+ag_effect_def *ag_effect_read(ag_store *store, const char *text, size_t size, const char *path, ag_error *error);
+
+/* Releases its assets too. Takes NULL. */
+void ag_effect_def_free(ag_store *store, ag_effect_def *effect);
+
+#endif

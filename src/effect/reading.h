@@ -1,0 +1,47 @@
+/* What the files that read the parts of an effect share. Each function reports its own failure. */
+#ifndef AG_EFFECT_READING_H
+#define AG_EFFECT_READING_H
+
+#include "assets/json_values.h"
+#include "assets/store.h"
+#include "formula/expression.h"
+
+#define AG_MAX_CONSTANTS 256
+#define AG_MAX_NAME_LENGTH 255
+
+/* In a whole effect. A few bytes of text can stand for much memory, so the limit on a file's size is not enough. */
+#define AG_MAX_LIST_ENTRIES 16384
+#define AG_MAX_OPERATIONS 500000
+
+typedef struct ag_reader {
+    ag_store *store;
+    const char *path;
+    ag_effect_def *effect;
+    ag_error *error;
+    ag_graph graph; /* for trying expressions */
+    int list_entries, operations;
+} ag_reader;
+
+/* From the effect's arena; NULL if memory runs out. */
+void *ag_reader_alloc(ag_reader *reader, int count, size_t size);
+const char *ag_reader_text(ag_reader *reader, const char *text);
+
+/* Refuses more than `limit` of `things`. */
+bool ag_reader_limit(ag_reader *reader, const ag_json *node, size_t count, int limit, const char *things);
+
+/* Seconds, or frames as "5f". */
+bool ag_read_time(ag_reader *reader, const ag_json *node, float min, float max, float *seconds);
+
+/* Gives a parameter its row of the table, and the row's default. */
+void ag_default_param(const ag_effect_def *effect, const ag_param_info *info, ag_param *param);
+
+/* Reads any key of the table but a list. */
+bool ag_read_param(ag_reader *reader, const ag_json *node, ag_param *param);
+
+bool ag_read_constants(ag_reader *reader, const ag_json *object);
+bool ag_read_elements(ag_reader *reader, const ag_json *list);
+
+/* Finds each element's parent, and checks the rules that span keys or elements. */
+bool ag_link_elements(ag_reader *reader, const ag_json *list);
+
+#endif

@@ -1,0 +1,2 @@
+#define AG_KERNELS ag_kernels_plain
+#include "formula/kernels_body.h"

@@ -1,0 +1,54 @@
+/* Vectors of a graph's terms. In 2D, z is AG_ZERO and its terms fold away. */
+#ifndef AG_FORMULA_VECTOR_H
+#define AG_FORMULA_VECTOR_H
+
+#include "formula/graph.h"
+
+/* Also a size, a colour or a quaternion. The functions below work on the first three. */
+typedef struct ag_vec {
+    ag_term at[4];
+} ag_vec;
+
+static inline ag_vec ag_vec3(ag_term x, ag_term y, ag_term z) {
+    return (ag_vec){{x, y, z, AG_ZERO}};
+}
+
+/* `count` leaves with indices from `first` on. */
+ag_vec ag_vec_leaves(ag_graph *graph, ag_op op, uint32_t first, int count);
+ag_vec ag_vec_op(ag_graph *graph, ag_op op, ag_vec a, ag_vec b);
+ag_vec ag_vec_select(ag_graph *graph, ag_term condition, ag_vec yes, ag_vec no);
+
+static inline ag_vec ag_vec_add(ag_graph *graph, ag_vec a, ag_vec b) {
+    return ag_vec_op(graph, AG_OP_ADD, a, b);
+}
+
+static inline ag_vec ag_vec_sub(ag_graph *graph, ag_vec a, ag_vec b) {
+    return ag_vec_op(graph, AG_OP_SUB, a, b);
+}
+
+static inline ag_vec ag_vec_scale(ag_graph *graph, ag_vec a, ag_term factor) {
+    return ag_vec_op(graph, AG_OP_MUL, a, ag_vec3(factor, factor, factor));
+}
+
+/* from + direction * distance */
+static inline ag_vec ag_vec_along(ag_graph *graph, ag_vec from, ag_vec direction, ag_term distance) {
+    return ag_vec_add(graph, ag_vec_scale(graph, direction, distance), from);
+}
+
+ag_term ag_dot(ag_graph *graph, ag_vec a, ag_vec b);
+ag_vec ag_cross(ag_graph *graph, ag_vec a, ag_vec b);
+ag_term ag_length(ag_graph *graph, ag_vec a);
+
+/* Zero stays zero. */
+ag_vec ag_normalize(ag_graph *graph, ag_vec a);
+
+/* A unit vector across the unit vector `a`; for one in the xy plane, a quarter turn anticlockwise. */
+ag_vec ag_across(ag_graph *graph, ag_vec a);
+
+ag_term ag_turns(ag_graph *graph, ag_term degrees);
+
+/* About axis 0, 1 or 2. */
+ag_vec ag_rotate(ag_graph *graph, ag_vec a, int axis, ag_term degrees);
+ag_vec ag_rotate_by(ag_graph *graph, ag_vec a, ag_vec quaternion);
+
+#endif

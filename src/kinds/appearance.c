@@ -1,0 +1,245 @@
+#include "kinds/appearance.h"
+
+#include "kinds/motion.h"
+
+#define SPRITE_WORD(field) (AG_DRAW_RECORD + AG_WORD_OF(ag_sprite, field))
+#define DETAIL_WORD(field) (AG_DRAW_DETAIL + AG_WORD_OF(ag_detail, field))
+
+typedef struct plane {
+    ag_vec right, up;
+} plane;
+
+static const plane world_plane = {{{AG_ONE, AG_ZERO, AG_ZERO}}, {{AG_ZERO, AG_ONE, AG_ZERO}}};
+
+static ag_vec added_color(ag_builder *builder) {
+    ag_vec added = ag_get(builder, &builder->live, AG_ADD_COLOR);
+    return ag_vec_scale(builder->graph, added, added.at[3]);
+}
+
+void ag_build_paint(ag_builder *builder, const ag_appearance *appearance, ag_term *words) {
+    ag_graph *graph = builder->graph;
+    ag_scope *live = &builder->live;
+    ag_vec added = added_color(builder);
+    ag_term opacity = ag_mul(graph, ag_get_number(builder, live, AG_OPACITY), appearance->opacity);
+    ag_term additive = ag_get_number(builder, live, AG_ADDITIVE);
+    int blend = ag_choice(builder->element, AG_BLEND);
+    if (blend != AG_BLEND_NORMAL)
+        additive = blend == AG_BLEND_ADDITIVE ? AG_ONE : AG_ZERO;
+    words[AG_WORD_OF(ag_paint, color)] = ag_resolve_bytes(live, &builder->params[AG_COLOR], opacity);
+    words[AG_WORD_OF(ag_paint, add)] = ag_op4(graph, AG_OP_BYTES, added.at[0], added.at[1], added.at[2], additive);
+    ag_term rim = ag_get_number(builder, live, AG_RIM), shade = ag_get_number(builder, live, AG_SHADE);
+    words[AG_WORD_OF(ag_paint, silhouette)] =
+        ag_op4(graph, AG_OP_BYTES, ag_get_number(builder, live, AG_SILHOUETTE), appearance->rotated, rim, shade);
+}
+
+void ag_build_layer(ag_builder *builder, const ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    const ag_element *element = builder->element;
+    ag_term shown =
+        ag_op2(graph, AG_OP_AND, AG_INSTANCE_LEAF(builder, group_bit), ag_global_leaf(builder, AG_GLOBAL_GROUPS));
+    /* 0 or 1, so that it is one value for instances of different groups. */
+    shown = ag_less(graph, AG_ZERO, ag_op1(graph, AG_OP_ABS, ag_op1(graph, AG_OP_TO_REAL, shown)));
+    builder->drawn[AG_DRAW_VISIBLE] = ag_mul(graph, shown, appearance->visible);
+
+    ag_term *layer = builder->drawn + AG_DRAW_LAYER;
+    layer[AG_LAYER_ORDER] = appearance->order;
+    layer[AG_LAYER_TEXTURE] = appearance->texture;
+    layer[AG_LAYER_MESH] = appearance->mesh;
+    if (builder->kept[AG_COLUMN_TEXTURE])
+        layer[AG_LAYER_BATCH] = AG_INSTANCE_LEAF(builder, first_texture);
+
+    builder->compiled->run = (ag_run){.blend = (ag_blend)ag_choice(element, AG_BLEND),
+                                      .shader = builder->params[AG_SHADER].asset,
+                                      .shader_texture = builder->params[AG_SHADER_TEXTURE].asset,
+                                      .smooth = ag_choice(element, AG_FILTER) == AG_FILTER_SMOOTH,
+                                      .depth_test = builder->is_3d,
+                                      .depth_write = builder->is_3d && ag_choice(element, AG_DEPTH_WRITE),
+                                      .element = element->def->name};
+}
+
+void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector, ag_term *words) {
+    for (int i = 0; i < 3; i++)
+        words[i] = ag_in_game(builder, measure, i, vector.at[i]);
+}
+
+static ag_vec turn_along(ag_graph *graph, ag_vec vector, ag_vec velocity) {
+    ag_term moves = ag_dot(graph, velocity, velocity);
+    ag_vec forward = ag_vec_select(graph, moves, ag_normalize(graph, velocity), world_plane.right);
+    ag_vec side = ag_across(graph, forward);
+    ag_vec turned = ag_vec_along(graph, ag_vec_scale(graph, forward, vector.at[0]), side, vector.at[1]);
+    return ag_vec_along(graph, turned, ag_cross(graph, forward, side), vector.at[2]);
+}
+
+/* Turned by `angles`, and then by the pose or along the velocity. */
+static plane fixed_plane(ag_builder *builder, const ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    ag_vec tumbled = ag_summed(builder, &builder->params[AG_TUMBLE], AG_COLUMN_TUMBLED, 360);
+    ag_vec angles = ag_vec_add(graph, ag_get(builder, &builder->live, AG_ANGLES), tumbled);
+    ag_vec axes[2] = {world_plane.right, world_plane.up};
+    for (int i = 0; i < 2; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            /* In a mirror, a turn about one axis reverses if just one of the other two does. */
+            ag_term mirror =
+                ag_mul(graph, appearance->basis.scale.at[(axis + 1) % 3], appearance->basis.scale.at[(axis + 2) % 3]);
+            axes[i] = ag_rotate(graph, axes[i], axis, ag_mul(graph, angles.at[axis], ag_sign(graph, mirror)));
+        }
+        axes[i] = ag_is_aligned(builder) ? turn_along(graph, axes[i], appearance->heading)
+                                         : ag_turn(graph, &appearance->basis, axes[i]);
+    }
+    return (plane){axes[0], axes[1]};
+}
+
+static ag_vec way_to_eye(ag_graph *graph, ag_vec position) {
+    ag_vec eye = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE, 4);
+    return ag_vec_sub(graph, eye, ag_vec_scale(graph, position, eye.at[3]));
+}
+
+static plane facing_plane(ag_builder *builder, const ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    if (!builder->is_3d)
+        return world_plane;
+    if (ag_choice(builder->element, AG_FACING) == AG_FACING_CAMERA)
+        return (plane){ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_RIGHT, 3),
+                       ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_UP, 3)};
+    ag_vec to_eye = way_to_eye(graph, appearance->basis.position);
+    ag_vec up =
+        ag_normalize(graph, ag_turn_and_mirror(graph, &appearance->basis, ag_get(builder, &builder->live, AG_AXIS)));
+    return (plane){ag_normalize(graph, ag_cross(graph, up, to_eye)), up};
+}
+
+/* A move from the item's place, along the axes of a plane that faces the camera. In perspective, one that goes into
+ * the picture is seen to go towards its centre. */
+static ag_vec as_seen(const ag_builder *builder, const ag_appearance *appearance, plane facing, ag_vec move) {
+    ag_graph *graph = builder->graph;
+    if (builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_CAMERA) {
+        ag_vec normal = ag_cross(graph, facing.right, facing.up),
+               to_eye = way_to_eye(graph, appearance->basis.position);
+        ag_term nearer = ag_dot(graph, move, normal), share = ag_div(graph, nearer, ag_dot(graph, to_eye, normal));
+        move = ag_vec_sub(graph, move, ag_vec_scale(graph, to_eye, share));
+    }
+    ag_term across = ag_dot(graph, move, facing.right);
+    return ag_vec3(across, ag_dot(graph, move, facing.up), AG_ZERO);
+}
+
+/* Where an item lies, in effect space. */
+typedef struct placement {
+    plane axes;
+    ag_vec centre, size;
+    ag_term rotation;
+} placement;
+
+static void snap_corner(ag_builder *builder, placement *placed) {
+    ag_graph *graph = builder->graph;
+    ag_term step = ag_get_number(builder, &builder->live, AG_SNAP);
+    for (int i = 0; i < 2; i++) {
+        ag_term half = ag_times(graph, ag_op1(graph, AG_OP_ABS, placed->size.at[i]), 0.5f);
+        ag_term steps = ag_div(graph, ag_sub(graph, placed->centre.at[i], half), step);
+        ag_term corner = ag_mul(graph, ag_op1(graph, AG_OP_FLOOR, ag_plus(graph, steps, 0.5f)), step);
+        placed->centre.at[i] = ag_select(graph, step, ag_add(graph, corner, half), placed->centre.at[i]);
+    }
+}
+
+static placement place(ag_builder *builder, const ag_appearance *appearance, ag_term is_fixed) {
+    ag_graph *graph = builder->graph;
+    ag_scope *live = &builder->live;
+    plane fixed = is_fixed == AG_ZERO ? world_plane : fixed_plane(builder, appearance),
+          facing = facing_plane(builder, appearance);
+    placement placed = {.axes = {ag_vec_select(graph, is_fixed, fixed.right, facing.right),
+                                 ag_vec_select(graph, is_fixed, fixed.up, facing.up)}};
+
+    ag_vec scale = ag_get(builder, live, AG_SCALE), size = appearance->size;
+    size.at[2] =
+        ag_mul(graph, size.at[0], builder->params[AG_DEPTH].info ? ag_get_number(builder, live, AG_DEPTH) : AG_ONE);
+    scale.at[2] = scale.at[0];
+    placed.size = ag_vec_op(graph, AG_OP_MUL, size, ag_vec_op(graph, AG_OP_MUL, scale, appearance->basis.scale));
+
+    ag_term own = ag_repeating(graph, ag_get_number(builder, live, AG_ROTATION), ag_number(graph, 360));
+    own = ag_add(graph, own, ag_summed(builder, &builder->params[AG_SPIN], AG_COLUMN_SPUN, 360).at[0]);
+    own =
+        ag_mul(graph, own, ag_sign(graph, ag_mul(graph, appearance->basis.scale.at[0], appearance->basis.scale.at[1])));
+    bool about_axis = builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS;
+    ag_term heading = about_axis ? AG_ZERO : appearance->basis.rotation;
+    if (ag_is_aligned(builder)) {
+        ag_vec seen = as_seen(builder, appearance, facing, appearance->velocity),
+               way = as_seen(builder, appearance, facing, appearance->heading);
+        ag_term speed = ag_length(graph, ag_vec_select(graph, is_fixed, appearance->velocity, seen));
+        ag_term stretch = ag_mul(graph, speed, ag_get_number(builder, live, AG_STRETCH));
+        placed.size.at[0] = ag_add(graph, ag_op1(graph, AG_OP_ABS, placed.size.at[0]), stretch);
+        heading = ag_times(graph, ag_op2(graph, AG_OP_ATAN2, way.at[1], way.at[0]), 360);
+    }
+    placed.rotation = ag_add(graph, own, ag_select(graph, is_fixed, AG_ZERO, heading));
+
+    ag_term half = ag_number(graph, 0.5f);
+    ag_vec to_centre =
+        ag_vec3(ag_sub(graph, half, appearance->pivot.at[0]), ag_sub(graph, appearance->pivot.at[1], half), AG_ZERO);
+    to_centre = ag_rotate(graph, ag_vec_op(graph, AG_OP_MUL, to_centre, placed.size), 2, placed.rotation);
+    placed.centre = ag_vec_along(graph, appearance->basis.position, placed.axes.right, to_centre.at[0]);
+    placed.centre = ag_vec_along(graph, placed.centre, placed.axes.up, to_centre.at[1]);
+    snap_corner(builder, &placed);
+    return placed;
+}
+
+static void build_detail(ag_builder *builder, const placement *placed) {
+    ag_graph *graph = builder->graph;
+    ag_term *words = builder->drawn;
+    ag_put_in_game(builder, AG_AS_DIRECTION, placed->axes.right, words + DETAIL_WORD(right));
+    ag_put_in_game(builder, AG_AS_DIRECTION, placed->axes.up, words + DETAIL_WORD(up));
+    /* Mirroring both axes in y reverses their cross product. */
+    words[DETAIL_WORD(depth)] = ag_in_game(builder, AG_AS_PLACE, AG_Y, placed->size.at[2]);
+    ag_vec params = ag_get(builder, &builder->live, AG_SHADER_PARAMS);
+    ag_vec scrolled = ag_summed(builder, &builder->params[AG_UV_SCROLL], AG_COLUMN_SCROLLED, 1);
+    for (unsigned i = 0; i < 4; i++)
+        words[DETAIL_WORD(params) + i] = params.at[i];
+    for (unsigned i = 0; i < 2; i++)
+        words[DETAIL_WORD(scroll) + i] = ag_wrap(graph, scrolled.at[i], AG_ONE);
+}
+
+/* The side of a square whose corners are as far out as the mesh's, in game units. */
+static ag_term mesh_bounds(ag_builder *builder, const placement *placed) {
+    ag_graph *graph = builder->graph;
+    ag_term longest = AG_ZERO, radius = ag_global_leaf(builder, AG_GLOBAL_MESH_RADIUS);
+    for (int i = 0; i < 3; i++)
+        longest = ag_op2(graph, AG_OP_MAX, longest, ag_op1(graph, AG_OP_ABS, placed->size.at[i]));
+    return ag_mul(graph, ag_mul(graph, longest, radius),
+                  ag_in_game(builder, AG_AS_DISTANCE, AG_X, ag_number(graph, 1 / AG_HALF_DIAGONAL)));
+}
+
+static bool is_plain(ag_builder *builder, const ag_appearance *appearance) {
+    const ag_term *paint = builder->drawn + SPRITE_WORD(paint);
+    ag_vec added = added_color(builder);
+    return appearance->uv[0] == AG_ZERO && appearance->uv[1] == ag_bits(builder->graph, ag_pack_uv(1, 1)) &&
+           appearance->border == AG_ZERO && added.at[0] == AG_ZERO && added.at[1] == AG_ZERO &&
+           added.at[2] == AG_ZERO && paint[AG_WORD_OF(ag_paint, silhouette)] == AG_ZERO;
+}
+
+void ag_build_sprites(ag_builder *builder, const ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    int facing = ag_choice(builder->element, AG_FACING);
+    ag_term is_mesh = ag_op1(graph, AG_OP_TO_REAL, appearance->mesh);
+    ag_term is_fixed = facing == AG_FACING_FIXED ? AG_ONE : is_mesh;
+    placement placed = place(builder, appearance, is_fixed);
+    ag_build_layer(builder, appearance);
+
+    ag_run *run = &builder->compiled->run;
+    bool has_details = is_fixed != AG_ZERO || run->shader.id || (builder->is_3d && facing == AG_FACING_AXIS);
+    run->axes = has_details ? AG_AXES_DETAIL : builder->is_3d ? AG_AXES_CAMERA : AG_AXES_WORLD;
+    if (has_details)
+        build_detail(builder, &placed);
+
+    /* Where the second axis points down the screen, the picture is mirrored along it. */
+    ag_term flip = run->axes == AG_AXES_WORLD    ? ag_in_game(builder, AG_AS_DIRECTION, AG_Y, AG_ONE)
+                   : run->axes == AG_AXES_CAMERA ? ag_global_leaf(builder, AG_GLOBAL_UP_SIGN)
+                                                 : AG_ONE;
+    ag_term *words = builder->drawn;
+    ag_put_in_game(builder, AG_AS_PLACE, placed.centre, words + SPRITE_WORD(position));
+    words[SPRITE_WORD(rotation)] = ag_mul(graph, placed.rotation, flip);
+    words[SPRITE_WORD(size)] = ag_in_game(builder, AG_AS_DISTANCE, AG_X, placed.size.at[0]);
+    words[SPRITE_WORD(size) + 1] = ag_mul(graph, placed.size.at[1], ag_in_game(builder, AG_AS_DISTANCE, AG_Y, flip));
+    words[AG_DRAW_BOUNDS] = ag_select(graph, is_mesh, mesh_bounds(builder, &placed), words[SPRITE_WORD(size)]);
+    words[AG_DRAW_BOUNDS + 1] = words[SPRITE_WORD(size) + 1];
+    words[SPRITE_WORD(uv)] = appearance->uv[0];
+    words[SPRITE_WORD(uv) + 1] = appearance->uv[1];
+    words[SPRITE_WORD(border)] = appearance->border;
+    ag_build_paint(builder, appearance, words + SPRITE_WORD(paint));
+    run->plain = is_plain(builder, appearance);
+}

@@ -1,0 +1,39 @@
+/* How items look: the formulas for their records in the draw list. */
+#ifndef AG_KINDS_APPEARANCE_H
+#define AG_KINDS_APPEARANCE_H
+
+#include "kinds/basis.h"
+
+/* What a kind says of its item, before the parameters that all kinds share. */
+typedef struct ag_appearance {
+    ag_basis basis; /* its `position` is where the pivot goes */
+    ag_vec size, pivot;
+    ag_vec velocity, heading; /* `heading` is along the velocity, and stays at rest */
+    ag_term uv[2], border, rotated, texture, mesh;
+    ag_term order;
+    ag_term visible, opacity;
+} ag_appearance;
+
+static inline bool ag_is_aligned(const ag_builder *builder) {
+    return ag_choice(builder->element, AG_ALIGN) || builder->params[AG_STRETCH].written;
+}
+
+/* Fills in builder->drawn for sprites and meshes. */
+void ag_build_sprites(ag_builder *builder, const ag_appearance *appearance);
+
+/* For ribbons, which share these parts: ag_paint's three words, and the layer, visibility and run. */
+void ag_build_paint(ag_builder *builder, const ag_appearance *appearance, ag_term *words);
+void ag_build_layer(ag_builder *builder, const ag_appearance *appearance);
+
+/* Records are in the game's coordinates. */
+static inline ag_term ag_in_game(const ag_builder *builder, ag_measure measure, int axis, ag_term value) {
+    return ag_term_to_game(builder->graph, builder->simulation->game, measure, axis, value);
+}
+
+void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector, ag_term *words);
+
+static inline uint32_t ag_pack_uv(float u, float v) {
+    return (uint32_t)(int)(u * 65535 + 0.5f) | (uint32_t)(int)(v * 65535 + 0.5f) << 16;
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* One sprite or mesh that follows the instance. */
+#include "kinds/billboard.h"
+
+#include "base/hash.h"
+#include "kinds/flipbook.h"
+#include "kinds/motion.h"
+#include "sim/schedule.h"
+
+static void build(ag_builder *builder) {
+    ag_build_remade(builder);
+    ag_build_steps(builder);
+    ag_basis basis = ag_instance_basis(builder);
+    basis.position = ag_anchor(builder, &builder->live, &basis, AG_OFFSET);
+    ag_appearance appearance = ag_own_appearance(builder, basis);
+    ag_build_sprites(builder, &appearance);
+}
+
+bool ag_keep_showing(ag_context *context, int row, int count) {
+    const ag_instance_state *instance = &context->instances[row];
+    ag_emitter *emitter = &context->element->emitters[row];
+    bool was_showing = emitter->alive > 0;
+    emitter->alive = 0;
+    if (instance->stage != AG_PLAYING)
+        return false;
+    emitter->spent = ag_has_ended(instance, emitter);
+    bool has_end = emitter->duration < AG_ENDLESS || emitter->loop;
+    bool plays_out = was_showing && has_end && !emitter->began && !emitter->closed;
+    return ag_is_running(emitter) && ag_emit_value(context, AG_EMIT_ENABLED, row) > 0 &&
+           (!instance->stopped || plays_out) && ag_claim_room_again(context, row, count, was_showing);
+}
+
+ag_birth ag_show(ag_context *context, int row) {
+    const ag_emitter *emitter = &context->element->emitters[row];
+    uint32_t key = ag_hash_pair(emitter->key + context->instances[row].restarts * AG_MIX_FIRST, emitter->round);
+    return ag_add_birth(context, row, key, 0, emitter->time);
+}
+
+static void emit(ag_context *context) {
+    for (int row = 0; row < context->instance_count; row++)
+        if (ag_keep_showing(context, row, 1))
+            ag_show(context, row);
+}
+
+const ag_element_kind ag_billboard_kind = {.build = build, .emit = emit};
+const ag_element_kind ag_model_kind = {.build = build, .emit = emit};

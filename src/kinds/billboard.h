@@ -1,0 +1,14 @@
+/* What shows for as long as its element runs: billboards, models and beams. */
+#ifndef AG_KINDS_BILLBOARD_H
+#define AG_KINDS_BILLBOARD_H
+
+#include "sim/births.h"
+
+/* Whether the instance shows it in this update, and has room for its `count` items. Call once for each row, before
+ * making its items. */
+bool ag_keep_showing(ag_context *context, int row, int count);
+
+/* Makes one of its items. Each round and restart is a new birth. */
+ag_birth ag_show(ag_context *context, int row);
+
+#endif

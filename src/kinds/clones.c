@@ -1,0 +1,183 @@
+/* Copies of the character that replay its poses, each later than the one before. */
+#include "base/hash.h"
+#include "kinds/ghost.h"
+#include "sim/history.h"
+#include "sim/schedule.h"
+
+#include <math.h>
+
+enum {
+    CROWD = 512,
+    AHEAD = 4
+};
+
+enum {
+    COUNT = AG_EMIT_OWN,
+    DELAY,
+    SAMPLE_RATE,
+    HISTORY
+};
+
+static void build(ag_builder *builder) {
+    ag_graph *graph = builder->graph;
+    const ag_param *history = &builder->params[AG_HISTORY];
+    ag_term count = ag_get_number(builder, &builder->instance, AG_COUNT);
+    ag_term delay = ag_get_number(builder, &builder->instance, AG_DELAY);
+    ag_term least = ag_number(graph, history->info->initial[0]), most = ag_number(graph, history->info->max);
+    ag_vec usual = {{ag_op3(graph, AG_OP_CLAMP, ag_mul(graph, count, delay), least, most)}};
+    ag_pass_to_emit(builder, COUNT, count);
+    ag_pass_to_emit(builder, DELAY, delay);
+    ag_pass_param(builder, SAMPLE_RATE, &builder->params[AG_SAMPLE_RATE]);
+    ag_pass_to_emit(builder, HISTORY, ag_resolve_or(&builder->instance, history, usual).at[0]);
+
+    ag_build_remade(builder);
+    ag_read_from_column(builder, AG_COLUMN_AGE);
+    ag_read_from_column(builder, AG_COLUMN_LIFE);
+    builder->played = ag_sub(graph, builder->played, builder->live.variables.age);
+    ag_appearance appearance = ag_ghost_appearance(builder);
+    appearance.basis.position = ag_anchor(builder, &builder->live, &appearance.basis, AG_OFFSET);
+    ag_build_sprites(builder, &appearance);
+}
+
+typedef struct own_state {
+    double since_sample, period;
+    ag_ticks remembered; /* how far back the history is sure to reach */
+    int farthest;        /* the last clone that shows */
+} own_state;
+
+typedef struct following {
+    ag_context *context;
+    int row;
+    ag_instance_state *instance;
+    ag_emitter *emitter;
+    own_state *own;
+    ag_ticks delay, history; /* `history` is as much of that as is sure to be remembered */
+    double period;           /* ticks between samples, or 0 */
+} following;
+
+static void remember(following *f, ag_ticks ago, ag_link link) {
+    ag_simulation *simulation = f->context->simulation;
+    ag_pose parts[AG_MAX_PARTS];
+    float shift[3];
+    bool arrived = ag_shift_at(f->instance, ago, shift);
+    int count = ag_part_count(f->instance, arrived);
+    for (int part = 0; part < count; part++) {
+        parts[part] = *ag_part(simulation, f->instance, arrived, part);
+        for (int i = 0; i < 3 && !arrived; i++)
+            parts[part].position[i] += shift[i];
+    }
+    ag_ticks needed = f->instance->age - f->history - 2 * (ag_ticks)f->period - 2;
+    if (!ag_history_add(&simulation->blocks, &f->emitter->block, f->instance->age - ago, link, parts, count, needed))
+        simulation->dropped_items++;
+}
+
+/* Only moments at which the element runs are remembered, so the clones come and go with it, each after its delay. */
+static void remember_update(following *f) {
+    ag_emitter *emitter = f->emitter;
+    bool cleared = f->instance->calls & AG_CALL_CLEAR, restarted = f->instance->calls & AG_CALL_RESTART;
+    if (cleared) {
+        ag_block_free(&f->context->simulation->blocks, emitter->block);
+        emitter->block = 0;
+    }
+    bool joined = emitter->block &&
+                  ag_history_end(&f->context->simulation->blocks, emitter->block) >= f->instance->age - f->instance->dt;
+    ag_link onwards = f->instance->calls & AG_CALL_TELEPORT ? AG_LINK_JUMP : AG_LINK_SMOOTH;
+    if (f->instance->stopped)
+        return;
+    if (cleared || f->instance->dt == 0 || (restarted && emitter->began)) {
+        if (ag_is_running(emitter))
+            remember(f, 0, joined ? onwards : AG_LINK_NONE);
+        return;
+    }
+    AG_EACH_WINDOW(window, emitter, f->history) {
+        if (ag_is_empty(&window))
+            continue;
+        if (!joined || (window.opens && (!emitter->loop || emitter->duration < AG_ENDLESS)))
+            remember(f, window.end - ag_window_start(&window), AG_LINK_NONE);
+        if (window.to > ag_window_start(&window) || joined)
+            remember(f, window.end - window.to, onwards);
+        joined = true;
+    }
+}
+
+/* Moves the clock of samples on. A `history` that grows can do so only as fast as time passes. */
+static void keep_time(following *f) {
+    ag_emitter *emitter = f->emitter;
+    if (emitter->block && !emitter->joining)
+        f->history = AG_MIN(f->history, f->own->remembered + f->instance->dt);
+    f->own->remembered = f->history;
+    double since = ag_keep_phase(f->own->since_sample, f->own->period, f->period);
+    since = emitter->began || emitter->joining ? (double)(emitter->round_start + emitter->time)
+                                               : since + (double)f->instance->dt;
+    f->own->since_sample = f->period > 0 ? since - floor((since + 0.5) / f->period) * f->period : 0;
+    f->own->period = f->period;
+}
+
+/* How long ago the pose that a clone shows was. */
+static ag_ticks lag_of(const following *f, int clone) {
+    ag_ticks lag = AG_MIN(f->delay * clone, f->history);
+    if (f->period == 0)
+        return lag;
+    double samples = floor(((double)lag + 0.5) / f->period + 0.5);
+    return (ag_ticks)(f->own->since_sample + samples * f->period + 0.5);
+}
+
+static void show_clone(following *f, int clone, int count, bool showed) {
+    ag_ticks time = f->instance->age - lag_of(f, clone);
+    const ag_sample *next, *sample = ag_history_find(&f->context->simulation->blocks, f->emitter->block, time, &next);
+    if (!sample || !ag_claim_room_again(f->context, f->row, sample->part_count, showed))
+        return;
+    f->own->farthest = AG_MAX(f->own->farthest, clone);
+    float shift[3] = {0};
+    if (next && time > sample->time && next->link == AG_LINK_SMOOTH)
+        ag_shift_between(sample->parts, next->parts, (float)(time - sample->time) / (float)(next->time - sample->time),
+                         shift);
+    for (int part = 0; part < sample->part_count; part++) {
+        ag_birth birth =
+            ag_add_birth(f->context, f->row, ag_hash_pair(f->emitter->key, (uint32_t)clone), 0, f->emitter->time);
+        ag_field(birth, AG_COLUMN_AGE)->real = ag_seconds(AG_MIN(f->delay * clone, f->history));
+        ag_field(birth, AG_COLUMN_LIFE)->real = (float)clone / (float)count;
+        ag_copy_part(f->context, birth, &sample->parts[part], shift, part > 0);
+    }
+}
+
+/* A crowd's histories do not fit in a cache, so those of later rows are fetched early: first the ring, then its
+ * samples, on the guess that the clones lag as this row's do. */
+static void fetch_ahead(const following *f, int count) {
+    const ag_blocks *blocks = &f->context->simulation->blocks;
+    if (f->context->instance_count < CROWD || f->row + 2 * AHEAD >= f->context->instance_count)
+        return;
+    if (f->emitter[2 * AHEAD].block)
+        AG_PREFETCH(ag_block_data(blocks, f->emitter[2 * AHEAD].block));
+    for (int clone = 0; f->emitter[AHEAD].block && clone <= count; clone++)
+        ag_history_prefetch(blocks, f->emitter[AHEAD].block, f->instance[AHEAD].age - f->delay * clone);
+}
+
+static void emit(ag_context *context) {
+    ag_tick_cache delay = {0}, history = {0};
+    for (int row = 0; row < context->instance_count; row++) {
+        following f = {context, row, &context->instances[row], &context->element->emitters[row], NULL, 0, 0, 0};
+        f.own = AG_OWN(own_state, f.emitter);
+        f.emitter->alive = 0;
+        if (f.instance->stage != AG_PLAYING)
+            continue;
+        float sample_rate = ag_emit_value(context, SAMPLE_RATE, row);
+        f.delay = ag_cached_ticks(&delay, ag_emit_value(context, DELAY, row), context->effect->frame);
+        f.history = ag_cached_ticks(&history, ag_emit_value(context, HISTORY, row), context->effect->frame);
+        f.period = sample_rate > 0 ? (double)AG_SECOND / AG_MAX(sample_rate, 1 / AG_FOREVER) : 0;
+        keep_time(&f);
+        remember_update(&f);
+
+        int count = f.emitter->block ? (int)ag_emit_value(context, COUNT, row) : 0;
+        fetch_ahead(&f, count);
+        int showed = f.own->farthest;
+        f.own->farthest = 0;
+        for (int clone = count; clone > 0 && ag_emit_value(context, AG_EMIT_ENABLED, row) > 0; clone--)
+            show_clone(&f, clone, count, clone <= showed);
+        f.emitter->spent = ag_has_ended(f.instance, f.emitter) &&
+                           (count == 0 || f.instance->age - lag_of(&f, count) >
+                                              ag_history_end(&context->simulation->blocks, f.emitter->block));
+    }
+}
+
+const ag_element_kind ag_clones_kind = {.build = build, .emit = emit, .shares_blocks = true};

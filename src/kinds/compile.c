@@ -1,0 +1,233 @@
+#include "kinds/compile.h"
+
+#include "kinds/basis.h"
+
+#include <string.h>
+
+#define DECLARE(with, kind, type, traits) extern const ag_element_kind ag_##type##_kind;
+#define LIST(with, kind, type, traits) [kind] = &ag_##type##_kind,
+
+AG_KIND_TABLE(DECLARE, 0)
+static const ag_element_kind *const kinds[AG_KIND_COUNT] = {AG_KIND_TABLE(LIST, 0)};
+
+/* ---- Formulas ---- */
+
+static void open_scopes(ag_builder *builder) {
+    ag_graph *graph = builder->graph;
+    ag_scope scope = {.graph = graph, .effect = builder->element->effect};
+    scope.to_game = ag_place_factors(graph, AG_INSTANCE_LEAF(builder, points.y_unit));
+    ag_vec velocity = ag_vec_leaves(graph, AG_OP_INSTANCE, AG_WORD_OF(ag_instance_state, velocity), 3);
+    memcpy(scope.variables.velocity, velocity.at, sizeof scope.variables.velocity);
+    scope.variables.speed = AG_INSTANCE_LEAF(builder, speed);
+    ag_basis pose = ag_instance_basis(builder);
+    ag_place_scope(&scope, pose.position);
+    scope.variables.facing = ag_sign(graph, pose.scale.at[0]);
+    scope.variables.paces = &builder->paces;
+    scope.variables.time = ag_clock(graph, 0);
+    scope.variables.key = ag_column_leaf(builder, AG_COLUMN_KEY);
+    builder->instance = builder->birth = builder->live = scope;
+    builder->instance = ag_instance_at(builder, scope.variables.time);
+    builder->birth.variables.time =
+        ag_add(graph, ag_column_leaf(builder, AG_COLUMN_TIME), ag_leaf(graph, AG_OP_EPOCH, 0));
+    builder->live.latches = &builder->latches;
+}
+
+void ag_builder_begin(ag_builder *builder, ag_graph *graph, const ag_simulation *simulation, const ag_element *element,
+                      ag_compiled_element *compiled) {
+    ag_graph_reset(graph);
+    *compiled = (ag_compiled_element){0};
+    *builder = (ag_builder){.graph = graph, .simulation = simulation, .element = element, .compiled = compiled};
+    builder->params = element->def->params;
+    builder->is_3d = element->effect->dimensions == 3;
+    builder->latches.first_column = AG_COLUMN_COUNT;
+    open_scopes(builder);
+    ag_keep_as_born(builder, AG_COLUMN_OWNER, 1);
+    ag_keep_as_born(builder, AG_COLUMN_KEY, 1);
+    ag_pass_param(builder, AG_EMIT_ENABLED, &builder->params[AG_ENABLED]);
+    element->kind->build(builder);
+}
+
+void ag_builder_end(ag_builder *builder) {
+    AG_FREE_ALL(builder->graph->memory, builder->emission.data, builder->paces.data, builder->latches.list.data);
+}
+
+/* ---- Columns ---- */
+
+/* The pool's columns, each with its output of the birth and the adopting programs. */
+typedef struct layout {
+    ag_pool_column *columns;
+    ag_term *born, *adopted;
+    int count;
+} layout;
+
+static void add_column(layout *all, ag_pool_column column, ag_term born, ag_term adopted) {
+    all->columns[all->count] = column;
+    all->born[all->count] = born;
+    all->adopted[all->count++] = adopted;
+}
+
+static bool lay_out(ag_builder *builder, ag_arena *scratch, layout *all) {
+    int next_id = AG_COLUMN_COUNT, latch_count = builder->latches.list.count;
+    size_t most = (size_t)(AG_COLUMN_COUNT + latch_count);
+    for (const ag_element *child = builder->element->first_child; child; child = child->next_sibling)
+        most += (size_t)child->link.columns;
+    *all =
+        (layout){ag_arena_alloc(scratch, most * sizeof *all->columns), ag_arena_alloc(scratch, most * sizeof(ag_term)),
+                 ag_arena_alloc(scratch, most * sizeof(ag_term)), 0};
+    if (!all->columns || !all->born || !all->adopted)
+        return false;
+    for (int id = 0; id < AG_COLUMN_COUNT; id++) {
+        ag_pool_column column = {.id = id, .identity = (uint32_t)id, .in_flight = builder->in_flight[id]};
+        column.carried = memchr(builder->compiled->moved, id, (size_t)builder->compiled->moved_count) != NULL;
+        if (builder->kept[id])
+            add_column(all, column, builder->born[id], builder->adopted[id]);
+    }
+    for (int i = 0; i < latch_count; i++) {
+        ag_latch latch = builder->latches.list.data[i];
+        ag_term born = ag_latch_value(&builder->birth, latch), now = ag_latch_value(&builder->live, latch);
+        add_column(all, (ag_pool_column){.id = next_id++, .identity = latch.identity, .carried = true}, born, now);
+    }
+    for (const ag_element *child = builder->element->first_child; child; child = child->next_sibling)
+        for (int i = 0; i < child->link.columns; i++)
+            add_column(all, (ag_pool_column){.id = next_id++, .identity = ag_linked_identity(child, i)}, AG_ZERO,
+                       AG_ZERO);
+    builder->compiled->latch_count = latch_count;
+    return true;
+}
+
+/* ---- Programs ---- */
+
+static void *arena_copy(ag_arena *arena, const void *data, size_t size) {
+    void *copy = ag_arena_alloc(arena, size);
+    return copy && size ? memcpy(copy, data, size) : copy;
+}
+
+static bool reads_velocity(const ag_stage *stage) {
+    for (const ag_step *step = stage->steps; stage->steps && step < stage->steps + stage->step_count; step++)
+        if (step->op == AG_OP_INSTANCE && (step->value.bits - AG_WORD_OF(ag_instance_state, velocity) < 3 ||
+                                           step->value.bits == AG_WORD_OF(ag_instance_state, speed)))
+            return true;
+    return false;
+}
+
+static bool compile_programs(ag_builder *builder, const layout *columns, ag_arena *arena) {
+    ag_graph *graph = builder->graph;
+    ag_compiled_element *compiled = builder->compiled;
+    const ag_param_id timing[] = {[AG_SCHEDULE_START] = AG_START,
+                                  [AG_SCHEDULE_DURATION] = AG_DURATION,
+                                  [AG_SCHEDULE_LOOP] = AG_LOOP,
+                                  [AG_SCHEDULE_PREWARM] = AG_PREWARM};
+    ag_term schedule[AG_SCHEDULE_COUNT];
+    for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
+        schedule[i] = ag_get_number(builder, &builder->instance, timing[i]);
+    compiled->clock_count = builder->paces.count;
+    const ag_word *tables = arena_copy(arena, graph->tables.data, (size_t)graph->tables.count * sizeof *tables);
+    if (graph->failed || !tables)
+        return false;
+
+    bool shows = ag_has_trait(builder->element->def->kind, AG_SHOWS), is_observed = ag_is_observed(builder->element);
+    const struct {
+        ag_outputs outputs;
+        ag_program_form form;
+    } wanted[AG_PROGRAM_COUNT] = {
+        [AG_PROGRAM_SCHEDULE] = {{schedule, AG_SCHEDULE_COUNT, 0}, AG_FOR_INSTANCES},
+        [AG_PROGRAM_CLOCKS] = {{builder->paces.data, builder->paces.count, 0}, AG_FOR_INSTANCES},
+        [AG_PROGRAM_EMISSION] = {{builder->emission.data, builder->emission.count, 0}, AG_FOR_INSTANCES},
+        [AG_PROGRAM_SAMPLE] = {{&builder->sample, builder->sample != AG_ZERO, 0}, AG_FOR_FEW_ITEMS},
+        [AG_PROGRAM_BIRTH] = {{columns->born, columns->count, 0}, AG_FOR_FEW_ITEMS},
+        [AG_PROGRAM_ADOPT] = {{columns->adopted, columns->count, 0}, AG_FOR_FEW_ITEMS},
+        [AG_PROGRAM_MOTION] = {{builder->motion, compiled->moved_count ? AG_MOTION_COUNT : 0, 0}, AG_FOR_ITEMS},
+        [AG_PROGRAM_LOCATE] = {{builder->located, is_observed ? AG_LOCATE_COUNT : 0, 0}, AG_FOR_FEW_ITEMS},
+        [AG_PROGRAM_LAYER] = {{builder->drawn + AG_DRAW_LAYER, shows ? AG_LAYER_BATCH : 0, 0}, AG_FOR_ITEMS},
+        [AG_PROGRAM_DRAW] = {{builder->drawn, shows ? AG_DRAW_LAYER : 0, AG_DRAW_EARLY}, AG_FOR_ITEMS},
+        [AG_PROGRAM_LAYERED_DRAW] = {{builder->drawn, shows ? AG_DRAW_COUNT : 0, AG_DRAW_EARLY}, AG_FOR_ITEMS},
+    };
+    for (int id = 0; id < AG_PROGRAM_COUNT; id++) {
+        ag_program *program = &compiled->programs[id];
+        if (!ag_program_compile(program, graph, tables, wanted[id].outputs, wanted[id].form, arena))
+            return false;
+        compiled->reads_velocity |= reads_velocity(&program->instances) || reads_velocity(&program->items);
+    }
+    return true;
+}
+
+/* Makes room to run them, so that updating and drawing cannot fail for lack of it. */
+static bool reserve(ag_effect_state *effect, ag_simulation *simulation, const ag_compiled_element *compiled,
+                    int columns) {
+    for (int id = 0; id < AG_PROGRAM_COUNT; id++)
+        effect->room = ag_room_for_both(effect->room, ag_room_for(&compiled->programs[id]));
+    return ag_workspace_reserve(simulation->workspace, effect->room, AG_COLUMN_COUNT + columns) &&
+           AG_RESERVE(simulation->memory, simulation->births.words, AG_COLUMN_COUNT * AG_CHUNK_STRIDE) &&
+           AG_RESERVE(simulation->memory, simulation->sweeps, compiled->collides ? AG_CHUNK : 0);
+}
+
+/* A pool gets its columns the first time. They depend on the effect's file alone, and not on its sheets. */
+static bool compile_element(ag_effect_state *effect, ag_simulation *simulation, ag_graph *graph, ag_element *element,
+                            ag_compiled_element *compiled, ag_arena *arena) {
+    ag_arena scratch = {.memory = simulation->memory};
+    ag_builder builder;
+    layout all;
+    ag_builder_begin(&builder, graph, simulation, element, compiled);
+    bool built = lay_out(&builder, &scratch, &all) && compile_programs(&builder, &all, arena) &&
+                 reserve(effect, simulation, compiled, all.count);
+    if (built && !element->pool.columns) {
+        element->pool.columns = arena_copy(&effect->arena, all.columns, (size_t)all.count * sizeof *all.columns);
+        built = element->pool.columns != NULL;
+        element->pool.column_count = built ? all.count : 0;
+    }
+    AG_ASSERT(!built || all.count == element->pool.column_count);
+    ag_builder_end(&builder);
+    ag_arena_free(&scratch);
+    return built;
+}
+
+/* ---- Effects ---- */
+
+bool ag_recompile_effect(ag_effect_state *effect, ag_simulation *simulation) {
+    int count = effect->def->element_count;
+    ag_arena arena = {.memory = simulation->memory};
+    ag_graph graph = {.memory = simulation->memory};
+    ag_compiled_element *compiled = ag_alloc(simulation->memory, (size_t)count * sizeof *compiled);
+    bool built = compiled != NULL;
+    for (int i = 0; built && i < count; i++)
+        built = compile_element(effect, simulation, &graph, &effect->elements[i], &compiled[i], &arena);
+    built = built && ag_reserve_instances(effect, simulation, effect->instances.count);
+    for (int i = 0; built && i < count; i++)
+        effect->elements[i].compiled = compiled[i];
+    ag_free(simulation->memory, compiled);
+    ag_graph_free(&graph);
+    ag_arena_free(built ? &effect->programs : &arena);
+    if (built)
+        effect->programs = arena;
+    return built;
+}
+
+static void link_element(ag_effect_state *effect, ag_element *element, const ag_element_def *def) {
+    element->def = def;
+    element->effect = effect->def;
+    element->kind = kinds[def->kind];
+    element->name_hash = ag_hash_text(def->name);
+    effect->version = ag_hash_pair(effect->version, element->name_hash);
+    effect->depth = AG_MAX(effect->depth, def->depth);
+    if (def->parent < 0)
+        return;
+    AG_ASSERT(element->kind->link);
+    element->link = element->kind->link(def);
+    element->parent = &effect->elements[def->parent];
+    element->next_sibling = element->parent->first_child;
+    element->parent->first_child = element;
+    element->parent->wanted_triggers |= 1u << element->link.on;
+}
+
+bool ag_compile_effect(ag_effect_state *effect, ag_simulation *simulation, const ag_effect_def *def) {
+    *effect = (ag_effect_state){.def = def, .version = def->text_hash};
+    effect->arena.memory = effect->programs.memory = simulation->memory;
+    effect->elements = ag_arena_alloc(&effect->arena, (size_t)def->element_count * sizeof(ag_element));
+    effect->restored = ag_arena_alloc(&effect->arena, (size_t)def->element_count * sizeof(bool));
+    if (!effect->elements || !effect->restored)
+        return false;
+    for (int i = 0; i < def->element_count; i++)
+        link_element(effect, &effect->elements[i], &def->elements[i]);
+    effect->origin = effect->version;
+    return ag_recompile_effect(effect, simulation);
+}

@@ -1,0 +1,19 @@
+/* Turns an effect's elements into programs, through each kind's `build`. */
+#ifndef AG_KINDS_COMPILE_H
+#define AG_KINDS_COMPILE_H
+
+#include "kinds/builder.h"
+#include "sim/effect_state.h"
+
+/* With no instances. Free it even if this fails. */
+bool ag_compile_effect(ag_effect_state *effect, ag_simulation *simulation, const ag_effect_def *def);
+
+/* Builds the programs again, after a sheet has changed. On failure the old ones stay. */
+bool ag_recompile_effect(ag_effect_state *effect, ag_simulation *simulation);
+
+/* Builds an element's formulas and compiles nothing, for resolving a parameter outside an update. */
+void ag_builder_begin(ag_builder *builder, ag_graph *graph, const ag_simulation *simulation, const ag_element *element,
+                      ag_compiled_element *compiled);
+void ag_builder_end(ag_builder *builder);
+
+#endif

@@ -1,0 +1,171 @@
+#include "kinds/flipbook.h"
+
+#include "formula/curve.h"
+#include "kinds/motion.h"
+
+#define DEFAULT_FPS 10.0f
+
+/* Lets a frame that is due within rounding show now. */
+#define NUDGE 2e-4f
+
+static ag_term wrap(ag_graph *graph, ag_term value, float period) {
+    return ag_wrap(graph, value, ag_number(graph, period));
+}
+
+static ag_term index_of(ag_graph *graph, ag_term value, int count) {
+    return ag_table_op(graph, AG_OP_INDEX, 0, count, value, AG_ZERO, AG_ZERO);
+}
+
+/* Whether it runs at the sheet's pace, which `fps` can only multiply. */
+static bool has_own_pace(const ag_param *fps) {
+    return fps->base != AG_BASE_RANGE && fps->base != AG_BASE_CURVE && fps->value[0] == 0 &&
+           (!fps->bind || fps->mode == AG_MODE_MULTIPLY);
+}
+
+/* From `start`, along a flipbook that is `length` long and at its own pace passes `pace` of that in a second. */
+static ag_term play_head(ag_builder *builder, ag_term start, float pace, float length, float nudge) {
+    ag_graph *graph = builder->graph;
+    int play = ag_choice(builder->element, AG_PLAY);
+    ag_term played = AG_ZERO;
+    if (play == AG_PLAY_LOOP || play == AG_PLAY_ONCE) {
+        builder->fps = builder->params[AG_FPS];
+        if (has_own_pace(&builder->fps)) {
+            builder->fps.base = AG_BASE_VALUE;
+            builder->fps.value[0] = pace;
+        }
+        played = ag_summed(builder, &builder->fps, AG_COLUMN_PLAYED, play == AG_PLAY_LOOP ? length : 0).at[0];
+    }
+    if (play == AG_PLAY_LIFE)
+        played = ag_op2(graph, AG_OP_MIN, ag_times(graph, builder->live.variables.life, length),
+                        ag_number(graph, length - 2 * nudge));
+    ag_term head = ag_add(graph, played, ag_plus(graph, start, nudge));
+    return play == AG_PLAY_ONCE || (play == AG_PLAY_LIFE && start == AG_ZERO) ? head : wrap(graph, head, length);
+}
+
+static ag_term even_frame(ag_builder *builder, int count, float own_fps) {
+    ag_graph *graph = builder->graph;
+    ag_term head = play_head(builder, ag_get_number(builder, &builder->live, AG_FRAME), own_fps, (float)count, NUDGE);
+    return ag_op2(graph, AG_OP_MIN, head, ag_number(graph, (float)count - 0.5f));
+}
+
+static void apply_grid(ag_builder *builder, ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    const float *cells = builder->params[AG_GRID].value;
+    ag_term frame = even_frame(builder, (int)cells[0] * (int)cells[1], DEFAULT_FPS);
+    ag_term along[2] = {wrap(graph, frame, cells[0]), ag_op2(graph, AG_OP_DIV, frame, ag_number(graph, cells[0]))};
+    for (int corner = 0; corner < 2; corner++) {
+        appearance->uv[corner] = AG_ZERO;
+        for (int axis = 0; axis < 2; axis++) {
+            int count = (int)cells[axis], table;
+            ag_word *words = ag_table_add(graph, count, &table);
+            if (!words)
+                return;
+            for (int i = 0; i < count; i++)
+                words[i].bits = ag_pack_uv((float)(i + corner) / cells[axis], 0) << 16 * axis;
+            ag_term edge = ag_lookup(graph, table, count, index_of(graph, along[axis], count));
+            appearance->uv[corner] = ag_op2(graph, AG_OP_OR, appearance->uv[corner], edge);
+        }
+    }
+}
+
+/* What a sheet's frames are asked for, one table each. */
+enum {
+    START,
+    UV,
+    ROTATED = UV + 2,
+    TEXTURE,
+    WHOLE,
+    SHARE = WHOLE + 2, /* of the whole frame that is stored */
+    CORNER = SHARE + 2,
+    PIVOT = CORNER + 2,
+    FIELD_COUNT = PIVOT + 2
+};
+
+static void describe_frame(const ag_frame *frame, double start, ag_word fields[FIELD_COUNT]) {
+    fields[START].real = (float)start;
+    fields[ROTATED].real = frame->rotated;
+    fields[TEXTURE].bits = frame->texture.id;
+    for (size_t i = 0; i < 2; i++) {
+        fields[UV + i].bits = ag_pack_uv(frame->uv[2 * i], frame->uv[2 * i + 1]);
+        fields[WHOLE + i].real = frame->whole[i];
+        fields[SHARE + i].real = frame->whole[i] > 0 ? frame->trimmed[2 + i] / frame->whole[i] : 0;
+        fields[CORNER + i].real = frame->whole[i] > 0 ? frame->trimmed[i] / frame->whole[i] : 0;
+        fields[PIVOT + i].real = frame->pivot[i];
+    }
+}
+
+static ag_term timed_frame(ag_builder *builder, int starts, int count, float length) {
+    ag_graph *graph = builder->graph;
+    ag_term first = wrap(graph, ag_get_number(builder, &builder->live, AG_FRAME), (float)count);
+    ag_term start = ag_lookup(graph, starts, count, index_of(graph, first, count));
+    ag_term head = play_head(builder, start, 1, length, NUDGE / 100 * AG_MAX(length, 1));
+    return ag_table_op(graph, AG_OP_SEARCH, starts, count, head, AG_ZERO, AG_ZERO);
+}
+
+static void apply_sheet(ag_builder *builder, ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    const ag_store *store = builder->simulation->store;
+    ag_asset sheet = builder->params[AG_SHEET].asset;
+    const char *animation = builder->params[AG_ANIMATION].text;
+    int count = ag_store_animation_length(store, sheet, animation), tables[FIELD_COUNT];
+    if (count == 0) { /* a reload of the sheet took the animation away */
+        animation = NULL;
+        count = ag_store_animation_length(store, sheet, NULL);
+    }
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (!ag_table_add(graph, count, &tables[field]))
+            return;
+
+    double length = 0;
+    float first_duration = ag_store_animation_frame(store, sheet, animation, 0)->duration;
+    bool even = first_duration > 0;
+    for (int step = 0; step < count; step++) {
+        const ag_frame *frame = ag_store_animation_frame(store, sheet, animation, step);
+        ag_word fields[FIELD_COUNT];
+        describe_frame(frame, length, fields);
+        for (int field = 0; field < FIELD_COUNT; field++)
+            graph->tables.data[tables[field] + step] = fields[field];
+        length += frame->duration;
+        even &= frame->duration == first_duration;
+    }
+
+    ag_term index = !even && length > 0 && has_own_pace(&builder->params[AG_FPS])
+                        ? timed_frame(builder, tables[START], count, (float)length)
+                        : index_of(graph, even_frame(builder, count, even ? 1 / first_duration : DEFAULT_FPS), count);
+    ag_term found[FIELD_COUNT];
+    for (int field = 0; field < FIELD_COUNT; field++)
+        found[field] = ag_lookup(graph, tables[field], count, index);
+
+    appearance->rotated = found[ROTATED];
+    appearance->texture = found[TEXTURE];
+    appearance->size =
+        ag_resolve_or(&builder->live, &builder->params[AG_SIZE], (ag_vec){{found[WHOLE], found[WHOLE + 1]}});
+    appearance->pivot =
+        ag_resolve_or(&builder->live, &builder->params[AG_PIVOT], (ag_vec){{found[PIVOT], found[PIVOT + 1]}});
+    for (int i = 0; i < 2; i++) {
+        appearance->uv[i] = found[UV + i];
+        appearance->size.at[i] = ag_mul(graph, appearance->size.at[i], found[SHARE + i]);
+        appearance->pivot.at[i] =
+            ag_div(graph, ag_sub(graph, appearance->pivot.at[i], found[CORNER + i]), found[SHARE + i]);
+    }
+}
+
+ag_appearance ag_own_appearance(ag_builder *builder, ag_basis basis) {
+    ag_graph *graph = builder->graph;
+    ag_term half = ag_number(graph, 0.5f);
+    ag_appearance appearance = {.basis = basis, .pivot = {{half, half}}, .visible = AG_ONE, .opacity = AG_ONE};
+    appearance.size = ag_get(builder, &builder->live, AG_SIZE);
+    if (builder->params[AG_PIVOT].info)
+        appearance.pivot = ag_get(builder, &builder->live, AG_PIVOT);
+    appearance.uv[1] = ag_bits(graph, ag_pack_uv(1, 1));
+    appearance.texture = ag_bits(graph, builder->params[AG_TEXTURE].asset.id);
+    appearance.mesh = ag_bits(graph, builder->params[AG_MESH].asset.id);
+    ag_term order = builder->kept[AG_COLUMN_ORDER] ? ag_column_leaf(builder, AG_COLUMN_ORDER)
+                                                   : AG_INSTANCE_LEAF(builder, pose.order);
+    appearance.order = ag_add(graph, order, ag_get_number(builder, &builder->instance, AG_ORDER));
+    if (builder->params[AG_SHEET].asset.id)
+        apply_sheet(builder, &appearance);
+    else if (builder->params[AG_GRID].written)
+        apply_grid(builder, &appearance);
+    return appearance;
+}

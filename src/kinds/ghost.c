@@ -1,0 +1,55 @@
+#include "kinds/ghost.h"
+
+#include "kinds/motion.h"
+
+ag_appearance ag_ghost_appearance(ag_builder *builder) {
+    ag_graph *graph = builder->graph;
+    ag_keep_as_born(builder, AG_COLUMN_POSITION, 3);
+    ag_keep_as_born(builder, AG_COLUMN_SCALE, 3);
+    ag_keep_as_born(builder, AG_COLUMN_ORIENTATION, builder->is_3d ? 4 : 0);
+    ag_keep_as_born(builder, AG_COLUMN_ROTATION, 1);
+    const int pairs[] = {AG_COLUMN_SIZE, AG_COLUMN_PIVOT, AG_COLUMN_UV};
+    const int singles[] = {AG_COLUMN_ROTATED, AG_COLUMN_ORDER, AG_COLUMN_TEXTURE, AG_COLUMN_MESH, AG_COLUMN_LATER_PART};
+    for (int i = 0; i < AG_COUNT_OF(pairs); i++)
+        ag_keep_as_born(builder, pairs[i], 2);
+    for (int i = 0; i < AG_COUNT_OF(singles); i++)
+        ag_keep_as_born(builder, singles[i], 1);
+    ag_build_steps(builder);
+
+    ag_appearance appearance = {.basis = ag_item_basis(builder), .visible = AG_ONE, .opacity = AG_ONE};
+    appearance.size = ag_column_leaves(builder, AG_COLUMN_SIZE, 2);
+    appearance.pivot = ag_column_leaves(builder, AG_COLUMN_PIVOT, 2);
+    appearance.uv[0] = ag_column_leaf(builder, AG_COLUMN_UV);
+    appearance.uv[1] = ag_column_leaf(builder, AG_COLUMN_UV + 1);
+    appearance.rotated = ag_column_leaf(builder, AG_COLUMN_ROTATED);
+    appearance.mesh = builder->is_3d ? ag_column_leaf(builder, AG_COLUMN_MESH) : AG_ZERO;
+    appearance.order =
+        ag_add(graph, ag_column_leaf(builder, AG_COLUMN_ORDER), ag_get_number(builder, &builder->live, AG_ORDER));
+    ag_term is_mesh = ag_op1(graph, AG_OP_TO_REAL, appearance.mesh), border = ag_column_leaf(builder, AG_COLUMN_BORDER);
+    ag_keep(builder, AG_COLUMN_BORDER, (ag_vec){{ag_select(graph, is_mesh, AG_ZERO, border)}}, 1);
+    appearance.texture = ag_bits(graph, builder->params[AG_TEXTURE].asset.id);
+    if (appearance.texture == AG_ZERO) {
+        appearance.texture = ag_column_leaf(builder, AG_COLUMN_TEXTURE);
+        appearance.border = border;
+    }
+    return appearance;
+}
+
+void ag_copy_part(ag_context *context, ag_birth birth, const ag_pose *part, const float shift[3], bool is_later_part) {
+    static const float unit[2] = {1, 1}, centre[2] = {0.5f, 0.5f};
+    bool is_mesh = part->mesh.id && context->effect->dimensions == 3;
+    ag_place_birth(context, birth, part);
+    for (int i = 0; i < 3; i++)
+        ag_field(birth, AG_COLUMN_POSITION + i)->real = part->position[i] + shift[i];
+    ag_set_fields(birth, AG_COLUMN_SIZE, is_mesh ? unit : part->size, 2);
+    ag_set_fields(birth, AG_COLUMN_PIVOT, is_mesh ? centre : part->pivot, 2);
+    ag_field(birth, AG_COLUMN_UV)->bits = ag_pack_uv(part->uv[0], part->uv[1]);
+    ag_field(birth, AG_COLUMN_UV + 1)->bits = ag_pack_uv(part->uv[2], part->uv[3]);
+
+    ag_field(birth, AG_COLUMN_ROTATED)->real = part->rotated;
+    ag_field(birth, AG_COLUMN_TEXTURE)->bits = part->texture.id;
+    ag_field(birth, AG_COLUMN_MESH)->bits = part->mesh.id;
+    ag_field(birth, AG_COLUMN_LATER_PART)->bits = is_later_part;
+    if (is_later_part)
+        context->element->emitters[ag_field(birth, AG_COLUMN_OWNER)->whole].alive--;
+}

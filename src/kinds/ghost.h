@@ -1,0 +1,14 @@
+/* Copies of the character: what afterimages and clones have in common. */
+#ifndef AG_KINDS_GHOST_H
+#define AG_KINDS_GHOST_H
+
+#include "kinds/appearance.h"
+#include "sim/poses.h"
+
+/* Keeps the copied pose, and returns it as a look. */
+ag_appearance ag_ghost_appearance(ag_builder *builder);
+
+/* Gives a birth one part's picture, and its place moved by `shift`. */
+void ag_copy_part(ag_context *context, ag_birth birth, const ag_pose *part, const float shift[3], bool is_later_part);
+
+#endif

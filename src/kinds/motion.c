@@ -1,0 +1,107 @@
+#include "kinds/motion.h"
+
+#include <float.h>
+
+/* The live scope as it was `back` ticks before the end of the update. */
+static ag_scope earlier_scope(const ag_builder *builder, ag_term back) {
+    ag_graph *graph = builder->graph;
+    ag_scope scope = builder->live;
+    ag_term age = ag_sub(graph, builder->age, back);
+    scope.variables.time = ag_sub(graph, scope.variables.time, ag_in_seconds(graph, back));
+    scope.variables.age = ag_in_seconds(graph, ag_op2(graph, AG_OP_MAX, age, AG_ZERO));
+    scope.variables.life = ag_op2(graph, AG_OP_SHARE, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME));
+    return scope;
+}
+
+static void build_whole_update(ag_builder *builder) {
+    ag_variables *then = &builder->mid_step.variables, midway = ag_instance_before(builder, 0.5f).variables;
+    const ag_variables *element = &builder->instance.variables;
+    builder->step_seconds = ag_in_seconds(builder->graph, AG_INSTANCE_LEAF(builder, step));
+    then->time = midway.time;
+    then->age = then->age == element->age ? midway.age : then->age;
+    then->life = then->life == element->life ? midway.life : then->life;
+}
+
+static bool rates_follow_clock(const ag_builder *builder) {
+    const ag_param_id rates[] = {AG_GRAVITY, AG_DRAG, AG_SPIN, AG_DRIFT, AG_TUMBLE, AG_UV_SCROLL, AG_FPS};
+    ag_scope scope = builder->live;
+    scope.uses_clock = false;
+    for (int i = 0; i < AG_COUNT_OF(rates); i++)
+        ag_get(builder, &scope, rates[i]);
+    return scope.uses_clock;
+}
+
+void ag_build_steps(ag_builder *builder) {
+    ag_graph *graph = builder->graph;
+    builder->mid_step = builder->step_end = builder->live;
+    if (builder->compiled->remade) {
+        build_whole_update(builder);
+        return;
+    }
+    ag_term is_newborn = ag_global_leaf(builder, AG_GLOBAL_NEWBORN), dt = AG_INSTANCE_LEAF(builder, step);
+    ag_term most = ag_select(graph, is_newborn, ag_number(graph, FLT_MAX), dt);
+    ag_term ticks = ag_op3(graph, AG_OP_CLAMP, builder->age, AG_ZERO, most), back = AG_ZERO;
+    builder->compiled->stepped |= rates_follow_clock(builder);
+    if (builder->compiled->stepped) {
+        ag_ticks longest_whole = AG_ONE_STEP(builder->live.effect->frame);
+        ag_term is_long = ag_less(graph, ag_number(graph, (float)longest_whole), dt);
+        ag_term is_cut = ag_add(graph, is_long, is_newborn), longest = ag_global_leaf(builder, AG_GLOBAL_LONGEST);
+        back = ag_global_leaf(builder, AG_GLOBAL_BACK);
+        ag_term part = ag_op3(graph, AG_OP_CLAMP, ag_sub(graph, ticks, back), AG_ZERO, longest);
+        ticks = ag_select(graph, is_cut, part, ag_select(graph, back, AG_ZERO, ticks));
+    }
+    /* Where it matters where a particle dies, it stops there. */
+    if (builder->element->wanted_triggers || builder->compiled->collides) {
+        ag_term age = ag_sub(graph, builder->age, back);
+        ag_term over = ag_sub(graph, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME));
+        over = ag_op3(graph, AG_OP_CLAMP, over, AG_ZERO, ticks);
+        ticks = ag_sub(graph, ticks, over);
+        back = ag_add(graph, back, over);
+    }
+    builder->step_seconds = ag_in_seconds(graph, ticks);
+    if (builder->compiled->stepped) {
+        builder->mid_step = earlier_scope(builder, ag_add(graph, ag_times(graph, ticks, 0.5f), back));
+        builder->step_end = earlier_scope(builder, back);
+    }
+}
+
+void ag_move(ag_builder *builder, int column, ag_term value) {
+    ag_compiled_element *compiled = builder->compiled;
+    AG_ASSERT(builder->kept[column] && compiled->moved_count < AG_COLUMN_COUNT);
+    builder->motion[AG_MOTION_COLUMNS + column] = value;
+    compiled->moved[compiled->moved_count++] = (uint8_t)column;
+}
+
+/* Whether it stays the same all through an item's life. */
+static bool is_steady(const ag_param *param) {
+    bool follows_clock = param->base == AG_BASE_CURVE && param->over != AG_OVER_REGISTER;
+    return !follows_clock && (param->latch || (!param->bind && param->base != AG_BASE_CURVE));
+}
+
+/* Less the nearest multiple of the period, so that a sum stays precise however long it runs. */
+static ag_term drop_periods(ag_graph *graph, ag_term sum, float period) {
+    if (period == 0)
+        return sum;
+    sum = ag_repeating(graph, sum, ag_number(graph, period));
+    ag_term laps = ag_op1(graph, AG_OP_FLOOR, ag_plus(graph, ag_times(graph, sum, 1 / period), 0.5f));
+    return ag_add(graph, ag_times(graph, laps, -period), sum);
+}
+
+ag_vec ag_summed(ag_builder *builder, const ag_param *rate, int column, float period) {
+    ag_graph *graph = builder->graph;
+    /* `spin` is summed even so, since it is tuned by eye and a reload should not turn every item. */
+    if (is_steady(rate) && column != AG_COLUMN_SPUN)
+        return ag_vec_scale(graph, ag_resolve(&builder->live, rate), builder->played);
+    ag_vec sums = {{AG_ZERO}}, now = ag_resolve(&builder->mid_step, rate), at_first = ag_resolve(&builder->birth, rate);
+    /* One that is made anew, and inherits no sum, starts as if it had shown all along. */
+    ag_term before = builder->compiled->remade ? ag_sub(graph, builder->played, builder->step_seconds) : AG_ZERO;
+    for (int i = 0; i < 3; i++) {
+        if (now.at[i] == AG_ZERO || i >= ag_type_width(rate->info->type))
+            continue;
+        sums.at[i] = ag_column_leaf(builder, column + i);
+        ag_keep(builder, column + i, (ag_vec){{drop_periods(graph, ag_mul(graph, before, at_first.at[i]), period)}}, 1);
+        ag_term sum = ag_add(graph, ag_mul(graph, now.at[i], builder->step_seconds), sums.at[i]);
+        ag_move(builder, column + i, drop_periods(graph, sum, period));
+    }
+    return sums;
+}

@@ -1,0 +1,18 @@
+/* The formulas of what changes step by step: the steps themselves, and rates that are summed over them. */
+#ifndef AG_KINDS_MOTION_H
+#define AG_KINDS_MOTION_H
+
+#include "kinds/builder.h"
+
+/* Fills in the builder's step. A long update is cut into frames if `compiled->stepped` is set, or if a rate changes
+ * with time. Call it once an item's age and life are known, and before any of the rest. */
+void ag_build_steps(ag_builder *builder);
+
+/* Each step sets a column to `value`. */
+void ag_move(ag_builder *builder, int column, ag_term value);
+
+/* A rate summed over an item's time, so that a change of it alters the pace and makes no jump. Its components use the
+ * columns from `column` on. With a `period` above 0, whole periods may be left out. */
+ag_vec ag_summed(ag_builder *builder, const ag_param *rate, int column, float period);
+
+#endif

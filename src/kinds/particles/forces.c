@@ -1,0 +1,251 @@
+/* One step of a particle's flight. Steady gravity and drag are integrated exactly, so that they give the same path
+ * at any frame rate; other forces are sampled halfway along the step, which keeps an orbit from gaining energy. */
+#include "kinds/motion.h"
+#include "kinds/particles/parts.h"
+
+#include <string.h>
+
+typedef struct flight {
+    ag_builder *builder;
+    ag_graph *graph;
+    ag_scope scope;
+    ag_vec origin, travel, velocity; /* it is at `origin` plus `travel` */
+} flight;
+
+static ag_term number(flight *f, ag_param_id id) {
+    return ag_get_number(f->builder, &f->scope, id);
+}
+
+static ag_vec emitter_position(flight *f) {
+    ag_basis basis = ag_instance_basis(f->builder);
+    return ag_anchor(f->builder, &f->builder->instance, &basis, AG_OFFSET);
+}
+
+/* A direction of the world, turned back into the instance's frame. */
+static ag_vec turn_back(flight *f, const ag_basis *basis, ag_vec vector) {
+    ag_vec reverse =
+        ag_vec_sub(f->graph, (ag_vec){{AG_ZERO, AG_ZERO, AG_ZERO, basis->orientation.at[3]}}, basis->orientation);
+    return ag_rotate(f->graph, ag_rotate_by(f->graph, vector, reverse), 2, ag_sub(f->graph, AG_ZERO, basis->rotation));
+}
+
+/* A parameter that is a point of the world, in the particles' space. */
+static ag_vec point_of(flight *f, const ag_param *param) {
+    ag_basis basis = ag_instance_basis(f->builder);
+    ag_vec point = ag_resolve_or(&f->scope, param, basis.position);
+    if (!ag_is_local(f->builder))
+        return point;
+    point = turn_back(f, &basis, ag_vec_sub(f->graph, point, emitter_position(f)));
+    for (int i = 0; i < 3; i++)
+        point.at[i] = ag_div(f->graph, point.at[i], basis.scale.at[i]);
+    return point;
+}
+
+static ag_vec normal_of(flight *f, const ag_param *param) {
+    ag_basis basis = ag_instance_basis(f->builder);
+    ag_vec normal = ag_resolve(&f->scope, param);
+    if (ag_is_local(f->builder))
+        normal = ag_vec_op(f->graph, AG_OP_MUL, turn_back(f, &basis, normal), basis.scale);
+    return ag_normalize(f->graph, ag_flatten(f->builder, normal));
+}
+
+/* From a point to the particle. The origin goes first, so that no travel is lost to rounding. */
+static ag_vec seen_from(flight *f, ag_vec point) {
+    return ag_vec_add(f->graph, ag_vec_sub(f->graph, f->origin, point), f->travel);
+}
+
+static ag_vec away_from(flight *f, ag_vec point) {
+    return ag_normalize(f->graph, ag_flatten(f->builder, seen_from(f, point)));
+}
+
+static ag_term noise_at(flight *f, ag_vec at, float x, float y) {
+    return ag_noise(f->graph, ag_plus(f->graph, at.at[0], x), ag_plus(f->graph, at.at[1], y), at.at[2]);
+}
+
+static ag_vec swirl(flight *f) {
+    ag_graph *graph = f->graph;
+    ag_vec place = ag_vec_add(graph, f->origin, f->travel);
+    ag_vec at = ag_vec_scale(graph, place, ag_div(graph, AG_ONE, number(f, AG_TURBULENCE_SIZE)));
+    at.at[2] = ag_add(graph, at.at[2], ag_get_integral(f->builder, &f->scope, AG_TURBULENCE_RATE));
+    if (f->builder->is_3d)
+        return ag_vec3(noise_at(f, at, 0.3f, 0.6f), noise_at(f, at, 31.7f, 17.2f), noise_at(f, at, 73.4f, 47.9f));
+    /* Along the noise's contours, so that particles circle and do not gather. */
+    const float step = 0.125f;
+    ag_term here = noise_at(f, at, 0.3f, 0.6f);
+    ag_vec curl = ag_vec3(ag_sub(graph, noise_at(f, at, 0.3f, 0.6f + step), here),
+                          ag_sub(graph, here, noise_at(f, at, 0.3f + step, 0.6f)), AG_ZERO);
+    return ag_vec_scale(graph, curl, ag_number(graph, 1 / step));
+}
+
+/* The forces that depend on where the particle is. */
+static ag_vec field(flight *f) {
+    ag_graph *graph = f->graph;
+    ag_builder *builder = f->builder;
+    ag_vec outward = away_from(f, ag_is_local(builder) ? (ag_vec){{AG_ZERO}} : emitter_position(f));
+    ag_vec axis = builder->is_3d ? ag_get(builder, &f->scope, AG_AXIS) : ag_vec3(AG_ZERO, AG_ZERO, AG_ONE);
+    ag_vec tangent = ag_cross(graph, axis, outward), attractor = point_of(f, &builder->params[AG_ATTRACTOR]);
+
+    ag_vec sum = ag_vec_scale(graph, outward, number(f, AG_RADIAL));
+    sum = ag_vec_along(graph, sum, builder->is_3d ? ag_normalize(graph, tangent) : tangent, number(f, AG_TANGENTIAL));
+    ag_term repulsion = ag_sub(graph, AG_ZERO, number(f, AG_ATTRACTION)), turbulence = number(f, AG_TURBULENCE);
+    sum = ag_vec_along(graph, sum, away_from(f, attractor), repulsion);
+    return turbulence == AG_ZERO ? sum : ag_vec_along(graph, sum, swirl(f), turbulence);
+}
+
+/* With drag k over h seconds, velocity carries for (1 - e^-kh) / k, and acceleration for (h - that) / k. */
+static void drag_times(ag_graph *graph, ag_term drag, ag_term seconds, ag_term *carried, ag_term *pushed) {
+    ag_term x = ag_mul(graph, drag, seconds), is_small = ag_less(graph, x, ag_number(graph, 0.1f));
+    ag_term series = ag_plus(graph, ag_times(graph, x, -1.0f / 120), 1.0f / 24);
+    series = ag_plus(graph, ag_mul(graph, x, ag_plus(graph, ag_mul(graph, x, series), -1.0f / 6)), 0.5f);
+    ag_term per_x = ag_div(graph, AG_ONE, x), kept = ag_op1(graph, AG_OP_EXP2, ag_times(graph, x, -1.44269504f));
+    ag_term first = ag_mul(graph, ag_sub(graph, AG_ONE, kept), per_x);
+    ag_term second = ag_select(graph, is_small, series, ag_mul(graph, ag_sub(graph, AG_ONE, first), per_x));
+    *carried =
+        ag_mul(graph, seconds, ag_select(graph, is_small, ag_sub(graph, AG_ONE, ag_mul(graph, x, series)), first));
+    *pushed = ag_mul(graph, ag_mul(graph, seconds, second), seconds);
+}
+
+static ag_vec limit_length(ag_graph *graph, ag_vec vector, ag_term most) {
+    ag_term length = ag_length(graph, vector);
+    return ag_vec_scale(graph, vector,
+                        ag_select(graph, ag_less(graph, most, length), ag_div(graph, most, length), AG_ONE));
+}
+
+/* Describes what can be hit, and marks the particles whose step to `to` may meet any of it. Planes are solid behind,
+ * so one that moves pushes particles along. */
+static void describe_surfaces(flight *f, ag_vec to) {
+    ag_graph *graph = f->graph;
+    ag_builder *builder = f->builder;
+    ag_term *out = builder->motion, lowest = AG_ONE;
+    out[AG_MOTION_MAX_SPEED] = number(f, AG_MAX_SPEED);
+    out[AG_MOTION_BOUNCE] = number(f, AG_BOUNCE);
+    out[AG_MOTION_FRICTION] = number(f, AG_FRICTION);
+    for (int i = 0; i < ag_choice(builder->element, AG_PLANES); i++) {
+        const ag_param *keys = builder->element->def->planes[i];
+        ag_vec plane = normal_of(f, &keys[AG_PLANE_NORMAL]);
+        plane.at[3] = ag_dot(graph, ag_vec_sub(graph, f->origin, point_of(f, &keys[AG_PLANE_POINT])), plane);
+        memcpy(out + AG_MOTION_PLANES + 4 * i, plane.at, sizeof plane.at);
+        lowest = ag_op2(graph, AG_OP_MIN, ag_add(graph, ag_dot(graph, to, plane), plane.at[3]), lowest);
+    }
+    ag_term radius = number(f, AG_ATTRACTOR_RADIUS);
+    if (radius != AG_ZERO) {
+        /* No step can reach the ball without passing the plane that touches it nearest the particle. */
+        ag_vec centre = point_of(f, &builder->params[AG_ATTRACTOR]), normal = away_from(f, centre);
+        ag_vec ball = ag_flatten(builder, ag_vec_sub(graph, centre, f->origin));
+        ball.at[3] = radius;
+        memcpy(out + AG_MOTION_BALL, ball.at, sizeof ball.at);
+        ag_term height = ag_sub(graph, ag_dot(graph, ag_vec_sub(graph, to, ball), normal), radius);
+        lowest = ag_op2(graph, AG_OP_MIN, height, lowest);
+    }
+    out[AG_MOTION_TOUCHES] = ag_less(graph, lowest, AG_ZERO);
+}
+
+/* Whether one long step would give another path, or tell less of it, than several short ones. */
+static bool needs_steps(flight f) {
+    ag_vec force = field(&f);
+    bool by_place = force.at[0] != AG_ZERO || force.at[1] != AG_ZERO || force.at[2] != AG_ZERO;
+    return by_place || f.builder->params[AG_MAX_SPEED].written || f.builder->compiled->collides ||
+           ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
+}
+
+static bool is_ballistic(const flight *f, ag_vec push, ag_term drag) {
+    ag_compiled_element *compiled = f->builder->compiled;
+    compiled->ballistic = !f->builder->simulation->skips_short_cuts && !compiled->stepped && drag == AG_ZERO &&
+                          !f->builder->element->wanted_triggers;
+    for (int i = 0; i < 3; i++)
+        compiled->ballistic &= ag_is_constant(f->graph, push.at[i], &compiled->gravity[i]);
+    return compiled->ballistic;
+}
+
+/* Under a steady push and no drag, for any length of time. */
+static flight fly(flight f, ag_vec push, ag_term seconds) {
+    ag_vec mean = ag_vec_along(f.graph, f.velocity, ag_vec_scale(f.graph, push, ag_number(f.graph, 0.5f)), seconds);
+    f.origin = ag_vec_along(f.graph, f.origin, mean, seconds);
+    f.velocity = ag_vec_along(f.graph, f.velocity, push, seconds);
+    return f;
+}
+
+/* A particle that a reload finds in flight goes on from where it is, at the speed that it has. So one that was
+ * ballistic is flown to the present, and one that now is, back to a birth that leads there. */
+static void build_adoption(flight f, ag_vec push) {
+    ag_builder *builder = f.builder;
+    ag_term age = ag_op2(f.graph, AG_OP_MAX, builder->live.variables.age, AG_ZERO);
+    ag_term flown = ag_mul(f.graph, age, ag_global_leaf(builder, AG_GLOBAL_WAS_BALLISTIC));
+    f = fly(f, ag_vec_leaves(f.graph, AG_OP_GLOBAL, AG_GLOBAL_OLD_GRAVITY, 3), flown);
+    if (builder->compiled->ballistic) {
+        f.origin = ag_vec_add(f.graph, f.origin, f.travel);
+        f = fly(f, push, ag_sub(f.graph, AG_ZERO, age));
+    }
+    for (int i = 0; i < 3; i++) {
+        builder->in_flight[AG_COLUMN_POSITION + i] = builder->in_flight[AG_COLUMN_VELOCITY + i] = true;
+        builder->in_flight[AG_COLUMN_TRAVEL + i] = builder->compiled->ballistic;
+        builder->adopted[AG_COLUMN_POSITION + i] = f.origin.at[i];
+        builder->adopted[AG_COLUMN_VELOCITY + i] = f.velocity.at[i];
+    }
+}
+
+static void build_step(flight *f, ag_vec push, ag_term drag) {
+    ag_graph *graph = f->graph;
+    ag_builder *builder = f->builder;
+    ag_term seconds = builder->step_seconds, carried, pushed;
+    drag_times(graph, drag, seconds, &carried, &pushed);
+    ag_vec moved = ag_vec_along(graph, ag_vec_scale(graph, f->velocity, carried), push, pushed);
+    ag_vec velocity =
+        ag_vec_along(graph, f->velocity, ag_vec_sub(graph, push, ag_vec_scale(graph, f->velocity, drag)), carried);
+    if (builder->params[AG_MAX_SPEED].written) {
+        ag_term most = number(f, AG_MAX_SPEED);
+        moved = limit_length(graph, moved, ag_mul(graph, most, seconds));
+        velocity = ag_vec_select(graph, seconds, limit_length(graph, velocity, most), f->velocity);
+    }
+    ag_vec travel = ag_vec_add(graph, f->travel, moved);
+
+    bool is_followed = ag_is_followed(builder->element, builder->compiled);
+    int axes = builder->is_3d || is_followed ? 3 : 2;
+    ag_keep(builder, AG_COLUMN_TRAVEL, (ag_vec){{AG_ZERO}}, axes);
+    for (int i = 0; i < axes; i++)
+        ag_move(builder, AG_COLUMN_TRAVEL + i, travel.at[i]);
+    for (int i = 0; i < axes; i++)
+        if (is_followed || velocity.at[i] != f->velocity.at[i])
+            ag_move(builder, AG_COLUMN_VELOCITY + i, velocity.at[i]);
+    ag_term *out = builder->motion;
+    out[AG_MOTION_SECONDS] = is_followed ? seconds : AG_ZERO;
+    for (const ag_element *child = builder->element->first_child; child; child = child->next_sibling)
+        out[AG_MOTION_HORIZON] = ag_op2(graph, AG_OP_MAX, out[AG_MOTION_HORIZON], ag_horizon(builder, child));
+    if (!builder->compiled->collides)
+        return;
+    memcpy(out + AG_MOTION_PUSH, push.at, 3 * sizeof *push.at);
+    out[AG_MOTION_DRAG] = drag;
+    ag_keep(builder, AG_COLUMN_HITS, (ag_vec){{AG_ZERO}}, ag_wants_triggers(builder->element, AG_ON_COLLISION));
+    describe_surfaces(f, travel);
+}
+
+void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
+    ag_graph *graph = builder->graph;
+    ag_compiled_element *compiled = builder->compiled;
+    flight f = {builder,
+                graph,
+                builder->live,
+                ag_column_leaves(builder, AG_COLUMN_POSITION, 3),
+                ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_TRAVEL, 3)),
+                ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_VELOCITY, 3))};
+    compiled->collides = ag_choice(builder->element, AG_PLANES) || ag_choice(builder->element, AG_COLLIDE_WITH_GAME) ||
+                         builder->params[AG_ATTRACTOR_RADIUS].written;
+    compiled->stepped = needs_steps(f);
+    ag_build_steps(builder);
+
+    flight midway = f;
+    midway.scope = builder->mid_step;
+    midway.travel = ag_vec_along(graph, f.travel, f.velocity, ag_times(graph, builder->step_seconds, 0.5f));
+    ag_vec gravity = ag_get(builder, &midway.scope, AG_GRAVITY);
+    ag_vec push = ag_flatten(builder, ag_vec_add(graph, gravity, field(&midway)));
+    ag_term drag = number(&midway, AG_DRAG);
+    ag_keep(builder, AG_COLUMN_TRAVEL, (ag_vec){{AG_ZERO}}, builder->is_3d ? 3 : 2);
+    bool ballistic = is_ballistic(&f, push, drag);
+    build_adoption(f, push);
+    f.scope = builder->step_end;
+    if (ballistic)
+        f = fly(f, push, builder->live.variables.age);
+    else
+        build_step(&f, push, drag);
+    *now_at = ballistic ? f.origin : ag_vec_add(graph, f.origin, f.travel);
+    *now_moving = f.velocity;
+}

@@ -1,0 +1,162 @@
+#include "sim/advance.h"
+
+#include "sim/flight.h"
+#include "sim/triggers.h"
+
+#include <float.h>
+#include <string.h>
+
+/* One step of the rows from `first` on. */
+typedef struct pass {
+    ag_step_context step;
+    int first;
+    bool is_cut; /* into several steps */
+    bool moved_any[AG_MAX_WORKERS];
+} pass;
+
+/* Takes the rows that had died `ago` ticks before the end of the update out of a set. */
+static void expire(const pass *all, const ag_machine *machine, ag_ticks ago, int first, int rows, uint32_t *set) {
+    const ag_operand *columns = all->step.inputs.columns;
+    const ag_operand life[3] = {ag_from_row(columns[AG_COLUMN_BORN_HIGH], first),
+                                ag_from_row(columns[AG_COLUMN_BORN_LOW], first),
+                                ag_from_row(columns[AG_COLUMN_LIFETIME], first)};
+    ag_word then[2];
+    ag_split_time(all->step.context->simulation->now - (uint64_t)ago, &then[0], &then[1]);
+    machine->kernels->expire(life, then, set, rows);
+}
+
+/* Returns whether any of the chunk's rows had to move. */
+static bool move_chunk(const pass *all, ag_machine *machine, int first, int rows) {
+    const ag_step_context *step = &all->step;
+    const ag_element *element = step->context->element;
+    const ag_compiled_element *compiled = &element->compiled;
+    uint32_t moving[AG_CHUNK / AG_BUNDLE];
+    ag_pool_living(&element->pool, first, rows, moving);
+    /* Those that will be dead by the end need not move, unless someone hears of what they do on the way. */
+    if (all->is_cut && !(step->is_first && ag_is_observed(element)))
+        expire(all, machine, ag_is_observed(element) ? step->back + AG_ONE_STEP(step->inputs.frame) : 0, first, rows,
+               moving);
+    if (ag_next_row(moving, 0, rows) == rows)
+        return false;
+    const ag_stage *stage = ag_item_stage(element, AG_PROGRAM_MOTION);
+    ag_run_chunk(machine, stage, &step->inputs, first, rows);
+    ag_deflection deflected[AG_CHUNK];
+    int count = ag_is_followed(element, compiled) ? ag_follow_step(step, machine, first, rows, moving, deflected) : 0;
+    for (const uint8_t *column = compiled->moved; column < compiled->moved + compiled->moved_count; column++)
+        ag_copy_rows(step->columns[*column] + first, ag_output(machine, stage, AG_MOTION_COLUMNS + *column), rows);
+    for (const ag_deflection *one = deflected; one < deflected + count; one++) {
+        for (int axis = 0; axis < 3; axis++) {
+            step->columns[AG_COLUMN_TRAVEL + axis][one->row].real = ag_at3(one->travel, axis);
+            step->columns[AG_COLUMN_VELOCITY + axis][one->row].real = ag_at3(one->velocity, axis);
+        }
+    }
+    return true;
+}
+
+static void advance_rows(void *job, int worker, int from, int to) {
+    pass *all = job;
+    const ag_context *context = all->step.context;
+    const ag_element *element = context->element;
+    ag_machine *machine = &context->workspace->machines[worker];
+    ag_run_begin(machine, ag_item_stage(element, AG_PROGRAM_MOTION), &all->step.inputs);
+    for (int offset = from; offset < to; offset += AG_CHUNK) {
+        int first = all->first + offset, rows = AG_MIN(AG_CHUNK, to - offset);
+        if (element->compiled.moved_count > 0 && move_chunk(all, machine, first, rows))
+            all->moved_any[worker] = true;
+        if (all->step.back > 0 || element->compiled.remade)
+            continue;
+        uint32_t *deaths = context->workspace->marks.data + offset / AG_BUNDLE, survivors[AG_CHUNK / AG_BUNDLE];
+        ag_pool_living(&element->pool, first, rows, deaths);
+        memcpy(survivors, deaths, (size_t)ag_bundles(rows) * sizeof *survivors);
+        expire(all, machine, 0, first, rows, survivors);
+        for (int bundle = 0; bundle < ag_bundles(rows); bundle++)
+            deaths[bundle] &= ~survivors[bundle];
+    }
+}
+
+static void bury(ag_context *context, int first) {
+    ag_pool *pool = &context->element->pool;
+    ag_emitter *emitters = context->element->emitters;
+    int parts_place = ag_pool_find(pool, AG_COLUMN_LATER_PART), bundles = ag_bundles(pool->tail - first),
+        count = pool->count;
+    ag_operand owners = ag_read_column(pool, AG_COLUMN_OWNER);
+    ag_operand later_parts = parts_place < 0 ? (ag_operand){&(ag_word){0}, 0} : ag_pool_read(pool, parts_place);
+    const uint32_t *deaths = context->workspace->marks.data;
+    for (int bundle = 0, start = first; bundle < bundles; bundle++, start += AG_BUNDLE) {
+        if (!deaths[bundle])
+            continue;
+        ag_pool_remove_bundle(pool, start, deaths[bundle]);
+        for (uint32_t bits = deaths[bundle]; bits; bits &= bits - 1) {
+            int row = start + ag_lowest_bit(bits);
+            emitters[ag_at(owners, row).whole].alive -= !ag_at(later_parts, row).bits;
+        }
+    }
+    context->simulation->items -= count - pool->count;
+}
+
+static int count_steps(const ag_context *context, bool newborn) {
+    ag_ticks frame = context->effect->frame,
+             longest = newborn ? context->simulation->births.oldest : context->longest_dt;
+    if (!context->element->compiled.stepped || !ag_is_cut(frame, longest, newborn))
+        return 1;
+    return (int)AG_MIN(longest / frame + 1, AG_MAX_STEPS);
+}
+
+/* Steps count back from the end of the update, so that an item's steps do not depend on how many others need. All
+ * rows take one step before any takes the next, so that the order of what happens does not depend on their chunks. */
+static void run_all_steps(pass *all, int steps, int rows) {
+    ag_context *context = all->step.context;
+    ag_word *globals = context->simulation->globals;
+    ag_ticks frame = context->effect->frame;
+    /* Following calls the game and adds to lists, so it stays on this thread. */
+    int workers =
+        ag_is_followed(context->element, &context->element->compiled) ? 1 : ag_count_workers(context->workspace, rows);
+    for (int left = steps - 1; left >= 0; left--) {
+        all->step.back = frame * left;
+        all->step.is_first = left == steps - 1;
+        globals[AG_GLOBAL_BACK].real = (float)all->step.back;
+        globals[AG_GLOBAL_LONGEST].real = left == AG_MAX_STEPS - 1 ? FLT_MAX : (float)frame;
+        ag_share_rows(context->workspace, workers, rows, advance_rows, all);
+        bool moved_any = false;
+        for (int worker = 0; worker < workers; worker++) {
+            moved_any |= all->moved_any[worker];
+            all->moved_any[worker] = false;
+        }
+        /* Once all are dead, only the last step is left to take, which marks them. */
+        left = moved_any ? left : AG_MIN(left, 1);
+    }
+}
+
+void ag_advance(ag_context *context, int first, bool newborn) {
+    ag_element *element = context->element;
+    ag_pool *pool = &element->pool;
+    const ag_compiled_element *compiled = &element->compiled;
+    int rows = pool->tail - first, steps = count_steps(context, newborn), told[AG_ON_COUNT];
+    if (rows == 0)
+        return;
+    AG_ASSERT(first >= pool->head && (compiled->remade || ag_bundles(rows) <= context->workspace->marks.capacity));
+    for (int on = 0; on < AG_ON_COUNT; on++)
+        told[on] = element->triggers[on].count;
+    if (newborn)
+        ag_trigger_rows(context, AG_ON_BIRTH, first, NULL);
+
+    ag_word *columns[AG_COLUMN_COUNT];
+    pass all = {
+        .step = {.context = context, .newborn = newborn, .columns = columns}, .first = first, .is_cut = steps > 1};
+    for (int i = 0; i < compiled->moved_count; i++)
+        columns[compiled->moved[i]] = ag_write_column(pool, compiled->moved[i]);
+    if (compiled->collides && ag_choice(element, AG_COLLISION) == AG_COLLISION_DIE)
+        all.step.lifetimes = ag_write_column(pool, AG_COLUMN_LIFETIME);
+    if (compiled->collides && ag_wants_triggers(element, AG_ON_COLLISION))
+        all.step.hits = ag_write_column(pool, AG_COLUMN_HITS);
+    context->simulation->globals[AG_GLOBAL_NEWBORN].real = newborn;
+    all.step.inputs = ag_element_prepare(context, AG_PROGRAM_MOTION);
+    run_all_steps(&all, steps, rows);
+    if (compiled->remade)
+        return;
+
+    ag_trigger_rows(context, AG_ON_DEATH, first, context->workspace->marks.data);
+    for (int on = 0; on < AG_ON_COUNT; on++)
+        ag_place_triggers(context, on, told[on]);
+    bury(context, first);
+}

@@ -1,0 +1,75 @@
+/* The numbers that programs read, apart from those of instances and emitters. */
+#ifndef AG_SIM_COLUMNS_H
+#define AG_SIM_COLUMNS_H
+
+#include "formula/machine.h"
+
+/* An item's words. Each element keeps the ones that it needs. A vector's components are neighbours. */
+typedef enum ag_column {
+    AG_COLUMN_OWNER = AG_OWNER_COLUMN, /* the instance's row */
+    AG_COLUMN_KEY,                     /* the root of its random numbers */
+    AG_COLUMN_BORN_HIGH,
+    AG_COLUMN_BORN_LOW, /* on the world's clock, split at 2^24 ticks so that lanes can subtract it exactly */
+    AG_COLUMN_LIFETIME, /* ticks */
+    AG_COLUMN_AGE,      /* seconds; this and `life` are for clones, and `life` for a beam's points */
+    AG_COLUMN_LIFE,
+    AG_COLUMN_POSITION,
+    AG_COLUMN_TRAVEL = AG_COLUMN_POSITION + 3, /* since birth; kept apart, so that a small step counts anywhere */
+    AG_COLUMN_VELOCITY = AG_COLUMN_TRAVEL + 3,
+    AG_COLUMN_HEADING = AG_COLUMN_VELOCITY + 3, /* the last velocity that was not zero */
+    AG_COLUMN_HITS = AG_COLUMN_HEADING + 3,
+    AG_COLUMN_SCALE,
+    AG_COLUMN_ORIENTATION = AG_COLUMN_SCALE + 3,
+    AG_COLUMN_ROTATION = AG_COLUMN_ORIENTATION + 4,
+    AG_COLUMN_SPUN, /* this and the next three are `spin`, `tumble`, `uv_scroll` and `fps`, summed over time */
+    AG_COLUMN_TUMBLED,
+    AG_COLUMN_SCROLLED = AG_COLUMN_TUMBLED + 3,
+    AG_COLUMN_PLAYED = AG_COLUMN_SCROLLED + 2,
+    AG_COLUMN_SIZE, /* this, the pivot, uv, border, texture and mesh are a copied pose's */
+    AG_COLUMN_PIVOT = AG_COLUMN_SIZE + 2,
+    AG_COLUMN_UV = AG_COLUMN_PIVOT + 2,
+    AG_COLUMN_BORDER = AG_COLUMN_UV + 2,
+    AG_COLUMN_ROTATED,
+    AG_COLUMN_ORDER,
+    AG_COLUMN_TEXTURE,
+    AG_COLUMN_MESH,
+    AG_COLUMN_LATER_PART, /* nonzero for a character's parts after the first, which do not count as images */
+    AG_COLUMN_TIP,
+    AG_COLUMN_SPAN = AG_COLUMN_TIP + 3, /* a ribbon point's own lifetime, which it outstays a little */
+    AG_COLUMN_BREADTH,                  /* how much the pose's scale widens that point */
+    AG_COLUMN_TIME,                     /* the element's clock at birth, less its present epoch; never kept */
+    AG_COLUMN_COUNT                     /* further columns, such as latches, are numbered from here */
+} ag_column;
+
+/* Values that are the same for a whole run of a program. */
+typedef enum ag_global {
+    AG_GLOBAL_NOW_HIGH,
+    AG_GLOBAL_NOW_LOW,
+    AG_GLOBAL_NEWBORN,       /* 1 while moving the items of this update's births */
+    AG_GLOBAL_BACK,          /* ticks from the end of this step to the end of the update */
+    AG_GLOBAL_LONGEST,       /* ticks that this step may last */
+    AG_GLOBAL_WAS_BALLISTIC, /* while adopting: 1 if the items were, and under which gravity */
+    AG_GLOBAL_OLD_GRAVITY,
+    AG_GLOBAL_CALM = AG_GLOBAL_OLD_GRAVITY + 3, /* 1 with reduced flashing */
+    AG_GLOBAL_GROUPS,                           /* the bits of the groups that the camera shows */
+    AG_GLOBAL_MESH_RADIUS,
+    AG_GLOBAL_UP_SIGN, /* -1 where the view's up points down the screen */
+    AG_GLOBAL_RIGHT,
+    AG_GLOBAL_UP = AG_GLOBAL_RIGHT + 3,
+    AG_GLOBAL_EYE = AG_GLOBAL_UP + 3, /* a point with w = 1, or with w = 0 the way to a parallel camera */
+    AG_GLOBAL_COUNT = AG_GLOBAL_EYE + 4
+} ag_global;
+
+static inline void ag_split_time(uint64_t time, ag_word *high, ag_word *low) {
+    high->bits = (uint32_t)(time >> 24);
+    low->bits = (uint32_t)time & 0xffffffu;
+}
+
+/* An item's exact age. Negative if its birth is yet to come. */
+static inline ag_ticks ag_age(const ag_inputs *inputs, int row) {
+    ag_word highs = {inputs->globals[AG_GLOBAL_NOW_HIGH].bits - ag_at(inputs->columns[AG_COLUMN_BORN_HIGH], row).bits};
+    int32_t lows = inputs->globals[AG_GLOBAL_NOW_LOW].whole - ag_at(inputs->columns[AG_COLUMN_BORN_LOW], row).whole;
+    return (ag_ticks)highs.whole * 0x1000000 + lows;
+}
+
+#endif

@@ -1,0 +1,111 @@
+/* An element as programs: what each is for, and the named slots of its outputs. */
+#ifndef AG_SIM_COMPILED_H
+#define AG_SIM_COMPILED_H
+
+#include "effect/params.h"
+#include "sim/columns.h"
+
+#include <afterglow/draw.h>
+
+typedef enum ag_program_id {
+    /* These three give values for each instance. */
+    AG_PROGRAM_SCHEDULE,
+    AG_PROGRAM_CLOCKS,   /* the pace of each clock after the first */
+    AG_PROGRAM_EMISSION, /* what the kind's `emit` reads */
+
+    AG_PROGRAM_SAMPLE, /* one value for `emit`, at any times in AG_COLUMN_TIME */
+    AG_PROGRAM_BIRTH,  /* each of the pool's columns, for a new item */
+    AG_PROGRAM_ADOPT,  /* the same for an item that was born under another version of the effect */
+    AG_PROGRAM_MOTION,
+    AG_PROGRAM_LOCATE,
+    AG_PROGRAM_LAYER,
+    AG_PROGRAM_DRAW,
+    AG_PROGRAM_LAYERED_DRAW, /* with the layer too, for items that are sorted one by one */
+    AG_PROGRAM_COUNT
+} ag_program_id;
+
+enum {
+    AG_SCHEDULE_START,
+    AG_SCHEDULE_DURATION,
+    AG_SCHEDULE_LOOP,
+    AG_SCHEDULE_PREWARM,
+    AG_SCHEDULE_COUNT
+};
+
+enum {
+    AG_EMIT_ENABLED,
+    AG_EMIT_OWN /* each kind names its slots from here on */
+};
+
+/* Outputs of the `motion` program. All but the last are for following a step particle by particle. */
+enum {
+    AG_MOTION_SECONDS, /* the step's length */
+    AG_MOTION_HORIZON, /* seconds after which nothing is left of what the particle's flight emits */
+    AG_MOTION_TOUCHES, /* nonzero if the step may meet a plane or the ball */
+    AG_MOTION_PUSH,
+    AG_MOTION_DRAG = AG_MOTION_PUSH + 3,
+    AG_MOTION_MAX_SPEED,
+    AG_MOTION_BOUNCE,
+    AG_MOTION_FRICTION,
+    AG_MOTION_BALL,                        /* its centre, from the particle's place of birth, and its radius */
+    AG_MOTION_PLANES = AG_MOTION_BALL + 4, /* each one's normal, and the height of that place above it */
+    AG_MOTION_COLUMNS = AG_MOTION_PLANES + 4 * AG_MAX_PLANES, /* plus a moved column: its new value */
+    AG_MOTION_COUNT = AG_MOTION_COLUMNS + AG_COLUMN_COUNT
+};
+
+/* Outputs of the `locate` program: where a particle's travel is counted from in the world, and along which axes. */
+enum {
+    AG_LOCATE_ORIGIN,
+    AG_LOCATE_AXES = 3,
+    AG_LOCATE_COUNT = AG_LOCATE_AXES + 9
+};
+
+/* What decides an item's run. The `layer` program gives those before AG_LAYER_BATCH. */
+enum {
+    AG_LAYER_ORDER,
+    AG_LAYER_TEXTURE,
+    AG_LAYER_MESH,
+    AG_LAYER_BATCH,
+    AG_LAYER_COUNT
+};
+
+/* Outputs of the `draw` program. Up to the record's position they are early, for culling. */
+enum {
+    AG_DRAW_VISIBLE,
+    AG_DRAW_BOUNDS,                      /* the width and height of a quad that would reach as far */
+    AG_DRAW_RECORD = AG_DRAW_BOUNDS + 2, /* an ag_sprite, or an ag_ribbon_point */
+    AG_DRAW_EARLY = AG_DRAW_RECORD + 3,
+    AG_DRAW_DETAIL = AG_DRAW_RECORD + sizeof(ag_sprite) / sizeof(ag_word),
+    AG_DRAW_LAYER = AG_DRAW_DETAIL + sizeof(ag_detail) / sizeof(ag_word),
+    AG_DRAW_COUNT = AG_DRAW_LAYER + AG_LAYER_COUNT
+};
+
+/* In the game's coordinates. A chain's points come oldest, or farthest, first. */
+typedef struct ag_ribbon_point {
+    float position[3], half_width;
+    float tip[3], life; /* `life` passes 1 on a trail's last point, which only gives the end its direction */
+    ag_paint paint;
+    uint32_t chain;
+    int owner;
+    float tile, scroll, order;
+    float params[4];
+} ag_ribbon_point;
+
+/* All that is fixed until the effect, or a sheet that it uses, is reloaded. */
+typedef struct ag_compiled_element {
+    ag_program programs[AG_PROGRAM_COUNT];
+    uint8_t moved[AG_COLUMN_COUNT]; /* the columns that each step of motion sets */
+    int moved_count, latch_count, clock_count;
+    size_t own_extra; /* bytes of state that the kind needs for each emitter, beyond its `own` */
+    bool remade;      /* its items are made anew in each update */
+    bool stepped;     /* long updates are cut into frames */
+    bool collides;
+    bool reads_velocity; /* of the instance, which is otherwise not measured */
+    /* Particles under nothing but a fixed gravity keep the position and velocity of their birth, and are never moved:
+     * where they are follows from their age. */
+    bool ballistic;
+    float gravity[3];
+    ag_run run; /* but for its range, order, and a sprite's texture and mesh */
+} ag_compiled_element;
+
+#endif

@@ -1,0 +1,109 @@
+/* An element at run time: its programs, an emitter for each instance, and the items of all of them. */
+#ifndef AG_SIM_ELEMENT_H
+#define AG_SIM_ELEMENT_H
+
+#include "base/hash.h"
+#include "sim/compiled.h"
+#include "sim/pool.h"
+#include "sim/state.h"
+
+/* The longest update that is still taken in one step. */
+#define AG_ONE_STEP(frame) ((frame)*9 / 4)
+
+/* The most steps that one update is cut into. The first takes all the time that is left over. */
+#define AG_MAX_STEPS 1024
+
+/* Whether a move of this length is taken a frame at a time. It compares floats, as the motion program does. */
+static inline bool ag_is_cut(ag_ticks frame, ag_ticks length, bool newborn) {
+    ag_ticks longest_whole = AG_ONE_STEP(frame);
+    return newborn || (float)length > (float)longest_whole;
+}
+
+/* Something that happened to a particle in this update, for its sub-emitters. */
+typedef struct ag_trigger {
+    int owner, row; /* in the effect's instances, and in the element's pool */
+    uint32_t key;
+    float impact; /* of a collision: the speed into the surface, whose `normal` follows */
+    float normal[3];
+    float position[3], velocity[3];
+    float acceleration[3]; /* in flight: on the way here */
+    ag_ticks ago;
+    ag_ticks age, flown; /* the particle's age then; in flight, how much of that is since the last trigger */
+} ag_trigger;
+
+typedef struct ag_builder ag_builder;
+typedef struct ag_context ag_context;
+typedef struct ag_element ag_element;
+
+/* What an element with a `parent` asks of it. */
+typedef struct ag_parent_link {
+    int on;      /* the triggers that it answers, as a choice of `on` */
+    int columns; /* words that it keeps with each of the parent's items; zero at birth */
+} ag_parent_link;
+
+/* All that differs between kinds of element, once they are read. */
+typedef struct ag_element_kind {
+    void (*build)(ag_builder *builder); /* describes the element as formulas */
+    void (*emit)(ag_context *context);  /* gives birth, for all instances, and says which emitters are spent */
+    ag_parent_link (*link)(const ag_element_def *def); /* only for a kind that takes a `parent` */
+    bool shares_blocks; /* an element that a reload adds starts from the blocks of another of its kind */
+} ag_element_kind;
+
+/* One element of one effect, for all instances at once. That is what makes many small effects as cheap as one large
+ * one: programs run over all their items in one pass. */
+struct ag_element {
+    const ag_element_def *def;
+    const ag_effect_def *effect;
+    const ag_element_kind *kind;
+    uint32_t name_hash;
+    ag_element *parent, *first_child, *next_sibling;
+    ag_parent_link link;
+    unsigned wanted_triggers; /* bit n: a child listens for the choice n of `on` */
+    ag_compiled_element compiled;
+
+    ag_emitter *emitters;
+    char *extras; /* for each emitter: `clock_count` paced clocks, and then `own_extra` bytes */
+    ag_pool pool;
+    AG_ARRAY(ag_trigger) triggers[AG_ON_COUNT]; /* of this update */
+};
+
+static inline size_t ag_extra_size(const ag_element *element) {
+    return (size_t)element->compiled.clock_count * sizeof(ag_ticks) + element->compiled.own_extra;
+}
+
+static inline ag_ticks *ag_paced_clocks(const ag_element *element, int row) {
+    return (ag_ticks *)(element->extras + (size_t)row * ag_extra_size(element));
+}
+
+static inline void *ag_own_extra(const ag_element *element, int row) {
+    return ag_paced_clocks(element, row) + element->compiled.clock_count;
+}
+
+static inline const ag_stage *ag_item_stage(const ag_element *element, ag_program_id program) {
+    return &element->compiled.programs[program].items;
+}
+
+/* Names a column that a child keeps in its parent's pool, the same in each version of the effect. */
+static inline uint32_t ag_linked_identity(const ag_element *child, int column) {
+    return ag_hash_pair(child->name_hash, (uint32_t)column);
+}
+
+static inline int ag_choice(const ag_element *element, ag_param_id id) {
+    return element->def->params[id].choice;
+}
+
+/* Whether sub-emitters or the game hear of what its particles do. */
+static inline bool ag_is_observed(const ag_element *element) {
+    return element->wanted_triggers || ag_choice(element, AG_COLLISION_EVENTS);
+}
+
+static inline bool ag_wants_triggers(const ag_element *element, int on) {
+    return element->wanted_triggers >> on & 1 || (on == AG_ON_COLLISION && ag_choice(element, AG_COLLISION_EVENTS));
+}
+
+/* Whether each step is followed particle by particle, to find hits or to tell of flights. */
+static inline bool ag_is_followed(const ag_element *element, const ag_compiled_element *compiled) {
+    return compiled->collides || ag_wants_triggers(element, AG_ON_FLIGHT);
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "sim/element_update.h"
+
+#include "sim/advance.h"
+#include "sim/births.h"
+#include "sim/schedule.h"
+
+static void emit(ag_context *context) {
+    context->emission = ag_element_prepare(context, AG_PROGRAM_EMISSION).shared;
+    context->simulation->births.appended = 0;
+    context->simulation->births.oldest = 0;
+    context->element->kind->emit(context);
+    ag_flush_births(context);
+}
+
+static void carry_columns(ag_pool *pool, int from, int to) {
+    for (int place = 0; place < pool->column_count; place++) {
+        if (pool->columns[place].varies && pool->columns[place].carried)
+            ag_pool_write(pool, place)[to] = ag_at(ag_pool_read(pool, place), from);
+    }
+}
+
+/* Hands what an item has gathered to the item that is made in its place. Both lots are in order of instance, and
+ * an instance's items come in the same order each time. */
+static void carry_over(ag_pool *pool, int first_new) {
+    ag_operand owners = ag_read_column(pool, AG_COLUMN_OWNER), keys = ag_read_column(pool, AG_COLUMN_KEY);
+    int old = pool->head;
+    for (int row = first_new; row < pool->tail; row++) {
+        int owner = ag_at(owners, row).whole;
+        while ((old = ag_next_row(pool->living, old, first_new)) < first_new && ag_at(owners, old).whole < owner)
+            old++;
+        AG_EACH_ROW(match, pool->living, old, first_new) {
+            if (ag_at(owners, match).whole != owner)
+                break;
+            if (ag_at(keys, match).bits == ag_at(keys, row).bits) {
+                carry_columns(pool, match, row);
+                old = match + 1;
+                break;
+            }
+        }
+    }
+}
+
+static void remake(ag_context *context) {
+    ag_pool *pool = &context->element->pool;
+    const ag_compiled_element *compiled = &context->element->compiled;
+    int others = context->simulation->items - pool->count;
+    if (compiled->latch_count == 0 && compiled->moved_count == 0)
+        ag_pool_empty(pool);
+    emit(context);
+    int first_new = pool->tail - context->simulation->births.appended;
+    if (first_new > pool->head)
+        carry_over(pool, first_new);
+    AG_EACH_ROW(row, pool->living, pool->head, first_new) {
+        ag_pool_remove(pool, row);
+    }
+    context->simulation->items = others + pool->count;
+    if (compiled->moved_count > 0)
+        ag_advance(context, first_new, false);
+}
+
+void ag_element_update(ag_context *context) {
+    ag_element *element = context->element;
+    for (int on = 0; on < AG_ON_COUNT; on++)
+        element->triggers[on].count = 0;
+    ag_schedule(context);
+    if (element->compiled.remade) {
+        remake(context);
+    } else {
+        /* Deaths come first, since they make room for births. */
+        ag_advance(context, element->pool.head, false);
+        emit(context);
+        ag_advance(context, element->pool.tail - context->simulation->births.appended, true);
+    }
+}
+
+void ag_element_disturb(ag_context *context, ag_ticks world_dt) {
+    ag_pool *pool = &context->element->pool;
+    if (context->element->compiled.remade || pool->count == 0)
+        return;
+    ag_word *high = ag_write_column(pool, AG_COLUMN_BORN_HIGH);
+    ag_word *low = ag_write_column(pool, AG_COLUMN_BORN_LOW);
+    ag_operand owners = ag_read_column(pool, AG_COLUMN_OWNER);
+    AG_EACH_ROW(row, pool->living, pool->head, pool->tail) {
+        int owner = ag_at(owners, row).whole;
+        const ag_instance_state *instance = &context->instances[owner];
+        if (instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY)) {
+            ag_kill(context, row, owner, true);
+            context->element->emitters[owner].alive = 0;
+        } else if (instance->dt != world_dt) {
+            uint64_t born = (uint64_t)high[row].bits << 24 | low[row].bits;
+            ag_split_time(born + (uint64_t)(world_dt - instance->dt), &high[row], &low[row]);
+        }
+    }
+}

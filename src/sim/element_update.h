@@ -1,0 +1,13 @@
+/* The order of things in one element's update. */
+#ifndef AG_SIM_ELEMENT_UPDATE_H
+#define AG_SIM_ELEMENT_UPDATE_H
+
+#include "sim/simulation.h"
+
+/* Clocks, motion, deaths and births. */
+void ag_element_update(ag_context *context);
+
+/* Applies clear and destroy, and makes up for instances whose time differs from the world's. */
+void ag_element_disturb(ag_context *context, ag_ticks world_dt);
+
+#endif

@@ -1,0 +1,195 @@
+#include "sim/pool.h"
+
+#include <string.h>
+
+/* Lets kernels read whole bundles past the last row, and staggers the columns in the cache. */
+#define SLACK (AG_BUNDLE + 16)
+
+static ag_word *column_words(const ag_pool *pool, int place) {
+    return pool->words + (size_t)place * (size_t)(pool->capacity + SLACK);
+}
+
+int ag_pool_find(const ag_pool *pool, int id) {
+    for (int place = 0; place < pool->column_count; place++)
+        if (pool->columns[place].id == id)
+            return place;
+    return -1;
+}
+
+ag_operand ag_pool_read(const ag_pool *pool, int place) {
+    AG_ASSERT(place >= 0 && place < pool->column_count);
+    const ag_pool_column *column = &pool->columns[place];
+    return column->varies ? (ag_operand){column_words(pool, place), -1} : (ag_operand){column->single, 0};
+}
+
+ag_word *ag_pool_write(ag_pool *pool, int place) {
+    AG_ASSERT(place >= 0 && place < pool->column_count);
+    ag_word *words = column_words(pool, place);
+    if (!pool->columns[place].varies)
+        ag_copy_rows(words + pool->head, ag_pool_read(pool, place), pool->tail - pool->head);
+    pool->columns[place].varies = true;
+    return words;
+}
+
+void ag_pool_fill(ag_pool *pool, int place, ag_word value) {
+    ag_spread(pool->columns[place].single, value);
+    pool->columns[place].varies = false;
+}
+
+static size_t bytes_for(const ag_pool *pool, int bundles) {
+    return ((size_t)pool->column_count * ((size_t)bundles * AG_BUNDLE + SLACK) + (size_t)bundles + 1) * sizeof(ag_word);
+}
+
+static bool move_to_page(ag_pool *pool, ag_memory *memory, int rows) {
+    AG_ASSERT(rows >= pool->tail);
+    ag_pool moved = *pool;
+    /* Not zeroed, so that memory is first touched when rows reach it, a little in each frame. */
+    moved.words = ag_alloc_page(memory, bytes_for(pool, ag_bundles(rows)));
+    if (!moved.words)
+        return false;
+    size_t bundles = (ag_size_of(moved.words) - bytes_for(pool, 0)) / (bytes_for(pool, 1) - bytes_for(pool, 0));
+    moved.capacity = (int)bundles * AG_BUNDLE;
+    moved.living = memset(column_words(&moved, pool->column_count), 0, (bundles + 1) * sizeof(uint32_t));
+    if (pool->tail > pool->head) {
+        memcpy(moved.living, pool->living, (size_t)ag_bundles(pool->tail) * sizeof(uint32_t));
+        for (int place = 0; place < pool->column_count; place++)
+            if (pool->columns[place].varies)
+                ag_copy_rows(column_words(&moved, place) + pool->head,
+                             ag_from_row(ag_pool_read(pool, place), pool->head), pool->tail - pool->head);
+    }
+    ag_pool_free(pool, memory);
+    *pool = moved;
+    return true;
+}
+
+bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows) {
+    pool->peak = AG_MAX(pool->peak, rows);
+    return rows <= pool->capacity || move_to_page(pool, memory, rows);
+}
+
+static void mark_living(uint32_t *living, int first, int end) {
+    while (first < end) {
+        int shift = first % AG_BUNDLE, count = AG_MIN(AG_BUNDLE - shift, end - first);
+        living[first / AG_BUNDLE] |= ~0u >> (AG_BUNDLE - count) << shift;
+        first += count;
+    }
+}
+
+static void forget_living(ag_pool *pool) {
+    if (pool->tail > pool->head)
+        memset(pool->living + pool->head / AG_BUNDLE, 0,
+               (size_t)ag_bundles(pool->tail - pool->head) * sizeof(uint32_t));
+}
+
+/* Gaps cost time in every pass. The rows before the head cost only room. */
+static int most_gaps(const ag_pool *pool) {
+    return AG_BUNDLE + pool->count / 4;
+}
+
+static int most_before_head(const ag_pool *pool) {
+    return AG_BUNDLE + pool->count / 2;
+}
+
+/* Moves the living to the front, in order. */
+static void compact(ag_pool *pool) {
+    int kept = 0;
+    for (int first = pool->head; first < pool->tail; first += AG_CHUNK) {
+        int rows[AG_CHUNK], end = AG_MIN(first + AG_CHUNK, pool->tail);
+        int count = ag_count_rows(pool->living + first / AG_BUNDLE, end - first);
+        for (int row = first, listed = 0; count < end - first && listed < count; row++) {
+            rows[listed] = row;
+            listed += (int)(pool->living[row / AG_BUNDLE] >> row % AG_BUNDLE & 1);
+        }
+        for (int place = 0; place < pool->column_count; place++) {
+            ag_word *words = column_words(pool, place);
+            if (!pool->columns[place].varies)
+                continue;
+            if (count == end - first) {
+                memmove(words + kept, words + first, (size_t)count * sizeof *words);
+                continue;
+            }
+            AG_UNROLL
+            for (int i = 0; i < count; i++)
+                words[kept + i] = words[rows[i]]; /* NOLINT(*ArraySubscript): all `count` are listed */
+        }
+        kept += count;
+    }
+    AG_ASSERT(kept == pool->count);
+    forget_living(pool);
+    mark_living(pool->living, 0, kept);
+    pool->head = 0;
+    pool->tail = kept;
+}
+
+static bool all_are(ag_operand values, int rows, ag_word value) {
+    uint32_t differing = 0;
+    for (int row = 0; row < (values.mask ? rows : 1); row++)
+        differing |= values.data[row].bits ^ value.bits;
+    return !differing;
+}
+
+bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows) {
+    /* Where births and deaths overlap, there is room for as many dead rows as tidying lets stand, so that the pool
+     * stops growing as soon as the living do. */
+    int wanted = pool->tail + rows;
+    int ample = pool->tail > pool->count ? pool->count + most_gaps(pool) + most_before_head(pool) + rows : 0;
+    if (!ag_pool_reserve(pool, memory, AG_MAX(wanted, ample)) && wanted > pool->capacity)
+        return false;
+    for (int place = 0; place < pool->column_count; place++) {
+        ag_pool_column *column = &pool->columns[place];
+        if (pool->tail == pool->head)
+            ag_pool_fill(pool, place, values[place].data[0]);
+        if (column->varies || !all_are(values[place], rows, column->single[0]))
+            ag_copy_rows(ag_pool_write(pool, place) + pool->tail, values[place], rows);
+    }
+    mark_living(pool->living, pool->tail, pool->tail + rows);
+    pool->tail += rows;
+    pool->count += rows;
+    return true;
+}
+
+void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set) {
+    AG_ASSERT(first >= pool->head && rows <= AG_CHUNK && first + rows <= pool->tail);
+    const uint32_t *from = pool->living + first / AG_BUNDLE;
+    if (first % AG_BUNDLE == 0)
+        memcpy(set, from, (size_t)ag_bundles(rows) * sizeof *set);
+    else
+        for (int bundle = 0; bundle < ag_bundles(rows); bundle++)
+            set[bundle] = (uint32_t)(((uint64_t)from[bundle + 1] << AG_BUNDLE | from[bundle]) >> first % AG_BUNDLE);
+    if (rows % AG_BUNDLE)
+        set[rows / AG_BUNDLE] &= (1u << rows % AG_BUNDLE) - 1;
+}
+
+void ag_pool_empty(ag_pool *pool) {
+    forget_living(pool);
+    pool->head = pool->tail = pool->count = 0;
+}
+
+void ag_pool_tidy(ag_pool *pool) {
+    if (pool->count == 0) {
+        ag_pool_empty(pool);
+        return;
+    }
+    while (!pool->living[pool->head / AG_BUNDLE])
+        pool->head += AG_BUNDLE;
+    if (pool->tail - pool->head - pool->count > most_gaps(pool) || pool->head > most_before_head(pool))
+        compact(pool);
+}
+
+void ag_pool_trim(ag_pool *pool, ag_memory *memory) {
+    int rows = ag_worth_keeping(memory, &pool->peak, pool->tail);
+    if (!ag_is_too_large(memory, pool->words, rows ? bytes_for(pool, ag_bundles(rows)) : 0))
+        return;
+    if (rows > 0) {
+        move_to_page(pool, memory, rows);
+        return;
+    }
+    ag_pool_free(pool, memory);
+    *pool = (ag_pool){.columns = pool->columns, .column_count = pool->column_count};
+    for (int place = 0; place < pool->column_count; place++)
+        pool->columns[place].varies = false;
+}
+
+void ag_pool_free(ag_pool *pool, ag_memory *memory) {
+    ag_free(memory, pool->words);
+}

@@ -1,0 +1,77 @@
+/* The items of one element, for all instances, in columns and in order of birth.
+ *
+ * A death only clears a bit; the gaps are closed now and then. A column whose rows are all alike is stored as one
+ * value, so that, say, a scale that no game changes costs neither time nor room in a snapshot. */
+#ifndef AG_SIM_POOL_H
+#define AG_SIM_POOL_H
+
+#include "sim/columns.h"
+
+typedef struct ag_pool_column {
+    ag_word single[AG_WIDEST];
+    int id;            /* an ag_column */
+    uint32_t identity; /* the same in each version of the effect in which the column holds the same thing */
+    bool carried;      /* from an item that is made anew to the one in its place */
+    bool in_flight;    /* it is part of where a particle is, which ballistic ones store otherwise */
+    bool varies;
+} ag_pool_column;
+
+typedef struct ag_pool {
+    ag_pool_column *columns;
+    int column_count;
+    ag_word *words;   /* a page */
+    uint32_t *living; /* a set of rows, at its end */
+    int capacity, peak;
+    int head, tail; /* rows in use; `head` starts a bundle */
+    int count;      /* of the living */
+} ag_pool;
+
+/* The column's place among `columns`, or -1. */
+int ag_pool_find(const ag_pool *pool, int id);
+ag_operand ag_pool_read(const ag_pool *pool, int place);
+
+/* The column with a word for each row. */
+ag_word *ag_pool_write(ag_pool *pool, int place);
+
+/* The same two by a column's id. The pool must have it. */
+static inline ag_operand ag_read_column(const ag_pool *pool, int id) {
+    return ag_pool_read(pool, ag_pool_find(pool, id));
+}
+
+static inline ag_word *ag_write_column(ag_pool *pool, int id) {
+    return ag_pool_write(pool, ag_pool_find(pool, id));
+}
+
+/* Gives all rows one value. */
+void ag_pool_fill(ag_pool *pool, int place, ag_word value);
+
+/* Room for this many rows in all. Rows keep their numbers. */
+bool ag_pool_reserve(ag_pool *pool, ag_memory *memory, int rows);
+
+/* Takes an operand for each column. Rows keep their numbers, though the columns may get new addresses. */
+bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, int rows);
+
+/* Removes living rows, given as bits that count from `first`. */
+static inline void ag_pool_remove_bundle(ag_pool *pool, int first, uint32_t rows) {
+    uint64_t bits = (uint64_t)rows << first % AG_BUNDLE;
+    AG_ASSERT(
+        !(bits & ~((uint64_t)pool->living[first / AG_BUNDLE + 1] << AG_BUNDLE | pool->living[first / AG_BUNDLE])));
+    pool->living[first / AG_BUNDLE] &= ~(uint32_t)bits;
+    pool->living[first / AG_BUNDLE + 1] &= ~(uint32_t)(bits >> AG_BUNDLE);
+    pool->count -= ag_count_bits(rows);
+}
+
+static inline void ag_pool_remove(ag_pool *pool, int row) {
+    ag_pool_remove_bundle(pool, row, 1);
+}
+
+/* The living among `rows` rows from `first` on, as a set that counts from there. */
+void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set);
+
+/* Closes the gaps if there are enough to be worth it. Nothing else moves rows. */
+void ag_pool_tidy(ag_pool *pool);
+void ag_pool_empty(ag_pool *pool);
+void ag_pool_trim(ag_pool *pool, ag_memory *memory);
+void ag_pool_free(ag_pool *pool, ag_memory *memory);
+
+#endif

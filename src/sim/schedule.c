@@ -1,0 +1,149 @@
+#include "sim/schedule.h"
+
+#include "base/hash.h"
+
+/* The most rounds of one element that one update plays. Earlier ones are skipped. */
+#define MAX_ROUNDS 65536
+
+/* An element's schedule, in ticks. */
+typedef struct timing {
+    ag_ticks start, duration, loop, prewarm;
+    float per_duration, per_loop; /* 1 / seconds, or 0 without one */
+} timing;
+
+static float per_second(ag_ticks length) {
+    return length > 0 && length < AG_ENDLESS ? 1 / ag_seconds(length) : 0;
+}
+
+static timing find_timing(const ag_operand *values, int row, ag_ticks frame, ag_tick_cache *caches) {
+    ag_ticks ticks[AG_SCHEDULE_COUNT];
+    for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
+        ticks[i] = ag_cached_ticks(&caches[i], ag_at(values[i], row).real, frame);
+    ag_ticks duration = ticks[AG_SCHEDULE_DURATION], loop = ticks[AG_SCHEDULE_LOOP];
+    if (caches[AG_SCHEDULE_DURATION].seconds >= AG_FOREVER || (loop && duration >= loop))
+        duration = AG_ENDLESS;
+    return (timing){ticks[AG_SCHEDULE_START], duration,        loop, ticks[AG_SCHEDULE_PREWARM],
+                    per_second(duration),     per_second(loop)};
+}
+
+/* Sets the clock, and closes the rounds that are over by then. */
+static inline void wind_to(ag_emitter *emitter, ag_ticks elapsed) {
+    ag_ticks time = elapsed - emitter->round_start, loop = emitter->loop;
+    emitter->closed = 0;
+    if (loop && time >= emitter->round_length) {
+        ag_ticks whole = (time - emitter->round_length) / loop, passed = emitter->round_length + whole * loop;
+        /* Rounds that a jump of `start` passes over are not played. */
+        ag_ticks played = AG_MIN(AG_MIN(whole, emitter->reach / loop + 1), MAX_ROUNDS);
+        emitter->closed = (int)played + 1;
+        emitter->earlier_length = passed - played * loop;
+        emitter->round += (uint32_t)whole + 1;
+        emitter->round_start += passed;
+        emitter->round_length = loop;
+        time -= passed;
+    }
+    emitter->early = time < 0;
+    emitter->time = AG_MAX(time, 0);
+    AG_ASSERT(!loop || emitter->time < emitter->round_length);
+}
+
+/* The rest of the round passes at the new pace. That keeps the phase, so a `start` that changes along with it, as for
+ * an off-beat, has nothing left to move. */
+static void change_loop(ag_emitter *emitter, ag_ticks loop, ag_ticks elapsed_before) {
+    if (!emitter->early)
+        emitter->round_start = elapsed_before - emitter->time;
+    double left = emitter->loop ? ag_keep_phase((double)(emitter->round_length - emitter->time), (double)emitter->loop,
+                                                (double)loop)
+                                : (double)(loop - emitter->time);
+    emitter->round_length = emitter->time + AG_MAX((ag_ticks)(left + 0.5), 1);
+    emitter->loop = loop;
+}
+
+static void wait_or_begin(ag_emitter *emitter, const ag_instance_state *instance, const timing *wanted) {
+    ag_ticks elapsed = instance->clock - wanted->start;
+    emitter->started = emitter->began = elapsed >= 0;
+    emitter->round = 0;
+    emitter->round_start = emitter->started ? -wanted->prewarm : 0;
+    emitter->loop = emitter->round_length = wanted->loop;
+    if (emitter->joining && instance->begun && !(instance->calls & AG_CALL_RESTART) && elapsed >= instance->dt) {
+        emitter->began = false;
+        wind_to(emitter, elapsed - instance->dt);
+    } else {
+        emitter->reach = AG_MIN(elapsed + 1, instance->dt + 1) + wanted->prewarm;
+    }
+}
+
+static inline void set_clock(ag_emitter *restrict emitter, const ag_instance_state *restrict instance,
+                             const timing *wanted) {
+    emitter->reach = instance->dt;
+    emitter->began = false;
+    if (!emitter->started || instance->calls & AG_CALL_RESTART)
+        wait_or_begin(emitter, instance, wanted);
+    else if (emitter->loop != wanted->loop)
+        change_loop(emitter, wanted->loop, instance->clock - instance->dt - wanted->start);
+    wind_to(emitter, instance->clock - wanted->start);
+    emitter->duration = wanted->duration;
+    emitter->per_second = AG_MAX(wanted->per_duration, wanted->per_loop);
+    if (wanted->loop && emitter->round_length != wanted->loop && emitter->time > 0) {
+        float phase = 1 - ag_seconds(emitter->round_length - emitter->time) * wanted->per_loop;
+        emitter->per_second = AG_MAX(wanted->per_duration, phase / ag_seconds(emitter->time));
+    }
+}
+
+static inline void set_key(const ag_context *context, const ag_instance_state *instance, ag_emitter *emitter) {
+    if (!instance->begun || emitter->joining)
+        emitter->key = ag_hash_pair(context->element->name_hash, instance->seed);
+}
+
+/* Like the first clock, the others go back to 0 with each round. They wrap, and never overflow. */
+static void pace_clocks(ag_context *context) {
+    const ag_compiled_element *compiled = &context->element->compiled;
+    const ag_operand *paces = ag_element_prepare(context, AG_PROGRAM_CLOCKS).shared;
+    AG_EACH_PLAYING(row, context) {
+        const ag_emitter *emitter = &context->element->emitters[row];
+        ag_ticks *clocks = ag_paced_clocks(context->element, row);
+        bool anew = emitter->began || emitter->closed || emitter->early || emitter->joining;
+        for (int i = 0; i < compiled->clock_count; i++) {
+            double gain = (double)ag_at(paces[i], row).real * (double)(anew ? emitter->time : emitter->reach);
+            gain = AG_MIN(AG_MAX(gain + (gain < 0 ? -0.5 : 0.5), -0x1p62), 0x1p62);
+            clocks[i] = (ag_ticks)((anew ? 0 : (uint64_t)clocks[i]) + (uint64_t)(ag_ticks)gain);
+        }
+    }
+}
+
+void ag_schedule(ag_context *context) {
+    const ag_compiled_element *compiled = &context->element->compiled;
+    const ag_instance_state *instance = context->instances;
+    ag_emitter *emitter = context->element->emitters;
+    /* A schedule that differs between instances may draw from their keys. */
+    for (int row = 0; compiled->programs[AG_PROGRAM_SCHEDULE].shared_columns > 0 && row < context->instance_count;
+         row++)
+        set_key(context, &instance[row], &emitter[row]);
+    const ag_operand *values = ag_element_prepare(context, AG_PROGRAM_SCHEDULE).shared;
+    ag_tick_cache caches[AG_SCHEDULE_COUNT] = {{0}};
+    bool varies = false;
+    for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
+        varies |= values[i].mask != 0;
+    for (int row = 0; row < context->instance_count;) {
+        timing wanted = find_timing(values, row, context->effect->frame, caches);
+        for (int alike = varies ? row + 1 : context->instance_count; row < alike; row++, instance++, emitter++) {
+            if (instance->stage != AG_PLAYING)
+                continue;
+            set_key(context, instance, emitter);
+            set_clock(emitter, instance, &wanted);
+        }
+    }
+    if (compiled->clock_count > 0)
+        pace_clocks(context);
+}
+
+ag_window ag_before_windows(const ag_emitter *emitter, ag_ticks horizon) {
+    ag_ticks within = horizon > emitter->time ? (horizon - emitter->time - 1) / emitter->loop + 1 : 0;
+    return (ag_window){.rounds_ago = (int)AG_MIN(within, emitter->closed) + 1};
+}
+
+ag_ticks ag_time_at(const ag_instance_state *instance, const ag_emitter *emitter, ag_ticks ago) {
+    ag_ticks time = emitter->time - AG_MIN(ago, instance->clock);
+    if (time < 0 && emitter->loop && -time <= emitter->round_start)
+        time = emitter->loop - 1 - (-time - 1) % emitter->loop;
+    return emitter->early || time < 0 || time >= emitter->duration ? -1 : time;
+}

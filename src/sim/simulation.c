@@ -1,0 +1,46 @@
+#include "sim/simulation.h"
+
+void ag_simulation_init(ag_simulation *simulation, ag_workspace *workspace, ag_store *store,
+                        const ag_world_desc *desc) {
+    *simulation = (ag_simulation){.memory = workspace->memory, .store = store, .desc = desc, .workspace = workspace};
+    simulation->blocks.memory = workspace->memory;
+    simulation->game = ag_coordinates_of(desc->unit, desc->y_down);
+}
+
+void ag_simulation_free(ag_simulation *simulation) {
+    const ag_birth_queue *births = &simulation->births;
+    ag_blocks_free(&simulation->blocks);
+    AG_FREE_ALL(simulation->memory, simulation->events.data, simulation->sweeps.data, simulation->new_rows.data,
+                births->words.data, births->expected.data, births->order.data, births->spare.data);
+}
+
+void ag_simulation_trim(ag_simulation *simulation) {
+    ag_memory *memory = simulation->memory;
+    ag_blocks_trim(&simulation->blocks);
+    AG_TRIM(memory, simulation->events, simulation->events.count);
+    AG_TRIM(memory, simulation->new_rows, 0);
+    AG_TRIM(memory, simulation->births.expected, 0);
+    AG_TRIM(memory, simulation->births.order, 0);
+    AG_TRIM(memory, simulation->births.spare, 0);
+}
+
+void ag_set_now(ag_simulation *simulation, uint64_t now) {
+    simulation->now = now;
+    ag_split_time(now, &simulation->globals[AG_GLOBAL_NOW_HIGH], &simulation->globals[AG_GLOBAL_NOW_LOW]);
+}
+
+void ag_announce(ag_simulation *simulation, const ag_instance_state *instance, ag_event event, uint32_t which) {
+    ag_happening *added =
+        simulation->events.count < AG_MAX_EVENTS ? AG_PUSH(simulation->memory, simulation->events) : NULL;
+    if (!added) {
+        simulation->dropped_events++;
+        return;
+    }
+    event.instance = instance->handle;
+    *added = (ag_happening){.event = event, .which = which, .seed = instance->seed, .chose_seed = instance->chose_seed};
+    for (int i = 0; i < 3; i++) {
+        added->event.position[i] = ag_to_game(simulation->game, AG_AS_PLACE, i, event.position[i]);
+        added->event.normal[i] = ag_to_game(simulation->game, AG_AS_DIRECTION, i, event.normal[i]);
+        added->origin[i] = ag_to_game(simulation->game, AG_AS_PLACE, i, instance->pose.position[i]);
+    }
+}

@@ -1,0 +1,104 @@
+/* What all of a world's elements share, and what one of them is given while it updates. */
+#ifndef AG_SIM_SIMULATION_H
+#define AG_SIM_SIMULATION_H
+
+#include "assets/store.h"
+#include "base/blocks.h"
+#include "base/sort.h"
+#include "sim/workspace.h"
+
+#define AG_MAX_EVENTS 262144
+
+/* A sub-emitter's birth, while it waits to be put in order with the others. */
+typedef struct ag_expected_birth {
+    ag_ticks ago;
+    int trigger;
+    uint32_t key;
+} ag_expected_birth;
+
+/* Births wait here, in the cache, until there are enough to run the birth program on. */
+typedef struct ag_birth_queue {
+    AG_ARRAY(ag_word) words; /* a chunk of each ag_column */
+    int count;
+    int appended;    /* to the pool, in this element's update */
+    ag_ticks oldest; /* the greatest age among those */
+    AG_ARRAY(ag_expected_birth) expected;
+    ag_sort_list order, spare;
+} ag_birth_queue;
+
+/* An event, with what it takes to order it and to know it again after a rollback. */
+typedef struct ag_happening {
+    ag_event event;
+    uint32_t which; /* of the element's events in this instance: a cue's round, or a particle's key and its hit */
+    uint32_t seed;  /* the instance's */
+    bool chose_seed;
+    float origin[3]; /* where the instance was, in the game's coordinates */
+    ag_effect effect;
+} ag_happening;
+
+/* The part of a world that knows nothing of handles, files or drawing: the clock, the budget, and this update's births
+ * and events. */
+typedef struct ag_simulation {
+    ag_memory *memory;
+    ag_store *store;
+    const ag_world_desc *desc;
+    ag_coordinates game;
+    bool skips_short_cuts; /* for the tests that compare them with the general way */
+
+    uint64_t now; /* the world's clock; only differences matter, so it may wrap */
+    ag_word globals[AG_GLOBAL_COUNT];
+    ag_blocks blocks;
+    int items;
+    uint64_t dropped_items, dropped_events;
+    AG_ARRAY(ag_happening) events;
+
+    ag_workspace *workspace;
+    ag_birth_queue births;
+    AG_ARRAY(ag_sweep) sweeps;
+    AG_ARRAY(int) new_rows; /* of an effect's instances, while they close ranks */
+} ag_simulation;
+
+/* One element's update, for all of its effect's instances. A `row` is an instance's, and its emitter's. */
+struct ag_context {
+    ag_simulation *simulation;
+    ag_workspace *workspace;
+    const ag_effect_def *effect;
+    ag_element *element;
+    ag_instance_state *instances;
+    int instance_count;
+    ag_ticks longest_dt;
+    const ag_operand *emission; /* during `emit`: the outputs of that program */
+};
+
+void ag_simulation_init(ag_simulation *simulation, ag_workspace *workspace, ag_store *store, const ag_world_desc *desc);
+void ag_simulation_free(ag_simulation *simulation);
+void ag_simulation_trim(ag_simulation *simulation);
+void ag_set_now(ag_simulation *simulation, uint64_t now);
+
+/* `event` is in the effect's coordinates. */
+void ag_announce(ag_simulation *simulation, const ag_instance_state *instance, ag_event event, uint32_t which);
+
+/* The last eighth of a budget is kept for important instances. */
+static inline int ag_budget(int total, bool important) {
+    return important ? total : total - total / 8;
+}
+
+/* What the kind's `build` passed to `emit` in this slot. */
+static inline float ag_emit_value(const ag_context *context, int slot, int row) {
+    AG_ASSERT(slot < context->element->compiled.programs[AG_PROGRAM_EMISSION].instances.output_count);
+    AG_ASSERT(row >= 0 && row < context->instance_count);
+    return ag_at(context->emission[slot], row).real;
+}
+
+static inline ag_inputs ag_element_inputs(const ag_context *context) {
+    return ag_inputs_of(context->workspace, context->simulation->globals, context->element, context->instances);
+}
+
+/* The same, with a program's instance stage run. */
+static inline ag_inputs ag_element_prepare(const ag_context *context, ag_program_id program) {
+    ag_inputs inputs = ag_element_inputs(context);
+    ag_prepare(context->workspace, context->element, program, context->instance_count, &inputs);
+    return inputs;
+}
+
+#endif

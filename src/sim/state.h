@@ -1,0 +1,86 @@
+/* What a playing instance is made of. It is all plain data in effect space (y up, the file's units), with no
+ * pointers, so that a snapshot is a few copies and programs can read it by the word. */
+#ifndef AG_SIM_STATE_H
+#define AG_SIM_STATE_H
+
+#include "effect/coordinates.h"
+#include "effect/effect.h"
+
+#include <afterglow/afterglow.h>
+
+/* Calls that wait for the next update. */
+enum {
+    AG_CALL_STOP = 1,
+    AG_CALL_CLEAR = 2,
+    AG_CALL_RESTART = 4,
+    AG_CALL_TELEPORT = 8,
+    AG_CALL_POSE = 16, /* during an update: the instance moves from `previous` to `pose` */
+    AG_CALL_DESTROY = 32
+};
+
+typedef enum ag_life_stage {
+    AG_PLAYING,
+    AG_RESTING, /* finished, and kept */
+    AG_GONE     /* its row waits to be reclaimed */
+} ag_life_stage;
+
+/* One playing copy of an effect: what the game has set, and the clock that all its elements follow. It is laid out by
+ * cache line, since a crowd's instances do not stay in the cache from one frame to the next. */
+typedef struct ag_instance_state {
+    uint64_t set_by_name, set_by_number; /* a bit for each component; in the cache line of the first registers */
+    float registers[AG_COMPONENT_COUNT];
+    ag_instance handle;
+    uint32_t seed;
+    uint32_t restarts;
+
+    /* What every update reads, in one cache line. */
+    ag_ticks clock;
+    ag_ticks age; /* like the clock, but never restarted */
+    ag_ticks dt;  /* of this update */
+    float step;   /* the same, for programs */
+    float time_scale;
+    float velocity[3], speed;
+    uint32_t group_bit;     /* 0 once destroyed */
+    ag_asset first_texture; /* groups it with instances that share a draw call, steadily */
+    uint8_t stage, calls, group, part_count;
+    uint8_t previous_part_count; /* 0 until the game gives a pose */
+    bool begun;                  /* it has had an update */
+    bool stopped;                /* nothing more is born */
+    bool announced : 1;          /* its finish was told */
+    bool important : 1, keep : 1;
+    bool chose_seed : 1; /* the game did, rather than leave it to the world */
+
+    ag_pose pose;          /* the latest that the game gave */
+    ag_pose previous;      /* with AG_CALL_POSE: the one at the end of the last update */
+    int parts;             /* a block: the other parts of `pose`, then of `previous` */
+    ag_coordinates points; /* of the points in its registers: the world's, or those of the game that made its take */
+} ag_instance_state;
+
+/* One element's state in one instance. Its clock runs in rounds, and without a `loop` the first never ends. */
+typedef struct ag_emitter {
+    ag_ticks time;           /* the element's clock, within its round */
+    ag_ticks round_start;    /* on the instance's clock less `start` */
+    ag_ticks round_length;   /* as the pace of `loop` so far makes it */
+    ag_ticks earlier_length; /* of the round that this update began in, if it has closed */
+    ag_ticks reach;          /* how many ticks this update covers, back from its end */
+    ag_ticks duration, loop;
+    uint32_t round;
+    int closed;   /* how many rounds ended in this update */
+    uint32_t key; /* the root of its random numbers */
+    uint32_t born;
+    int alive;
+    float per_second; /* what turns `time` into the element's `life` */
+    int block;        /* state of the kind's own that does not fit here, such as a pose history; or 0 */
+    bool started;
+    bool began;                             /* it started in this update */
+    bool early;                             /* the round has yet to come */
+    bool spent;                             /* nothing more can be born */
+    bool joining;                           /* added by a reload, and not yet updated */
+    _Alignas(double) unsigned char own[32]; /* whatever the kind needs; zero at first */
+} ag_emitter;
+
+/* An emitter's `own` bytes, as the kind's struct. It does not compile if that is too large. */
+#define AG_OWN(type, emitter)                                                                                          \
+    ((type *)(void *)((emitter)->own + 0 * sizeof(char[sizeof(type) <= sizeof((emitter)->own) ? 1 : -1])))
+
+#endif

@@ -1,0 +1,167 @@
+/* Plays a take, a line at a time. A line is read whole before any of it reaches the instance. */
+#include "assets/json_values.h"
+#include "base/suggest.h"
+#include "formula/expression.h"
+#include "world/reports.h"
+#include "world/take_pose.h"
+
+#include <float.h>
+#include <math.h>
+
+static const char *const call_names[] = {"stop", "clear", "restart", "teleport", NULL};
+static bool (*const calls[])(ag_world *, ag_instance) = {ag_stop, ag_clear, ag_restart, ag_teleport};
+
+typedef struct player {
+    ag_world *world;
+    ag_instance instance;
+    ag_loaded *loaded;
+    const ag_json *line;
+    ag_error *error;
+} player;
+
+/* Returns how many values there are, or 0 on failure. */
+static int read_values(const ag_json *node, float values[4], ag_error *error) {
+    if (node->string && node->string[0] == '#')
+        return ag_json_color(node, values, error) ? 4 : 0;
+    if (node->type == AG_JSON_ARRAY)
+        return ag_json_numbers(node, 1, 4, -FLT_MAX, FLT_MAX, values, error) ? node->count : 0;
+    values[0] = node->number != 0 ? 1 : 0;
+    return node->type == AG_JSON_BOOL || ag_json_number(node, -FLT_MAX, FLT_MAX, values, error);
+}
+
+static bool read_sets(const player *play, bool apply) {
+    const ag_json *sets = ag_json_member(play->line, "set");
+    if (!sets || !ag_json_expect(sets, AG_JSON_OBJECT, play->error))
+        return !sets;
+    const ag_effect_def *effect = play->loaded->def;
+    AG_EACH_CHILD (node, sets) {
+        if (ag_json_is_comment(node))
+            continue;
+        int first, count;
+        if (!ag_parse_register(node->key, &first, &count) && !ag_named_constant(effect, node->key))
+            return ag_json_fail_key(play->error, node, "\"%.100s\" is not a constant of the effect, or a register%s",
+                                    node->key, ag_did_you_mean(ag_nearest_constant(effect, node->key, NULL)).text);
+        float values[4];
+        count = read_values(node, values, play->error);
+        if (count == 0)
+            return false;
+        if (apply)
+            ag_set_vector(play->world, play->instance,
+                          ag_constant_find(play->world, play->loaded->state.handle, node->key), values, count);
+    }
+    return true;
+}
+
+static bool read_calls(const player *play, bool apply) {
+    const ag_json *list = ag_json_member(play->line, "calls");
+    if (!list || !ag_json_expect(list, AG_JSON_ARRAY, play->error))
+        return !list;
+    AG_EACH_CHILD (node, list) {
+        int index;
+        if (!ag_json_choice(node, "call", call_names, &index, play->error))
+            return false;
+        if (apply)
+            calls[index](play->world, play->instance);
+    }
+    return true;
+}
+
+static bool read_poses(const player *play, ag_take *take) {
+    const ag_json *pose = ag_json_member(play->line, "pose"), *parts = ag_json_member(play->line, "parts");
+    if (pose && parts)
+        return ag_json_fail_key(play->error, parts, "a line has `pose` or `parts`, not both");
+    if (pose) {
+        if (!ag_take_read_pose(play->world, take, 0, pose, play->error))
+            return false;
+        take->part_count = AG_MAX(take->part_count, 1);
+    }
+    if (!parts)
+        return true;
+    if (parts->type != AG_JSON_ARRAY || parts->count < 1 || parts->count > AG_MAX_PARTS)
+        return ag_json_fail(play->error, parts, "expected a list of 1 to %d poses", AG_MAX_PARTS);
+    int count = 0;
+    AG_EACH_CHILD (part, parts)
+        if (!ag_take_read_pose(play->world, take, count++, part, play->error))
+            return false;
+    take->part_count = count;
+    return true;
+}
+
+static bool apply_poses(const player *play, ag_take *take) {
+    if (!ag_json_member(play->line, "pose") && !ag_json_member(play->line, "parts"))
+        return true;
+    for (int i = 0; i < take->part_count; i++)
+        ag_take_show_frame(play->world, take, i);
+    return ag_set_pose_parts(play->world, play->instance, take->parts, take->part_count) ||
+           ag_fail_memory(play->error, take->name);
+}
+
+static bool read_dt(const player *play, ag_take *take) {
+    const ag_json *dt = ag_json_member(play->line, "dt");
+    float unused;
+    take->dt = dt ? dt->number : 1.0 / 60;
+    return !dt || ag_json_number(dt, 0, FLT_MAX, &unused, play->error);
+}
+
+static bool check_seed(const ag_json *seed, ag_error *error) {
+    bool whole = seed->type == AG_JSON_NUMBER && seed->number == floor(seed->number);
+    return (whole && seed->number >= 0 && seed->number <= UINT32_MAX) ||
+           ag_json_fail(error, seed, "must be a whole number from 0 to 4294967295");
+}
+
+/* The registers hold what the game set, so points that are bound to them are read in that game's coordinates. */
+static bool read_coordinates(const player *play, ag_coordinates *points) {
+    const ag_json *y_down = ag_json_member(play->line, "y_down"), *unit = ag_json_member(play->line, "unit");
+    float scale = 1;
+    if ((y_down && !ag_json_expect(y_down, AG_JSON_BOOL, play->error)) ||
+        (unit && !ag_json_number(unit, 1e-9f, 1e9f, &scale, play->error)))
+        return false;
+    if (y_down || unit)
+        *points = ag_coordinates_of(scale, y_down && y_down->number != 0);
+    return true;
+}
+
+static bool play_line(const player *play, ag_take *take) {
+    static const char *const keys[] = {"dt", "set", "pose", "parts", "calls", "seed", "y_down", "unit", NULL};
+    const ag_json *seed = ag_json_member(play->line, "seed");
+    ag_take next = *take;
+    ag_instance_state *state = ag_find_instance(play->world, play->instance);
+    ag_coordinates points = state->points;
+    if (!ag_json_expect_keys(play->line, keys, play->error) || !read_dt(play, &next) ||
+        (seed && !check_seed(seed, play->error)) || !read_sets(play, false) || !read_calls(play, false) ||
+        !read_poses(play, &next) || !read_coordinates(play, &points) || !apply_poses(play, &next))
+        return false;
+    *take = next;
+    state->points = points;
+    if (seed && !take->keep_seed)
+        state->seed = (uint32_t)seed->number;
+    return read_sets(play, true) && read_calls(play, true);
+}
+
+static bool apply_line(ag_world *world, ag_instance instance, ag_take *take, const char *line, size_t size,
+                       ag_error *error) {
+    if (!world || !take || !line || take->part_count < 0 || take->part_count > AG_MAX_PARTS)
+        return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "ag_take_apply needs a world, a zeroed take and a line");
+    const ag_slot *slot = ag_find_slot(world, instance);
+    take->line += take->line < INT32_MAX / 2;
+    if (!slot)
+        return ag_fail(error, AG_ERROR_HANDLE, take->name, "the take's instance has finished, or never was");
+    const char *name = take->name ? take->name : "take";
+    if (size > 0 && (line[0] == '[' || (size == 1 && line[0] == '{')))
+        return ag_fail_at(error, AG_ERROR_CONTENT, name, take->line, 1,
+                          "a take has one whole JSON object on each line");
+    const ag_json *root = ag_json_read_line(&world->memory, line, size, name, take->line, error);
+    bool good = root && play_line(&(player){world, instance, &world->effects.data[slot->effect], root, error}, take);
+    ag_json_release(&world->memory, root);
+    return good;
+}
+
+bool ag_take_apply(ag_world *world, ag_instance instance, ag_take *take, const char *line, size_t size,
+                   ag_error *error) {
+    ag_error cause;
+    ag_float_mode mode;
+    ag_enter_floats(&mode);
+    bool applied = apply_line(world, instance, take, line, size, &cause);
+    ag_leave_floats(&mode);
+    return applied || ag_pass_on(world, &cause, error);
+}

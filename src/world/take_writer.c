@@ -1,0 +1,339 @@
+#include "world/take_writer.h"
+
+#include "base/text.h"
+#include "sim/poses.h"
+#include "world/reports.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define REMEMBERED_LINES 64
+
+/* A line holds only what has changed, so the recorder keeps what a replay would know by now. */
+typedef struct knowledge {
+    uint64_t lines;
+    float registers[AG_COMPONENT_COUNT];
+    uint64_t set, set_by_name; /* a bit for each component */
+    ag_pose parts[AG_MAX_PARTS];
+    int part_count;
+    bool poses_unknown; /* so the next are written whole */
+} knowledge;
+
+typedef struct ag_recorder {
+    FILE *file;
+    ag_instance instance;
+    ag_effect effect;
+    uint64_t start, end; /* the world's count of updates when recording began, and after the last line */
+    bool needs_comma, wrote_line, start_undone, uncut;
+    knowledge known;
+    knowledge earlier[REMEMBERED_LINES]; /* by its number of lines, for going back */
+    char path[];
+} ag_recorder;
+
+/* ---- JSON ---- */
+
+static void put_value(ag_recorder *out, const char *text) {
+    fprintf(out->file, "%s%s", out->needs_comma ? "," : "", text);
+    out->needs_comma = true;
+}
+
+static void put_opener(ag_recorder *out, const char *opener) {
+    put_value(out, opener);
+    out->needs_comma = false;
+}
+
+static void put_closer(ag_recorder *out, const char *closer) {
+    fputs(closer, out->file);
+    out->needs_comma = true;
+}
+
+static void put_string(ag_recorder *out, const char *text) {
+    put_value(out, "\"");
+    for (const char *end = text + strlen(text); text < end;) {
+        int length = ag_utf8_length(text, (size_t)(end - text));
+        if (length == 0 || (uint8_t)*text < ' ' || *text == '"' || *text == '\\')
+            fprintf(out->file, "\\u%04x", (unsigned)(uint8_t)*text);
+        else
+            fwrite(text, 1, (size_t)length, out->file);
+        text += AG_MAX(length, 1);
+    }
+    fputc('"', out->file);
+}
+
+static void put_key(ag_recorder *out, const char *key) {
+    put_string(out, key);
+    fputc(':', out->file);
+    out->needs_comma = false;
+}
+
+/* Six digits where they are enough. */
+static ag_number_text float_text(float value) {
+    ag_number_text brief = ag_write_number((double)value, 6);
+    double read = 0;
+    ag_read_number(brief.text + (brief.text[0] == '-'), &read);
+    return (float)read == fabsf(value) ? brief : ag_write_number((double)value, 9);
+}
+
+static void put_floats(ag_recorder *out, const char *key, const float *values, int count) {
+    put_key(out, key);
+    if (count > 1)
+        put_opener(out, "[");
+    for (int i = 0; i < count; i++)
+        put_value(out, float_text(values[i]).text);
+    if (count > 1)
+        put_closer(out, "]");
+}
+
+/* ---- Constants ---- */
+
+static bool has(uint64_t bits, int component) {
+    return (bits >> component & 1) != 0;
+}
+
+/* The components that a replay would have wrong. Those never set are left to the effect's defaults. */
+static uint64_t changed_components(const ag_recorder *out, const ag_instance_state *state) {
+    uint64_t changed =
+        ((state->set_by_name | state->set_by_number) & ~out->known.set) | (state->set_by_name ^ out->known.set_by_name);
+    for (int i = 0; i < AG_COMPONENT_COUNT; i++)
+        if (has(out->known.set, i) && memcmp(&state->registers[i], &out->known.registers[i], sizeof(float)) != 0)
+            changed |= (uint64_t)1 << i;
+    return changed;
+}
+
+/* A name sets its first components, so it also takes any among them that the game set by number. Returns the
+ * components that are left to set by number. */
+static uint64_t put_names(ag_recorder *out, const ag_effect_def *effect, const ag_instance_state *state,
+                          uint64_t changed) {
+    uint64_t set = state->set_by_name | state->set_by_number;
+    for (const ag_constant_info *name = effect->constants; name < effect->constants + effect->constant_count; name++) {
+        int count = 0;
+        for (int i = 0; i < name->count && has(set, name->first + i); i++)
+            count = has(changed & state->set_by_name, name->first + i) ? i + 1 : count;
+        if (count == 0)
+            continue;
+        put_floats(out, name->name, state->registers + name->first, count);
+        uint64_t covered = (((uint64_t)1 << count) - 1) << name->first;
+        changed = (changed & ~covered) | (covered & state->set_by_number);
+    }
+    return changed;
+}
+
+static void put_sets(ag_recorder *out, const ag_effect_def *effect, const ag_instance_state *state) {
+    uint64_t changed = changed_components(out, state);
+    if (!changed)
+        return;
+    put_key(out, "set");
+    put_opener(out, "{");
+    uint64_t by_number = put_names(out, effect, state, changed);
+    for (int first = 0, count; first < AG_COMPONENT_COUNT; first += AG_MAX(count, 1)) {
+        for (count = 0; first % 4 + count < 4 && has(by_number, first + count);)
+            count++;
+        char name[24];
+        snprintf(name, sizeof name, "c%d.%.*s", first / 4, count, &"xyzw"[first % 4]);
+        if (count > 0)
+            put_floats(out, name, state->registers + first, count);
+    }
+    put_closer(out, "}");
+    memcpy(out->known.registers, state->registers, sizeof out->known.registers);
+    out->known.set |= changed;
+    out->known.set_by_name = state->set_by_name;
+}
+
+/* ---- Poses ---- */
+
+static void put_change(ag_recorder *out, const char *key, const float *now, const float *before, int count) {
+    if (out->known.poses_unknown || memcmp(now, before, (size_t)count * sizeof *now) != 0)
+        put_floats(out, key, now, count);
+}
+
+static void put_asset(ag_recorder *out, const ag_store *store, const char *key, ag_asset now, ag_asset before) {
+    if (now.id == before.id && !out->known.poses_unknown)
+        return;
+    const ag_asset_info *info = ag_store_info(store, now);
+    put_key(out, key);
+    if (info && info->path[0])
+        put_string(out, info->path);
+    else
+        put_value(out, "null");
+}
+
+static void put_part(ag_recorder *out, const ag_store *store, int index, const ag_pose *now) {
+    ag_pose before = index < out->known.part_count ? out->known.parts[index] : ag_default_pose();
+    put_opener(out, "{");
+    put_change(out, "position", now->position, before.position, 3);
+    put_change(out, "rotation", &now->rotation, &before.rotation, 1);
+    put_change(out, "scale", now->scale, before.scale, 3);
+    put_change(out, "size", now->size, before.size, 2);
+    put_change(out, "pivot", now->pivot, before.pivot, 2);
+    put_change(out, "uv", now->uv, before.uv, 4);
+    put_change(out, "order", &now->order, &before.order, 1);
+    put_change(out, "orientation", now->orientation, before.orientation, 4);
+    if (now->rotated != before.rotated || out->known.poses_unknown) {
+        put_key(out, "rotated");
+        put_value(out, now->rotated ? "true" : "false");
+    }
+    put_asset(out, store, "texture", now->texture, before.texture);
+    put_asset(out, store, "mesh", now->mesh, before.mesh);
+    put_closer(out, "}");
+    out->known.parts[index] = *now;
+}
+
+static void put_poses(ag_recorder *out, ag_world *world, ag_instance_state *state) {
+    bool several = state->part_count > 1 || out->known.part_count > 1 || out->known.poses_unknown;
+    put_key(out, several ? "parts" : "pose");
+    if (several)
+        put_opener(out, "[");
+    for (int i = 0; i < state->part_count; i++)
+        put_part(out, world->store, i, ag_part(&world->simulation, state, true, i));
+    if (several)
+        put_closer(out, "]");
+    out->known.part_count = state->part_count;
+    out->known.poses_unknown = false;
+}
+
+/* ---- Lines ---- */
+
+static void put_heading(ag_recorder *out, const ag_world *world, const ag_instance_state *state) {
+    put_key(out, "seed");
+    put_value(out, ag_write_number(state->seed, 10).text);
+    if (world->desc.y_down) {
+        put_key(out, "y_down");
+        put_value(out, "true");
+    }
+    if (world->desc.unit != 1)
+        put_floats(out, "unit", &world->desc.unit, 1);
+}
+
+/* A restart cancels an earlier stop, so if both are pending, the stop came later. */
+static void put_calls(ag_recorder *out, unsigned pending) {
+    static const struct {
+        unsigned bit;
+        const char *name;
+    } calls[] = {
+        {AG_CALL_CLEAR, "clear"}, {AG_CALL_RESTART, "restart"}, {AG_CALL_STOP, "stop"}, {AG_CALL_TELEPORT, "teleport"}};
+    if (!(pending & ~(unsigned)AG_CALL_POSE))
+        return;
+    put_key(out, "calls");
+    put_opener(out, "[");
+    for (int i = 0; i < AG_COUNT_OF(calls); i++)
+        if (pending & calls[i].bit)
+            put_string(out, calls[i].name);
+    put_closer(out, "]");
+}
+
+/* Takes back the lines of the updates that a restore has undone. */
+static void go_back_to(ag_recorder *out, uint64_t updates) {
+    out->start_undone |= updates < out->start || (updates == out->start && updates < out->end);
+    if (updates >= out->end)
+        return;
+    uint64_t dropped = AG_MIN(out->end - updates, out->known.lines), lines = out->known.lines - dropped;
+    out->end = updates;
+    if (dropped == 0)
+        return;
+    out->uncut |= !ag_file_drop_lines(out->file, dropped);
+    out->known = out->earlier[lines % REMEMBERED_LINES];
+    if (out->known.lines != lines)
+        out->known = (knowledge){.lines = lines, .poses_unknown = lines > 0};
+}
+
+void ag_write_take_line(ag_world *world, const ag_effect_state *effect) {
+    ag_recorder *out = world->recorder;
+    const ag_slot *slot = ag_find_slot(world, out->instance);
+    if (!slot || &world->effects.data[slot->effect].state != effect || effect->handle.id != out->effect.id)
+        return;
+    ag_instance_state *state = ag_slot_state(world, slot);
+    go_back_to(out, world->timeline.updates);
+    bool is_first = out->known.lines == 0;
+    /* A replay from before the recording waits for its start, but never misses the instance's first update. */
+    if (is_first && state->begun && world->timeline.updates < out->start)
+        return;
+    out->earlier[out->known.lines % REMEMBERED_LINES] = out->known;
+    out->needs_comma = false;
+    put_opener(out, "{");
+    if (is_first)
+        put_heading(out, world, state);
+    if (state->dt != AG_SECOND / 60) {
+        put_key(out, "dt");
+        put_value(out, ag_write_number((double)state->dt / (double)AG_SECOND, 16).text);
+    }
+    put_sets(out, effect->def, state);
+    bool ever_posed = state->previous_part_count > 0;
+    if (ever_posed && (state->calls & (AG_CALL_POSE | AG_CALL_TELEPORT) || is_first))
+        put_poses(out, world, state);
+    put_calls(out, state->calls);
+    put_closer(out, "}\n");
+    fflush(out->file); /* so that a crash loses nothing */
+    out->known.lines++;
+    out->end = world->timeline.updates + 1;
+    out->wrote_line = true;
+}
+
+void ag_end_take_line(ag_world *world) {
+    ag_recorder *out = world->recorder;
+    if (!out->wrote_line)
+        go_back_to(out, world->timeline.updates - 1);
+    out->wrote_line = false;
+}
+
+static bool stop(ag_world *world, ag_error *error) {
+    if (!world || !world->recorder)
+        return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "ag_record_stop: nothing is being recorded");
+    ag_recorder *out = world->recorder;
+    go_back_to(out, world->timeline.updates);
+    bool written = !ferror(out->file);
+    written = fclose(out->file) == 0 && written;
+    if (!written)
+        ag_fail(error, AG_ERROR_FILE, out->path, "part of the take could not be written; is the disk full?");
+    else if (out->uncut)
+        written = ag_fail(error, AG_ERROR_FILE, out->path, "the lines that a restore undid could not be taken back");
+    ag_free(&world->memory, out);
+    world->recorder = NULL;
+    return written;
+}
+
+static bool start(ag_world *world, ag_instance instance, const char *path, ag_error *error) {
+    if (!world || !path)
+        return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "ag_record_start needs a world and a path");
+    const ag_slot *slot = ag_find_slot(world, instance);
+    if (!slot)
+        return ag_fail(error, AG_ERROR_HANDLE, path, "the instance has finished, or never was");
+    if (world->recorder) {
+        /* A replay makes this call again. */
+        go_back_to(world->recorder, world->timeline.updates);
+        if (!world->recorder->start_undone || strcmp(path, world->recorder->path) != 0)
+            return ag_fail(error, AG_ERROR_ARGUMENT, path, "the world is already recording to %s",
+                           world->recorder->path);
+        stop(world, NULL);
+    }
+    size_t path_size = strlen(path) + 1;
+    ag_recorder *out = ag_alloc(&world->memory, sizeof *out + path_size);
+    if (!out)
+        return ag_fail_memory(error, path);
+    memcpy(out->path, path, path_size);
+    out->instance = instance;
+    out->effect = world->effects.data[slot->effect].state.handle;
+    out->start = out->end = world->timeline.updates;
+    out->file = ag_file_create(path, error);
+    if (out->file)
+        world->recorder = out;
+    else
+        ag_free(&world->memory, out);
+    return world->recorder != NULL;
+}
+
+bool ag_record_start(ag_world *world, ag_instance instance, const char *path, ag_error *error) {
+    ag_error cause;
+    return start(world, instance, path, &cause) || ag_pass_on(world, &cause, error);
+}
+
+bool ag_record_stop(ag_world *world, ag_error *error) {
+    ag_error cause;
+    return stop(world, &cause) || ag_pass_on(world, &cause, error);
+}
+
+void ag_take_writer_free(ag_world *world) {
+    ag_error error;
+    if (world->recorder && !stop(world, &error))
+        ag_report(world, &error);
+}

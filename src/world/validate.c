@@ -1,0 +1,135 @@
+#include "world/validate.h"
+
+#ifdef AG_CHECKED
+
+#define REQUIRE(condition, fault)                                                                                      \
+    do {                                                                                                               \
+        if (!(condition))                                                                                              \
+            return fault;                                                                                              \
+    } while (0)
+
+/* What the walk has met, for comparing with the world's own counts. */
+typedef struct totals {
+    int items, handles, blocks;
+} totals;
+
+static bool counts_as_block(const ag_world *world, int block, totals *met) {
+    const ag_blocks *blocks = &world->simulation.blocks;
+    met->blocks += block != 0;
+    return block == 0 || (block > 0 && block <= blocks->all.count && ag_block_size(blocks, block) > 0);
+}
+
+static const char *check_pool(const ag_pool *pool) {
+    REQUIRE(pool->head >= 0 && pool->head % AG_BUNDLE == 0, "a pool's head is not on a bundle");
+    REQUIRE(pool->head <= pool->tail && pool->tail <= pool->capacity, "a pool's rows are outside its page");
+    REQUIRE(pool->count == ag_count_rows(pool->living, pool->capacity), "a pool's count is not that of its living");
+    REQUIRE(ag_next_row(pool->living, 0, pool->head) == pool->head &&
+                ag_next_row(pool->living, pool->tail, pool->capacity) == pool->capacity,
+            "a pool has a living row that is not in use");
+    for (const ag_pool_column *column = pool->columns; column < pool->columns + pool->column_count; column++)
+        REQUIRE(column->varies || column->single[0].bits == column->single[AG_WIDEST - 1].bits,
+                "a column's single value is not spread");
+    return NULL;
+}
+
+/* Emitters' counts are compared through a sum of hashes, which needs no memory. */
+static const char *check_items(const ag_effect_state *effect, const ag_element *element) {
+    const ag_pool *pool = &element->pool;
+    int parts_place = ag_pool_find(pool, AG_COLUMN_LATER_PART), last_owner = 0;
+    ag_operand owners = ag_read_column(pool, AG_COLUMN_OWNER);
+    uint32_t balance = 0;
+    for (int row = pool->head; row < pool->tail; row++) {
+        int owner = ag_at(owners, row).whole;
+        REQUIRE(owner >= 0 && owner < effect->instances.count, "an item's owner is no row");
+        if (ag_next_row(pool->living, row, row + 1) > row)
+            continue;
+        REQUIRE(effect->instances.data[owner].stage == AG_PLAYING, "an item outlives its instance");
+        REQUIRE(!element->compiled.remade || owner >= last_owner, "items that are made anew are not in order");
+        last_owner = owner;
+        if (parts_place < 0 || !ag_at(ag_pool_read(pool, parts_place), row).bits)
+            balance += ag_mix((uint32_t)owner + 1);
+    }
+    for (int row = 0; row < effect->instances.count; row++)
+        balance -= ag_mix((uint32_t)row + 1) * (uint32_t)element->emitters[row].alive;
+    REQUIRE(balance == 0, "an emitter's count is not that of its items");
+    return NULL;
+}
+
+static const char *check_element(const ag_world *world, const ag_effect_state *effect, const ag_element *element,
+                                 totals *met) {
+    size_t rows = (size_t)effect->instances.count;
+    REQUIRE(ag_size_of(element->emitters) >= rows * sizeof(ag_emitter) &&
+                ag_size_of(element->extras) >= rows * ag_extra_size(element),
+            "an element has no room for its emitters");
+    REQUIRE(effect->room.shared_columns * effect->instances.count <=
+                (int)(ag_size_of(world->workspace.shared.columns.data) / sizeof(ag_word)),
+            "there is no room to run an effect's programs");
+    for (const ag_emitter *emitter = element->emitters; rows > 0; rows--, emitter++) {
+        REQUIRE(emitter->time >= 0 && emitter->alive >= 0, "an emitter's clock or count is negative");
+        REQUIRE(counts_as_block(world, emitter->block, met), "an emitter's block is free");
+    }
+    met->items += element->pool.count;
+    const char *fault = check_pool(&element->pool);
+    return fault ? fault : check_items(effect, element);
+}
+
+static const char *check_instances(const ag_world *world, const ag_loaded *loaded, totals *met) {
+    int gone = 0;
+    for (int row = 0; row < loaded->state.instances.count; row++) {
+        const ag_instance_state *instance = &loaded->state.instances.data[row];
+        gone += instance->stage == AG_GONE;
+        met->handles += instance->handle.id != 0;
+        REQUIRE(!instance->handle.id || ag_find_instance(world, instance->handle) == instance,
+                "a handle leads elsewhere");
+        REQUIRE(!instance->handle.id == (instance->stage == AG_GONE || instance->calls & AG_CALL_DESTROY),
+                "an instance has a handle though it is gone, or the reverse");
+        REQUIRE(instance->clock >= 0 && instance->clock <= instance->age, "an instance's clock is ahead of its age");
+        REQUIRE(!(instance->set_by_name & instance->set_by_number), "a register was set in both ways");
+        for (int i = 0; i < AG_COMPONENT_COUNT; i++)
+            REQUIRE(isfinite(instance->registers[i]), "a register is not finite");
+        REQUIRE(instance->part_count >= 1 && instance->part_count <= (instance->parts ? AG_MAX_PARTS : 1),
+                "a pose has no room for its parts");
+        REQUIRE(counts_as_block(world, instance->parts, met), "a pose's block is free");
+    }
+    REQUIRE(gone == loaded->state.gone, "an effect's count of gone rows is wrong");
+    return NULL;
+}
+
+static const char *check_totals(const ag_world *world, totals met) {
+    const ag_simulation *simulation = &world->simulation;
+    int slots = 0;
+    for (int i = 0; i < world->slots.count; i++) {
+        bool is_used = world->slots.data[i].id != 0;
+        slots += is_used;
+        REQUIRE(is_used == (ag_next_row(world->used_slots.data, i, i + 1) == i), "a slot is marked wrongly");
+        REQUIRE(is_used || i >= world->first_free, "a slot before the first free one is free");
+    }
+    REQUIRE(slots == met.handles && slots == world->instance_count, "the count of instances is wrong");
+    REQUIRE(met.items == simulation->items, "the count of items is wrong");
+    for (int block = 1; block <= simulation->blocks.all.count; block++)
+        met.blocks -= ag_block_size(&simulation->blocks, block) > 0;
+    REQUIRE(met.blocks == 0, "a block has no owner, or two");
+    REQUIRE(simulation->births.count == 0 && simulation->births.expected.count == 0, "births are left waiting");
+    return NULL;
+}
+
+const char *ag_find_fault(const ag_world *world) {
+    totals met = {0};
+    const char *fault = NULL;
+    AG_EACH_EFFECT(loaded, world) {
+        fault = fault ? fault : check_instances(world, loaded, &met);
+        AG_EACH_ELEMENT(element, &loaded->state) {
+            fault = fault ? fault : check_element(world, &loaded->state, element, &met);
+        }
+    }
+    return fault ? fault : check_totals(world, met);
+}
+
+void ag_validate(const ag_world *world) {
+    const char *fault = ag_find_fault(world);
+    if (fault)
+        fprintf(stderr, "the world is invalid: %s\n", fault);
+    AG_ASSERT(!fault);
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* Builds a version of an effect beside the one that plays, and swaps them. */
+#ifndef AG_WORLD_VERSIONS_H
+#define AG_WORLD_VERSIONS_H
+
+#include "world/world.h"
+
+/* From a text, or from the effect's file. A failure leaves everything as it was. `error` is not NULL. */
+bool ag_install_text(ag_world *world, ag_loaded *loaded, const char *text, size_t size, ag_error *error);
+bool ag_install_file(ag_world *world, ag_loaded *loaded, ag_error *error);
+
+/* Also forgets the events and the last draw list, which point at its names. */
+void ag_uninstall(ag_world *world, ag_loaded *loaded);
+
+/* Changes when any sheet of the effect does. */
+uint32_t ag_sheets_version(const ag_world *world, const ag_effect_def *def);
+
+#endif

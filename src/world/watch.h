@@ -1,0 +1,13 @@
+/* Hot reload. */
+#ifndef AG_WORLD_WATCH_H
+#define AG_WORLD_WATCH_H
+
+#include "world/world.h"
+
+/* Ghosts keep which borders of their pictures were transparent, and that may be untrue once a texture has changed. */
+void ag_forget_borders(ag_world *world);
+
+/* Looks at the next few watched files. */
+void ag_watch_some(ag_world *world);
+
+#endif

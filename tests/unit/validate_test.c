@@ -1,0 +1,60 @@
+/* The validator runs after every update, restore and reload of every test. Here it is shown to notice things. */
+#include "match.h"
+#include "support.h"
+#include "world/validate.h"
+
+#include <math.h>
+#include <string.h>
+
+#ifdef AG_CHECKED
+#define ASSERT_NOTICED(field, wrong, words)                                                                            \
+    do {                                                                                                               \
+        char kept[sizeof(field)];                                                                                      \
+        memcpy(kept, &(field), sizeof kept);                                                                           \
+        (field) = (wrong);                                                                                             \
+        const char *fault = ag_find_fault(world);                                                                      \
+        memcpy(&(field), kept, sizeof kept);                                                                           \
+        assert_contains(fault ? fault : "", words);                                                                    \
+    } while (0)
+#endif
+
+static void each_part_of_a_world_is_checked(void **state) {
+    (void)state;
+#ifdef AG_CHECKED
+    ag_world *world = test_match_world((ag_world_desc){0});
+    test_match match = test_match_start(world, 1);
+    while (match.frame < 60)
+        test_match_step(world, &match);
+    ag_instance handle = ag_spawn(world, match.effects[0], NULL);
+    for (int frame = 0; frame < 20; frame++)
+        ag_update(world, 1 / 60.0);
+    ag_slot *slot = &world->slots.data[ag_slot_index(handle)];
+    ag_instance_state *instance = ag_slot_state(world, slot);
+    ag_element *element = world->effects.data[slot->effect].state.elements;
+    assert_null(ag_find_fault(world));
+    assert_true(element->pool.count > 0);
+
+    ASSERT_NOTICED(world->simulation.items, world->simulation.items + 1, "count of items");
+    ASSERT_NOTICED(world->instance_count, world->instance_count - 1, "count of instances");
+    ASSERT_NOTICED(slot->row, slot->row + 1, "leads elsewhere");
+    ASSERT_NOTICED(instance->registers[7], NAN, "not finite");
+    ASSERT_NOTICED(instance->parts, 99999, "block is free");
+    ASSERT_NOTICED(instance->stage, AG_RESTING, "outlives");
+    ASSERT_NOTICED(element->emitters[slot->row].alive, 99999, "emitter's count");
+    ASSERT_NOTICED(element->pool.count, element->pool.count - 1, "pool's count");
+    ASSERT_NOTICED(element->pool.tail, element->pool.head, "not in use");
+    int block = ag_block_alloc(&world->simulation.blocks, 64);
+    assert_contains(ag_find_fault(world), "no owner");
+    ag_block_free(&world->simulation.blocks, block);
+    ag_world_destroy(world);
+#else
+    skip();
+#endif
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_part_of_a_world_is_checked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
