@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "kinds/ghost.h"
 #include "kinds/motion.h"
-#include "sim/advance.h"
+
 #include "sim/schedule.h"
 
 #include <math.h>
@@ -50,9 +50,9 @@ static void build(ag_builder *builder) {
         ag_term turn = AG_OWN_LEAF(builder, own_state, turn);
         ag_term odd =
             ag_op1(graph, AG_OP_TO_REAL, ag_op2(graph, AG_OP_AND, builder->live.variables.key, ag_bits(graph, 1)));
-        ag_term steady = ag_less(graph, turn, AG_ZERO), calm = ag_global_leaf(builder, AG_GLOBAL_CALM);
-        appearance.visible = ag_add(graph, ag_add(graph, steady, calm), ag_op2(graph, AG_OP_EQUAL, odd, turn));
-        appearance.opacity = ag_select(graph, ag_less(graph, steady, calm), ag_number(graph, 0.5f), AG_ONE);
+        ag_term steady = ag_less(graph, turn, AG_ZERO), reduced = ag_global_leaf(builder, AG_GLOBAL_REDUCES_FLASHING);
+        appearance.visible = ag_add(graph, ag_add(graph, steady, reduced), ag_op2(graph, AG_OP_EQUAL, odd, turn));
+        appearance.opacity = ag_select(graph, ag_less(graph, steady, reduced), ag_number(graph, 0.5f), AG_ONE);
     }
     ag_build_sprites(builder, &appearance);
 }
@@ -208,8 +208,11 @@ static void replace_oldest(ag_context *context, int excess) {
             replaced = (float)context->element->emitters[owner].alive > ag_emit_value(context, COUNT, owner);
             excess -= replaced;
         }
-        if (replaced)
-            ag_kill(context, row, owner, is_later_part);
+        if (!replaced)
+            continue;
+        ag_pool_remove(pool, row);
+        context->simulation->items--;
+        context->element->emitters[owner].alive -= !is_later_part;
     }
 }
 

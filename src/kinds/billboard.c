@@ -15,7 +15,7 @@ static void build(ag_builder *builder) {
     ag_build_sprites(builder, &appearance);
 }
 
-bool ag_keep_showing(ag_context *context, int row, int count) {
+bool ag_still_shows(ag_context *context, int row, int count) {
     const ag_instance_state *instance = &context->instances[row];
     ag_emitter *emitter = &context->element->emitters[row];
     bool was_showing = emitter->alive > 0;
@@ -37,7 +37,7 @@ ag_birth ag_show(ag_context *context, int row) {
 
 static void emit(ag_context *context) {
     for (int row = 0; row < context->instance_count; row++)
-        if (ag_keep_showing(context, row, 1))
+        if (ag_still_shows(context, row, 1))
             ag_show(context, row);
 }
 

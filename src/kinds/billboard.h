@@ -6,7 +6,7 @@
 
 /* Whether the instance shows it in this update, and has room for its `count` items. Call once for each row, before
  * making its items. */
-bool ag_keep_showing(ag_context *context, int row, int count);
+bool ag_still_shows(ag_context *context, int row, int count);
 
 /* Makes one of its items. Each round and restart is a new birth. */
 ag_birth ag_show(ag_context *context, int row);

@@ -10,7 +10,7 @@ ag_scope ag_instance_at(const ag_builder *builder, ag_term time) {
     scope.variables.key = AG_EMITTER_LEAF(builder, key);
     scope.variables.time = scope.variables.age = time;
     scope.variables.life =
-        ag_saturate(builder->graph, ag_mul(builder->graph, time, AG_EMITTER_LEAF(builder, per_second)));
+        ag_saturate(builder->graph, ag_mul(builder->graph, time, AG_EMITTER_LEAF(builder, life_per_second)));
     scope.uses_clock = scope.uses_random = false;
     return scope;
 }

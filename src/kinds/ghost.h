@@ -5,7 +5,7 @@
 #include "kinds/appearance.h"
 #include "sim/poses.h"
 
-/* Keeps the copied pose, and returns it as a look. */
+/* Keeps the copied pose, and returns it as an appearance. */
 ag_appearance ag_ghost_appearance(ag_builder *builder);
 
 /* Gives a birth one part's picture, and its place moved by `shift`. */

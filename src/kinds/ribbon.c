@@ -11,7 +11,7 @@ enum {
     LIMIT = AG_EMIT_OWN,
     SEGMENTS,
     HORIZON,
-    WANDERS /* 1 if its place follows the clock */
+    FOLLOWS_CLOCK /* 1 if its place follows the clock */
 };
 
 typedef struct own_state {
@@ -92,7 +92,7 @@ static ag_vec build_trail(ag_builder *builder, ag_term *breadth) {
         ag_put_in_game(builder, AG_AS_PLACE, ag_column_leaves(builder, AG_COLUMN_TIP, 3),
                        builder->drawn + POINT_WORD(tip));
     }
-    ag_pass_to_emit(builder, WANDERS, builder->birth.uses_clock ? AG_ONE : AG_ZERO);
+    ag_pass_to_emit(builder, FOLLOWS_CLOCK, builder->birth.uses_clock ? AG_ONE : AG_ZERO);
     return basis.position;
 }
 
@@ -130,7 +130,7 @@ static void build(ag_builder *builder) {
 static void emit_beams(ag_context *context) {
     for (int row = 0; row < context->instance_count; row++) {
         int segments = (int)ag_emit_value(context, SEGMENTS, row);
-        if (!ag_keep_showing(context, row, segments + 1))
+        if (!ag_still_shows(context, row, segments + 1))
             continue;
         for (int point = segments; point >= 0; point--)
             ag_field(ag_show(context, row), AG_COLUMN_LIFE)->real = (float)point / (float)segments;
@@ -167,7 +167,7 @@ static void extend_trail(ag_context *context, int row, const ag_window *window, 
     if (!connected || window->to - start > AG_OWN(own_state, emitter)->grace)
         lay_point(context, row, chain, ago + shown, NULL);
     /* One that follows a curve or an expression gets a point for each frame of a long update. */
-    ag_ticks pieces = ag_emit_value(context, WANDERS, row) > 0 && shown > AG_ONE_STEP(frame)
+    ag_ticks pieces = ag_emit_value(context, FOLLOWS_CLOCK, row) > 0 && shown > AG_ONE_STEP(frame)
                           ? AG_MIN(shown / frame, AG_MAX_STEPS)
                           : 1;
     for (ag_ticks piece = pieces - 1; piece >= 0 && (window->to > start || connected); piece--)

@@ -50,8 +50,8 @@ typedef enum ag_global {
     AG_GLOBAL_LONGEST,       /* ticks that this step may last */
     AG_GLOBAL_WAS_BALLISTIC, /* while adopting: 1 if the items were, and under which gravity */
     AG_GLOBAL_OLD_GRAVITY,
-    AG_GLOBAL_CALM = AG_GLOBAL_OLD_GRAVITY + 3, /* 1 with reduced flashing */
-    AG_GLOBAL_GROUPS,                           /* the bits of the groups that the camera shows */
+    AG_GLOBAL_REDUCES_FLASHING = AG_GLOBAL_OLD_GRAVITY + 3, /* 1 with reduced flashing */
+    AG_GLOBAL_GROUPS,                                       /* the bits of the groups that the camera shows */
     AG_GLOBAL_MESH_RADIUS,
     AG_GLOBAL_UP_SIGN, /* -1 where the view's up points down the screen */
     AG_GLOBAL_RIGHT,

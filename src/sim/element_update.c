@@ -73,7 +73,7 @@ void ag_element_update(ag_context *context) {
     }
 }
 
-void ag_element_disturb(ag_context *context, ag_ticks world_dt) {
+void ag_apply_calls_and_time_scales(ag_context *context, ag_ticks world_dt) {
     ag_pool *pool = &context->element->pool;
     if (context->element->compiled.remade || pool->count == 0)
         return;
@@ -84,7 +84,8 @@ void ag_element_disturb(ag_context *context, ag_ticks world_dt) {
         int owner = ag_at(owners, row).whole;
         const ag_instance_state *instance = &context->instances[owner];
         if (instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY)) {
-            ag_kill(context, row, owner, true);
+            ag_pool_remove(pool, row);
+            context->simulation->items--;
             context->element->emitters[owner].alive = 0;
         } else if (instance->dt != world_dt) {
             uint64_t born = (uint64_t)high[row].bits << 24 | low[row].bits;

@@ -82,10 +82,10 @@ static inline void set_clock(ag_emitter *restrict emitter, const ag_instance_sta
         change_loop(emitter, wanted->loop, instance->clock - instance->dt - wanted->start);
     wind_to(emitter, instance->clock - wanted->start);
     emitter->duration = wanted->duration;
-    emitter->per_second = AG_MAX(wanted->per_duration, wanted->per_loop);
+    emitter->life_per_second = AG_MAX(wanted->per_duration, wanted->per_loop);
     if (wanted->loop && emitter->round_length != wanted->loop && emitter->time > 0) {
         float phase = 1 - ag_seconds(emitter->round_length - emitter->time) * wanted->per_loop;
-        emitter->per_second = AG_MAX(wanted->per_duration, phase / ag_seconds(emitter->time));
+        emitter->life_per_second = AG_MAX(wanted->per_duration, phase / ag_seconds(emitter->time));
     }
 }
 

@@ -56,7 +56,8 @@ typedef struct ag_instance_state {
     ag_coordinates points; /* of the points in its registers: the world's, or those of the game that made its take */
 } ag_instance_state;
 
-/* One element's state in one instance. Its clock runs in rounds, and without a `loop` the first never ends. */
+/* One element's state in one instance: its clock, and how far its emission has come. Items live apart from it, in the
+ * element's pool. The clock runs in rounds, and without a `loop` the first never ends. */
 typedef struct ag_emitter {
     ag_ticks time;           /* the element's clock, within its round */
     ag_ticks round_start;    /* on the instance's clock less `start` */
@@ -69,8 +70,8 @@ typedef struct ag_emitter {
     uint32_t key; /* the root of its random numbers */
     uint32_t born;
     int alive;
-    float per_second; /* what turns `time` into the element's `life` */
-    int block;        /* state of the kind's own that does not fit here, such as a pose history; or 0 */
+    float life_per_second; /* what turns `time` into the element's `life` */
+    int block;             /* state of the kind's own that does not fit here, such as a pose history; or 0 */
     bool started;
     bool began;                             /* it started in this update */
     bool early;                             /* the round has yet to come */

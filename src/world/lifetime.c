@@ -70,7 +70,7 @@ void ag_world_destroy(ag_world *world) {
 
 void ag_set_reduced_flashing(ag_world *world, bool reduced) {
     if (world)
-        world->simulation.globals[AG_GLOBAL_CALM].real = reduced;
+        world->simulation.globals[AG_GLOBAL_REDUCES_FLASHING].real = reduced;
 }
 
 ag_stats ag_get_stats(const ag_world *world) {

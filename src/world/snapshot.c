@@ -1,6 +1,7 @@
 /* Rollback. A snapshot is the world's clocks and each playing effect's save, under a checksum: once that matches, its
  * indices can be trusted. Restoring first checks it and makes room, so that a refusal changes nothing. */
 #include "base/hash.h"
+#include "sim/restoring.h"
 #include "sim/saving.h"
 #include "world/reports.h"
 #include "world/slots.h"

@@ -17,7 +17,7 @@
 /* What an effect's instances need of this update. */
 typedef struct survey {
     ag_ticks longest_dt;
-    bool any_playing, disturbed;
+    bool any_playing, has_calls_or_scales;
 } survey;
 
 static void measure_velocity(ag_instance_state *instance) {
@@ -74,7 +74,7 @@ static survey begin_instances(ag_world *world, ag_effect_state *effect, double s
         }
         if (instance->calls & ~AG_CALL_POSE || !instance->begun) {
             answer_calls(instance);
-            found.disturbed |= (instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY)) != 0;
+            found.has_calls_or_scales |= (instance->calls & (AG_CALL_CLEAR | AG_CALL_DESTROY)) != 0;
             if (instance->calls & AG_CALL_DESTROY)
                 ag_retire_instance(effect, &world->simulation, row);
         }
@@ -82,7 +82,7 @@ static survey begin_instances(ag_world *world, ag_effect_state *effect, double s
             measure_velocity(instance);
         found.longest_dt = AG_MAX(found.longest_dt, instance->dt);
         found.any_playing |= instance->stage == AG_PLAYING;
-        found.disturbed |= instance->dt != world_dt;
+        found.has_calls_or_scales |= instance->dt != world_dt;
     }
     return found;
 }
@@ -104,8 +104,8 @@ static void update_elements(ag_world *world, ag_loaded *loaded, survey found, ag
                 continue;
             ag_context context = ag_context_of(effect, simulation, element);
             context.longest_dt = found.longest_dt;
-            if (found.disturbed)
-                ag_element_disturb(&context, world_dt);
+            if (found.has_calls_or_scales)
+                ag_apply_calls_and_time_scales(&context, world_dt);
             uint64_t dropped = simulation->dropped_items;
             ag_element_update(&context);
             if (simulation->dropped_items != dropped)
@@ -164,7 +164,7 @@ static void update_effect(ag_world *world, ag_loaded *loaded, double seconds, ag
     survey found = begin_instances(world, effect, seconds, world_dt);
     if (world->recorder)
         ag_write_take_line(world, effect);
-    if (found.any_playing || found.disturbed)
+    if (found.any_playing || found.has_calls_or_scales)
         update_elements(world, loaded, found, world_dt);
     end_instances(world, effect);
     for (int i = first_event; i < simulation->events.count; i++)

@@ -2,7 +2,7 @@
 
 #include "effect/reader.h"
 #include "kinds/compile.h"
-#include "sim/saving.h"
+#include "sim/restoring.h"
 #include "world/constants.h"
 #include "world/reports.h"
 #include "world/validate.h"

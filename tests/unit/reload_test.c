@@ -255,6 +255,23 @@ static void a_stopped_instance_stays_stopped(void **state) {
     test_end(&p);
 }
 
+static void particles_in_flight_go_on_from_where_they_are(void **state) {
+    (void)state;
+    const char *format =
+        TEST_ONE("particles", "'bursts':[{'count':2500}],'lifetime':9,'speed':{'min':5,'max':90},'spread':360,%s");
+    const char *const forces[] = {"'gravity':[0,-50]", "'drag':1",   "'gravity':[9,9]",
+                                  "'gravity':[0,-20]", "'radial':5", "'drag':0"};
+    test_play p = test_start(format, forces[0]);
+    for (size_t i = 1; i < sizeof forces / sizeof *forces; i++) {
+        test_frames(&p, 20);
+        ag_sprite first = test_sprite(&p, NULL, 0), last = test_sprite(&p, NULL, 2499);
+        test_reload(p.world, p.effect, format, forces[i]);
+        assert_xy(test_sprite(&p, NULL, 0).position, first.position[0], first.position[1], 1e-3);
+        assert_xy(test_sprite(&p, NULL, 2499).position, last.position[0], last.position[1], 1e-3);
+    }
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reloading_the_same_text_changes_nothing),
@@ -273,6 +290,7 @@ int main(void) {
         cmocka_unit_test(an_effect_that_lacks_its_texture_reloads_when_that_arrives),
         cmocka_unit_test(particles_stay_in_place_when_their_motion_changes_kind),
         cmocka_unit_test(a_stopped_instance_stays_stopped),
+        cmocka_unit_test(particles_in_flight_go_on_from_where_they_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -177,7 +177,7 @@ static void build_adoption(flight f, ag_vec push) {
     }
     for (int i = 0; i < 3; i++) {
         builder->in_flight[AG_COLUMN_POSITION + i] = builder->in_flight[AG_COLUMN_VELOCITY + i] = true;
-        builder->in_flight[AG_COLUMN_TRAVEL + i] = builder->compiled->ballistic;
+
         builder->adopted[AG_COLUMN_POSITION + i] = f.origin.at[i];
         builder->adopted[AG_COLUMN_VELOCITY + i] = f.velocity.at[i];
     }
@@ -238,7 +238,7 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     ag_vec gravity = ag_get(builder, &midway.scope, AG_GRAVITY);
     ag_vec push = ag_flatten(builder, ag_vec_add(graph, gravity, field(&midway)));
     ag_term drag = number(&midway, AG_DRAG);
-    ag_keep(builder, AG_COLUMN_TRAVEL, (ag_vec){{AG_ZERO}}, builder->is_3d ? 3 : 2);
+
     bool ballistic = is_ballistic(&f, push, drag);
     build_adoption(f, push);
     f.scope = builder->step_end;
