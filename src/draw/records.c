@@ -45,8 +45,10 @@ static void find_shown(const writing *all, ag_machine *machine, int first, int r
     for (int i = 0; i < AG_DRAW_EARLY; i++)
         outputs[i] = ag_output(machine, all->stage, i);
     machine->kernels->keep(outputs[AG_DRAW_VISIBLE], shown, rows);
+    const ag_operand *size = outputs + AG_DRAW_BOUNDS, *centre = outputs + AG_DRAW_RECORD;
     if (all->frustum)
-        machine->kernels->cull(outputs + AG_DRAW_BOUNDS, all->frustum, shown, rows);
+        machine->kernels->cull(&(ag_quads){size[0], size[1], centre[0], centre[1], centre[2]}, all->frustum, shown,
+                               rows);
 }
 
 static void mark_rows(void *job, int worker, int from, int to) {

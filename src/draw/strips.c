@@ -225,17 +225,17 @@ static bool is_in_view(joining *j, const ag_knot *chain, int count) {
     /* Two triangles bend a picture by a quarter of their quad's twist: at most a pixel, or a 256th of the breadth. */
     j->most_twist = 4 * AG_MAX(2 * j->screen.grain, (2 * widest + sqrtf(blade)) / 256);
     ag_word words[4][AG_WIDEST];
-    ag_operand quad[5];
+    ag_operand at[3];
     for (int i = 0; i < 3; i++) {
         centre[i] = (ag_at3(low, i) + ag_at3(high, i)) / 2;
         square += (ag_at3(high, i) - centre[i]) * (ag_at3(high, i) - centre[i]);
-        quad[i + 2] = ag_spread(words[i + 1], (ag_word){.real = centre[i]});
+        at[i] = ag_spread(words[i + 1], (ag_word){.real = centre[i]});
     }
     /* With room for rounded corners and mitres. */
-    quad[0] = quad[1] = ag_spread(words[0], (ag_word){.real = 1.5f * (sqrtf(square) + widest) / AG_HALF_DIAGONAL});
+    ag_operand size = ag_spread(words[0], (ag_word){.real = 1.5f * (sqrtf(square) + widest) / AG_HALF_DIAGONAL});
     uint32_t seen = 1;
     if (j->view->has_camera)
-        j->kernels->cull(quad, &j->view->frustum, &seen, 1);
+        j->kernels->cull(&(ag_quads){size, size, at[0], at[1], at[2]}, &j->view->frustum, &seen, 1);
     return seen;
 }
 

@@ -1,7 +1,6 @@
 #include "effect/binding.h"
 
 #include "base/hash.h"
-#include "formula/curve.h"
 
 ag_term ag_random(ag_scope *scope, const char *purpose, int index) {
     ag_term salt = ag_bits(scope->graph, ag_hash_pair(ag_hash_text(purpose), (uint32_t)index));
@@ -10,8 +9,7 @@ ag_term ag_random(ag_scope *scope, const char *purpose, int index) {
 
 void ag_place_scope(ag_scope *scope, ag_vec position) {
     scope->position = position;
-    for (int i = 0; i < 3; i++)
-        scope->variables.position[i] = ag_mul(scope->graph, position.at[i], scope->to_game.at[i]);
+    scope->variables.position = ag_vec_op(scope->graph, AG_OP_MUL, position, scope->to_game);
 }
 
 static ag_vec literal(ag_graph *graph, const float values[4]) {
@@ -22,37 +20,38 @@ static ag_vec literal(ag_graph *graph, const float values[4]) {
 }
 
 static ag_expression build_expression(const ag_scope *scope, const ag_variables *variables, const ag_param *param) {
-    ag_expression bound = {.width = 1};
-    /* It passed at load, so only memory can fail here. */
-    if (!ag_expression_build(scope->graph, scope->effect, variables, param->bind, &bound, NULL))
-        scope->graph->failed = true;
+    ag_expression bound;
+    /* The text passed at load. If memory runs out, only the graph fails. */
+    bool parsed = ag_expression_build(scope->graph, variables, param->bind, &bound, NULL);
+    AG_ASSERT(parsed);
     return bound;
 }
 
 /* Nonzero if the game has set any of these register components. */
-static ag_term is_set(ag_graph *graph, uint64_t components) {
+static ag_term is_set(const ag_scope *scope, uint64_t components) {
+    ag_graph *graph = scope->graph;
     ag_term any = AG_ZERO;
-    for (uint32_t word = 0; word < AG_FIRST_REGISTER; word++) {
-        uint32_t bits = (uint32_t)(components >> word % 2 * 32);
-        ag_term marks = ag_leaf(graph, AG_OP_INSTANCE, word);
+    for (int half = 0; half < 2; half++) {
+        uint32_t bits = (uint32_t)(components >> half * 32);
         if (bits)
-            any = ag_op2(graph, AG_OP_OR, any, ag_op2(graph, AG_OP_AND, marks, ag_bits(graph, bits)));
+            any = ag_op2(graph, AG_OP_OR, any,
+                         ag_op2(graph, AG_OP_AND, scope->set_by_game.at[half], ag_bits(graph, bits)));
     }
     return ag_op1(graph, AG_OP_TO_REAL, any);
 }
 
-/* The registers, with the defaults of vectors taken to the game's coordinates. */
+/* The registers, with the defaults of vectors converted to the game's coordinates. */
 static void find_game_registers(const ag_scope *scope, ag_term registers[AG_COMPONENT_COUNT]) {
     ag_graph *graph = scope->graph;
     const ag_effect_def *effect = scope->effect;
     for (int i = 0; i < AG_COMPONENT_COUNT; i++)
-        registers[i] = ag_register_leaf(graph, i);
+        registers[i] = ag_leaf(graph, AG_OP_REGISTER, (uint32_t)i);
     for (const ag_constant_info *name = effect->constants; name < effect->constants + effect->constant_count; name++) {
         for (int axis = 0; name->count > 1 && axis < AG_MIN(name->count, 3); axis++) {
-            ag_term own = ag_register_leaf(graph, name->first + axis);
+            ag_term own = ag_leaf(graph, AG_OP_REGISTER, (uint32_t)(name->first + axis));
             ag_term converted = ag_mul(graph, own, scope->to_game.at[axis]);
             registers[name->first + axis] =
-                ag_select(graph, is_set(graph, (uint64_t)1 << (name->first + axis)), own, converted);
+                ag_select(graph, is_set(scope, (uint64_t)1 << (name->first + axis)), own, converted);
         }
     }
 }
@@ -64,15 +63,15 @@ static ag_expression build_point(const ag_scope *scope, const ag_param *param) {
     ag_variables of_file = scope->variables, of_game = scope->variables;
     find_game_registers(scope, registers);
     of_game.registers = registers;
-    memcpy(of_file.position, scope->position.at, sizeof of_file.position);
+    of_file.position = scope->position;
     ag_expression in_file = build_expression(scope, &of_file, param), point = in_file;
     ag_expression in_game = build_expression(scope, &of_game, param);
     point.width = in_file.width == 2 ? 2 : 3;
     for (int axis = 0; axis < point.width; axis++) {
         int from = in_file.width == 1 ? 0 : axis;
-        ag_term converted = ag_op2(graph, AG_OP_DIV, in_game.terms[from], scope->to_game.at[axis]);
-        point.terms[axis] =
-            ag_select(graph, is_set(graph, in_file.reads[from] & in_file.places), converted, in_file.terms[from]);
+        ag_term converted = ag_op2(graph, AG_OP_DIV, in_game.value.at[from], scope->to_game.at[axis]);
+        point.value.at[axis] =
+            ag_select(graph, is_set(scope, in_file.reads[from] & in_file.places), converted, in_file.value.at[from]);
     }
     return point;
 }
@@ -84,8 +83,8 @@ static ag_expression build_binding(const ag_scope *scope, const ag_param *param)
 
 ag_term ag_latch_value(ag_scope *scope, ag_latch latch) {
     if (latch.component == AG_LATCH_OVER)
-        return ag_register_leaf(scope->graph, latch.param->over_component);
-    return build_binding(scope, latch.param).terms[latch.component];
+        return ag_leaf(scope->graph, AG_OP_REGISTER, (uint32_t)latch.param->over_component);
+    return build_binding(scope, latch.param).value.at[latch.component];
 }
 
 /* `value`, or the column that holds what it was at the item's birth. */
@@ -112,12 +111,12 @@ static ag_term curve_input(ag_scope *scope, const ag_param *param) {
     ag_graph *graph = scope->graph;
     ag_term at = param->over == AG_OVER_TIME ? scope->variables.time : scope->variables.life;
     if (param->over == AG_OVER_REGISTER) {
-        at = latched(scope, param, AG_LATCH_OVER, ag_register_leaf(graph, param->over_component));
+        at = latched(scope, param, AG_LATCH_OVER, ag_leaf(graph, AG_OP_REGISTER, (uint32_t)param->over_component));
         scope->reads |= (uint64_t)1 << param->over_component;
     } else {
         scope->uses_clock = true;
     }
-    float period = param->keys[param->key_count - 1].at;
+    float period = param->curve.keys[param->curve.key_count - 1].at;
     if (!param->loop || period <= 0)
         return at;
     /* The clock itself repeats in ticks, so that a loop is as sharp after a month as at first. */
@@ -148,12 +147,12 @@ static ag_vec draw_from_range(ag_scope *scope, const ag_param *param) {
 static ag_vec apply_binding(ag_scope *scope, const ag_param *param, ag_vec base) {
     ag_graph *graph = scope->graph;
     ag_expression bound = build_binding(scope, param);
-    scope->reads |= bound.reads[0] | bound.reads[1] | bound.reads[2] | bound.reads[3];
+    scope->reads |= ag_all_reads(&bound);
     scope->uses_clock |= bound.uses_clock;
     scope->uses_random |= bound.uses_random;
     for (int i = 0; i < ag_type_width(param->info->type) && (i < bound.width || bound.width == 1); i++) {
         int component = bound.width == 1 ? 0 : i;
-        ag_term value = latched(scope, param, component, bound.terms[component]);
+        ag_term value = latched(scope, param, component, bound.value.at[component]);
         if (param->mode != AG_MODE_REPLACE)
             value = ag_op2(graph, param->mode == AG_MODE_ADD ? AG_OP_ADD : AG_OP_MUL, base.at[i], value);
         base.at[i] = value;
@@ -163,15 +162,16 @@ static ag_vec apply_binding(ag_scope *scope, const ag_param *param, ag_vec base)
 
 /* Literals were checked at load, so only a binding or an ease that overshoots can pass a limit. */
 static bool can_stray(const ag_param *param) {
-    return param->bind || (param->base == AG_BASE_CURVE && param->ease >= AG_EASE_FAMILIES);
+    return param->bind || (param->base == AG_BASE_CURVE && !ag_stays_between_keys(&param->curve));
 }
 
 ag_vec ag_resolve_or(ag_scope *scope, const ag_param *param, ag_vec fallback) {
     ag_graph *graph = scope->graph;
     const ag_param_info *info = param->info;
+    AG_ASSERT(info && ag_type_width(info->type) > 0);
     ag_vec result = param->base == AG_BASE_VALUE   ? literal(graph, param->value)
                     : param->base == AG_BASE_RANGE ? draw_from_range(scope, param)
-                    : param->base == AG_BASE_CURVE ? ag_curve(graph, param, curve_input(scope, param))
+                    : param->base == AG_BASE_CURVE ? ag_curve_at(graph, &param->curve, curve_input(scope, param))
                                                    : fallback;
     if (param->bind)
         result = apply_binding(scope, param, result);
@@ -192,7 +192,7 @@ ag_vec ag_resolve(ag_scope *scope, const ag_param *param) {
 
 ag_term ag_resolve_bytes(ag_scope *scope, const ag_param *color, ag_term opacity) {
     if (color->base == AG_BASE_CURVE && !can_stray(color))
-        return ag_curve_bytes(scope->graph, color, curve_input(scope, color), opacity);
+        return ag_curve_bytes(scope->graph, &color->curve, curve_input(scope, color), opacity);
     ag_vec value = ag_resolve(scope, color);
     return ag_op4(scope->graph, AG_OP_BYTES, value.at[0], value.at[1], value.at[2],
                   ag_mul(scope->graph, value.at[3], opacity));

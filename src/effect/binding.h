@@ -3,8 +3,7 @@
 #define AG_EFFECT_BINDING_H
 
 #include "effect/coordinates.h"
-#include "formula/expression.h"
-#include "formula/vector.h"
+#include "effect/effect.h"
 
 /* One number that items keep from their birth. */
 typedef struct ag_latch {
@@ -27,12 +26,14 @@ typedef enum ag_pick {
     AG_PICK_MAX
 } ag_pick;
 
-/* When and for whom parameters are resolved. */
+/* When and for whom parameters are resolved: for a whole instance, for an item at its birth, or during its life. A kind
+ * asks for a parameter in the scope where it needs it, and never looks at how the file wrote it. */
 typedef struct ag_scope {
     ag_graph *graph;
     const ag_effect_def *effect;
-    ag_vec to_game;  /* the factors of the instance's bound points */
-    ag_vec position; /* the pose's, in the file's coordinates */
+    ag_vec to_game;     /* the factors of the instance's bound points */
+    ag_vec position;    /* the pose's, in the file's coordinates */
+    ag_vec set_by_game; /* a bit for each register component that the game has set: the low 32, then the rest */
     ag_variables variables;
     ag_latches *latches; /* NULL where nothing was born earlier */
     ag_pick pick;        /* what a range gives */

@@ -1,5 +1,5 @@
 /* The table of element kinds. A row gives a kind's enumerator, its `type` in files, and its traits, which choose the
- * shared parameters that it takes. Its behaviour is `ag_TYPE_kind`, in src/kinds. */
+ * shared parameters that it has. Its behaviour is `ag_TYPE_kind`, in src/kinds. */
 #ifndef AG_EFFECT_KIND_TABLE_H
 #define AG_EFFECT_KIND_TABLE_H
 

@@ -2,6 +2,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "formula/curve.h"
+
+#include <afterglow/draw.h>
 
 #define AFTERIMAGE (1u << AG_KIND_AFTERIMAGE)
 #define CLONES (1u << AG_KIND_CLONES)
@@ -63,10 +66,10 @@ const ag_param_row ag_param_rows[] = {
     ONE(LIFETIME, "lifetime", PARTICLES, TIME, BIRTH, 1, 0, EVER, "How long a particle lives."),
     ONE(LIMIT, "limit", PARTICLES | RIBBON, COUNT, INSTANCE, 250000, 0, 16000000, "The most items alive in one instance; births past it are dropped and counted."),
     SETTING(PARENT, "parent", PARTICLES | RIBBON, NAME, 0, "A particles element: this one emits from, or trails behind, each of its particles."),
-    SETTING(ON, "on", PARTICLES, CHOICE, AG_ON_DEATH, "With `parent`: the event that fires `bursts`, or `flight` to emit at `rate`.", .choices = WORDS("death", "birth", "collision", "flight")),
+    SETTING(ON, "on", PARTICLES, CHOICE, AG_ON_DEATH, "With `parent`: the event that fires `bursts`, or `flight` to emit at `rate`.", .choices = WORDS([AG_ON_DEATH] = "death", [AG_ON_BIRTH] = "birth", [AG_ON_COLLISION] = "collision", [AG_ON_FLIGHT] = "flight")),
 #undef SECTION
 #define SECTION "Ribbon"
-    SETTING(FORM, "form", RIBBON, CHOICE, AG_FORM_TRAIL, "A trail behind one point, a sword's sweep between `offset` and `tip`, or a beam to `to`.", .choices = WORDS("trail", "sword", "beam")),
+    SETTING(FORM, "form", RIBBON, CHOICE, AG_FORM_TRAIL, "A trail behind one point, a sword's sweep between `offset` and `tip`, or a beam to `to`.", .choices = WORDS([AG_FORM_TRAIL] = "trail", [AG_FORM_SWORD] = "sword", [AG_FORM_BEAM] = "beam")),
     ONE(WIDTH, "width", RIBBON, NUMBER, LIVE, 8, 0, FAR, "Of a trail or beam, times the pose's scale. `life` runs along a ribbon from its head to its end."),
     VECTOR(TIP, "tip", RIBBON, VECTOR, BIRTH, 32, 0, 0, "A sword's far point, given as `offset` is."),
     VECTOR(TO, "to", RIBBON, POINT, LIVE, 0, 0, 0, "A beam's far end, in the world.", .initial_text = "at `tip`"),
@@ -84,9 +87,9 @@ const ag_param_row ag_param_rows[] = {
     ONE(ORDER, "order", GHOSTS, NUMBER, LIVE, -1, -FAR, FAR, "Added to the copied pose's order; lower draws first."),
     ONE(ORDER, "order", VISIBLE & ~GHOSTS, NUMBER, INSTANCE, 0, -FAR, FAR, "Added to the pose's order; lower draws first."),
     VECTOR(DRIFT, "drift", AFTERIMAGE, VECTOR, LIVE, 0, 0, 0, "Units a second that an image moves; turns and mirrors with its pose."),
-    SETTING(SPACE, "space", PARTICLES, CHOICE, AG_SPACE_WORLD, "Particles stay where they were born, or move with the instance.", .choices = WORDS("world", "local")),
-    SETTING(SHAPE, "shape", PARTICLES, CHOICE, AG_SHAPE_POINT, "Where particles are born. In 3D a circle or ring lies across `direction`.", .choices = WORDS("point", "line", "box", "circle", "sphere", "ring", "cone")),
-    SETTING(EMIT_FROM, "emit_from", PARTICLES, CHOICE, AG_FROM_VOLUME, "All through the shape, or on its edge or surface.", .choices = WORDS("volume", "edge")),
+    SETTING(SPACE, "space", PARTICLES, CHOICE, AG_SPACE_WORLD, "Particles stay where they were born, or move with the instance.", .choices = WORDS([AG_SPACE_WORLD] = "world", [AG_SPACE_LOCAL] = "local")),
+    SETTING(SHAPE, "shape", PARTICLES, CHOICE, AG_SHAPE_POINT, "Where particles are born. In 3D a circle or ring lies across `direction`.", .choices = WORDS([AG_SHAPE_POINT] = "point", [AG_SHAPE_LINE] = "line", [AG_SHAPE_BOX] = "box", [AG_SHAPE_CIRCLE] = "circle", [AG_SHAPE_SPHERE] = "sphere", [AG_SHAPE_RING] = "ring", [AG_SHAPE_CONE] = "cone")),
+    SETTING(EMIT_FROM, "emit_from", PARTICLES, CHOICE, AG_FROM_VOLUME, "All through the shape, or on its edge or surface.", .choices = WORDS([AG_FROM_VOLUME] = "volume", [AG_FROM_EDGE] = "edge")),
     VECTOR(EXTENT, "extent", PARTICLES, VECTOR, BIRTH, 32, 32, 32, "A box's full size, or a line from end to end; both are centred."),
     ONE(RADIUS, "radius", PARTICLES, NUMBER, BIRTH, 16, 0, FAR, "Of a circle, a sphere, a ring or a cone's wide end."),
     ONE(INNER_RADIUS, "inner_radius", PARTICLES, NUMBER, BIRTH, 12, 0, FAR, "Of a ring's hole."),
@@ -116,7 +119,7 @@ const ag_param_row ag_param_rows[] = {
     VECTOR(PLANE_NORMAL, "normal", PARTICLES, VECTOR, LIVE, 0, 1, 0, "The way that the plane faces.", .list = "planes"),
     ONE(ATTRACTOR_RADIUS, "attractor_radius", PARTICLES, NUMBER, LIVE, 0, 0, FAR, "Above 0, particles hit a ball of this radius around `attractor`."),
     SETTING(COLLIDE_WITH_GAME, "collide_with_game", PARTICLES, FLAG, 0, "Also test against the game's geometry, through the world's `collide` hook."),
-    SETTING(COLLISION, "collision", PARTICLES, CHOICE, AG_COLLISION_BOUNCE, "What a hit does.", .choices = WORDS("bounce", "die")),
+    SETTING(COLLISION, "collision", PARTICLES, CHOICE, AG_COLLISION_BOUNCE, "What a hit does.", .choices = WORDS([AG_COLLISION_BOUNCE] = "bounce", [AG_COLLISION_DIE] = "die")),
     ONE(BOUNCE, "bounce", PARTICLES, NUMBER, LIVE, 0.5f, 0, 10, "The share of speed into a surface that comes back."),
     ONE(FRICTION, "friction", PARTICLES, NUMBER, LIVE, 0, 0, 100, "Speed lost along a surface, for each unit of speed that the surface takes."),
     SETTING(COLLISION_EVENTS, "collision_events", PARTICLES, FLAG, 0, "Tell the game of each hit."),
@@ -138,17 +141,17 @@ const ag_param_row ag_param_rows[] = {
     ONE(OPACITY, "opacity", VISIBLE, NUMBER, LIVE, 1, 0, 1, "Multiplies the colour's alpha."),
     ROW(ADD_COLOR, "add_color", VISIBLE, COLOR, LIVE, 0, 0, 0, 1, 0, 1, "Added after `color`, times its own alpha."),
     ONE(SILHOUETTE, "silhouette", VISIBLE, NUMBER, LIVE, 0, 0, 1, "Mixes the texture towards a solid shape of `color`."),
-    SETTING(BLEND, "blend", VISIBLE, CHOICE, 0, "How it meets what is behind it.", .choices = WORDS("normal", "additive", "multiply", "screen", "subtract")),
+    SETTING(BLEND, "blend", VISIBLE, CHOICE, AG_BLEND_NORMAL, "How it meets what is behind it.", .choices = WORDS([AG_BLEND_NORMAL] = "normal", [AG_BLEND_ADDITIVE] = "additive", [AG_BLEND_MULTIPLY] = "multiply", [AG_BLEND_SCREEN] = "screen", [AG_BLEND_SUBTRACT] = "subtract")),
     ONE(ADDITIVE, "additive", VISIBLE, NUMBER, LIVE, 0, 0, 1, "Moves the normal blend towards additive."),
 #undef SECTION
 #define SECTION "Picture"
     SETTING(TEXTURE, "texture", VISIBLE, TEXTURE, 0, "An image beside the effect file, `builtin:NAME` or `game:NAME`. On afterimages and clones it replaces the pose's."),
-    SETTING(FILTER, "filter", GHOSTS, CHOICE, AG_FILTER_PIXEL, "How the texture is enlarged.", .choices = WORDS("smooth", "pixel")),
-    SETTING(FILTER, "filter", VISIBLE & ~GHOSTS, CHOICE, AG_FILTER_SMOOTH, "How the texture is enlarged.", .choices = WORDS("smooth", "pixel")),
+    SETTING(FILTER, "filter", GHOSTS, CHOICE, AG_FILTER_PIXEL, "How the texture is enlarged.", .choices = WORDS([AG_FILTER_SMOOTH] = "smooth", [AG_FILTER_PIXEL] = "pixel")),
+    SETTING(FILTER, "filter", VISIBLE & ~GHOSTS, CHOICE, AG_FILTER_SMOOTH, "How the texture is enlarged.", .choices = WORDS([AG_FILTER_SMOOTH] = "smooth", [AG_FILTER_PIXEL] = "pixel")),
     SETTING(SHEET, "sheet", CARDS, SHEET, 0, "A flipbook from Aseprite or TexturePacker JSON, in place of `texture`."),
     SETTING(ANIMATION, "animation", CARDS, NAME, 0, "The sheet's tag or animation; all frames if left out."),
     ROW(GRID, "grid", CARDS, GRID, LOAD, 1, 1, 0, 0, 1, 256, "Cuts `texture` into a flipbook of [columns, rows]."),
-    SETTING(PLAY, "play", CARDS, CHOICE, AG_PLAY_LIFE, "The flipbook runs once over life, loops or plays once at `fps`, or holds `frame`.", .choices = WORDS("life", "loop", "once", "hold")),
+    SETTING(PLAY, "play", CARDS, CHOICE, AG_PLAY_LIFE, "The flipbook runs once over life, loops or plays once at `fps`, or holds `frame`.", .choices = WORDS([AG_PLAY_LIFE] = "life", [AG_PLAY_LOOP] = "loop", [AG_PLAY_ONCE] = "once", [AG_PLAY_HOLD] = "hold")),
     ONE(FRAME, "frame", CARDS, COUNT, LIVE, 0, 0, 1e6f, "The first frame shown; a range starts each item at random."),
     ONE(FPS, "fps", CARDS, NUMBER, LIVE, 0, 0, 10000, "Frames a second. Left out or written as 0, it is the sheet's pace or else 10, which a binding can multiply."),
     SETTING(SHADER, "shader", VISIBLE, SHADER, 0, "A GLSL snippet beside the effect file."),
@@ -159,7 +162,7 @@ const ag_param_row ag_param_rows[] = {
     SETTING(MESH, "mesh", PARTICLES, MESH, 0, "Draws particles as a mesh: a glTF, GLB or OBJ file, `builtin:NAME` or `game:NAME`."),
     SETTING(MESH, "mesh", MODEL, MESH, 0, "A glTF, GLB or OBJ file, `builtin:NAME` or `game:NAME`.", .initial_text = "builtin:cube"),
     ONE(DEPTH, "depth", PARTICLES | MODEL, NUMBER, LIVE, 1, -FAR, FAR, "A mesh's size along z, as a share of its width."),
-    SETTING(FACING, "facing", GHOSTS | CARDS, CHOICE, AG_FACING_CAMERA, "In 3D: face the camera, turn towards it about `axis`, or stay fixed at `angles`.", .choices = WORDS("camera", "axis", "fixed")),
+    SETTING(FACING, "facing", GHOSTS | CARDS, CHOICE, AG_FACING_CAMERA, "In 3D: face the camera, turn towards it about `axis`, or stay fixed at `angles`.", .choices = WORDS([AG_FACING_CAMERA] = "camera", [AG_FACING_AXIS] = "axis", [AG_FACING_FIXED] = "fixed")),
     VECTOR(AXIS, "axis", GHOSTS | CARDS, VECTOR, LIVE, 0, 1, 0, "The picture's up, for `facing` about an axis. Also the axis of `tangential`."),
     VECTOR(ANGLES, "angles", SPRITES, VECTOR, LIVE, 0, 0, 0, "Degrees about x, then y, then z, for meshes and fixed pictures."),
     VECTOR(TUMBLE, "tumble", BODIES, VECTOR, LIVE, 0, 0, 0, "Degrees a second, added to `angles`."),
@@ -173,12 +176,8 @@ const ag_param_row ag_param_rows[] = {
 
 static const ag_vocabulary vocabulary = {
     .kinds = (const char *const[AG_KIND_COUNT + 1]){AG_KIND_TABLE(NAME_OF, 0)},
-    .eases = WORDS("linear", "step", "smooth",
-                   "in_quad", "out_quad", "in_out_quad", "in_cubic", "out_cubic", "in_out_cubic",
-                   "in_sine", "out_sine", "in_out_sine", "in_expo", "out_expo", "in_out_expo",
-                   "in_back", "out_back", "in_out_back", "in_elastic", "out_elastic", "in_out_elastic",
-                   "in_bounce", "out_bounce", "in_out_bounce"),
-    .modes = WORDS("add", "multiply", "replace"),
+    .eases = ag_ease_names,
+    .modes = WORDS([AG_MODE_ADD] = "add", [AG_MODE_MULTIPLY] = "multiply", [AG_MODE_REPLACE] = "replace"),
     .textures = WORDS("builtin:disc", "builtin:glow", "builtin:ring", "builtin:spark", "builtin:star", "builtin:smoke", "builtin:flame", "builtin:beam", "builtin:noise"),
     .meshes = WORDS("builtin:cube", "builtin:sphere", "builtin:cylinder", "builtin:cone", "builtin:ring"),
 };
@@ -195,21 +194,8 @@ const ag_vocabulary *ag_get_vocabulary(void) {
 }
 
 int ag_type_width(ag_type type) {
-    switch (type) {
-    case AG_TYPE_NUMBER:
-    case AG_TYPE_COUNT:
-    case AG_TYPE_TIME:
-    case AG_TYPE_SWITCH:
-        return 1;
-    case AG_TYPE_SIZE:
-        return 2;
-    case AG_TYPE_VECTOR:
-    case AG_TYPE_POINT:
-        return 3;
-    case AG_TYPE_COLOR:
-    case AG_TYPE_VEC4:
-        return 4;
-    default:
-        return 0;
-    }
+    static const int widths[] = {
+        [AG_TYPE_NUMBER] = 1, [AG_TYPE_COUNT] = 1, [AG_TYPE_TIME] = 1,  [AG_TYPE_SWITCH] = 1, [AG_TYPE_SIZE] = 2,
+        [AG_TYPE_VECTOR] = 3, [AG_TYPE_POINT] = 3, [AG_TYPE_COLOR] = 4, [AG_TYPE_VEC4] = 4};
+    return (size_t)type < AG_COUNT_OF(widths) ? widths[type] : 0;
 }

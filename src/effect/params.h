@@ -25,14 +25,14 @@ typedef enum ag_param_id {
     AG_TEXTURE, AG_FILTER, AG_SHEET, AG_ANIMATION, AG_GRID, AG_PLAY, AG_FRAME, AG_FPS,
     AG_MESH, AG_DEPTH, AG_UV_SCROLL, AG_RIM, AG_SHADE,
     AG_SHADER, AG_SHADER_PARAMS, AG_SHADER_TEXTURE, AG_VALUE,
-    AG_PARAM_COUNT,
-
-    /* The keys of a list's entries count from 0 again. */
-    AG_BURST_TIME = 0, AG_BURST_COUNT, AG_BURST_REPEAT, AG_BURST_EVERY, AG_BURST_PARAM_COUNT,
-    AG_PLANE_POINT = 0, AG_PLANE_NORMAL, AG_PLANE_PARAM_COUNT
+    AG_BURST_TIME, AG_BURST_COUNT, AG_BURST_REPEAT, AG_BURST_EVERY, AG_PLANE_POINT, AG_PLANE_NORMAL,
+    AG_PARAM_COUNT
 } ag_param_id;
 
-/* The choices of settings, in the table's order. */
+/* How a binding meets a parameter's base. */
+typedef enum ag_mode { AG_MODE_ADD, AG_MODE_MULTIPLY, AG_MODE_REPLACE } ag_mode;
+
+/* The choices of settings. The table gives each its word. */
 enum { AG_SPACE_WORLD, AG_SPACE_LOCAL };
 enum { AG_ON_DEATH, AG_ON_BIRTH, AG_ON_COLLISION, AG_ON_FLIGHT, AG_ON_COUNT };
 enum { AG_SHAPE_POINT, AG_SHAPE_LINE, AG_SHAPE_BOX, AG_SHAPE_CIRCLE, AG_SHAPE_SPHERE, AG_SHAPE_RING, AG_SHAPE_CONE };

@@ -6,24 +6,24 @@
 #include <string.h>
 
 /* The rows of the table that one object may use: those of a kind, or of the entries of one of its lists. */
-typedef struct scope {
+typedef struct key_set {
     ag_kind kind;
     const char *list;
-} scope;
+} key_set;
 
 static bool has_kind(const ag_param_info *info, int kind) {
     return (info->kinds >> kind & 1) != 0;
 }
 
-static bool in_scope(const ag_param_info *info, scope where) {
+static bool is_in(const ag_param_info *info, key_set where) {
     if (!has_kind(info, (int)where.kind))
         return false;
     return info->list && where.list ? strcmp(info->list, where.list) == 0 : info->list == where.list;
 }
 
-static const ag_param_row *find_row(scope where, const char *name) {
+static const ag_param_row *find_row(key_set where, const char *name) {
     for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++)
-        if (in_scope(&row->info, where) && strcmp(row->info.name, name) == 0)
+        if (is_in(&row->info, where) && strcmp(row->info.name, name) == 0)
             return row;
     return NULL;
 }
@@ -48,7 +48,7 @@ static ag_hint homes_of(const char *key) {
     return homes;
 }
 
-static bool fail_unknown_key(ag_reader *reader, const ag_json *member, scope where) {
+static bool fail_unknown_key(ag_reader *reader, const ag_json *member, key_set where) {
     static const char *const common_keys[] = {"name", "type", "comment", NULL};
     const char *key = member->key;
     ag_hint homes = homes_of(key);
@@ -58,16 +58,20 @@ static bool fail_unknown_key(ag_reader *reader, const ag_json *member, scope whe
                                 where.list ? where.list : ag_get_vocabulary()->kinds[where.kind], key, homes.text);
     const char *best = ag_nearest(key, where.list ? common_keys + 2 : common_keys, NULL);
     for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++)
-        if (in_scope(&row->info, where))
+        if (is_in(&row->info, where))
             best = ag_nearer(key, row->info.name, best);
     return ag_json_fail_key(reader->error, member, "unknown key \"%.100s\"%s", key, ag_did_you_mean(best).text);
 }
 
-/* Reads every key but the lists, which it only counts. */
-static bool read_params(ag_reader *reader, const ag_json *object, scope where, ag_param *params) {
+static ag_param *param_of(ag_element_def *element, const ag_param_row *row, int entry) {
+    return row->info.list ? &element->entries[row->id][entry] : &element->params[row->id];
+}
+
+/* Reads every key but the lists, which it only notes. `entry` is the object's place in its list, or 0. */
+static bool read_params(ag_reader *reader, const ag_json *object, key_set where, ag_element_def *element, int entry) {
     for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++)
-        if (in_scope(&row->info, where))
-            ag_default_param(reader->effect, &row->info, &params[row->id]);
+        if (is_in(&row->info, where))
+            *param_of(element, row, entry) = ag_default_param(reader->effect, &row->info, entry);
     AG_EACH_CHILD (member, object) {
         bool heading = !where.list && (strcmp(member->key, "name") == 0 || strcmp(member->key, "type") == 0);
         if (heading || ag_json_is_comment(member))
@@ -75,62 +79,51 @@ static bool read_params(ag_reader *reader, const ag_json *object, scope where, a
         const ag_param_row *row = find_row(where, member->key);
         if (!row)
             return fail_unknown_key(reader, member, where);
-        if (row->info.type == AG_TYPE_LIST)
-            params[row->id].written = true;
-        else if (!ag_read_param(reader, member, &params[row->id]))
+        ag_param *param = param_of(element, row, entry);
+        param->written = true;
+        if (row->info.type != AG_TYPE_LIST && !ag_read_param(reader, member, param))
             return false;
     }
     return true;
 }
 
-/* Returns the entries' parameters, `width` for each, or NULL on failure. */
-static void *read_list(ag_reader *reader, const ag_json *object, ag_kind kind, ag_param *param, int width) {
-    const ag_json *list = ag_json_require(object, param->info->name, AG_JSON_ARRAY, reader->error);
+static bool read_list(ag_reader *reader, const ag_json *object, ag_element_def *element, ag_param *param) {
+    key_set where = {element->kind, param->info->name};
+    const ag_json *list = ag_json_require(object, where.list, AG_JSON_ARRAY, reader->error);
     if (!list || !ag_reader_limit(reader, list, (size_t)list->count, (int)param->info->max, list->key))
-        return NULL;
-    param->choice = list->count;
+        return false;
     reader->list_entries += list->count;
     if (!ag_reader_limit(reader, list, (size_t)reader->list_entries, AG_MAX_LIST_ENTRIES,
                          "bursts and planes in the effect"))
-        return NULL;
-    ag_param *entries = ag_reader_alloc(reader, list->count * width, sizeof *entries), *entry = entries;
-    if (!entries)
-        return NULL;
-    AG_EACH_CHILD (item, list) {
-        if (!ag_json_expect(item, AG_JSON_OBJECT, reader->error) ||
-            !read_params(reader, item, (scope){kind, param->info->name}, entry))
-            return NULL;
-        for (int i = 0; i < width; i++)
-            entry[i].entry = (int)(entry - entries) / width;
-        entry += width;
+        return false;
+    for (const ag_param_row *row = ag_param_rows; row < ag_param_rows + ag_param_row_count; row++) {
+        if (list->count == 0 || !is_in(&row->info, where))
+            continue;
+        element->entries[row->id] = ag_reader_alloc(reader, list->count, sizeof(ag_param));
+        if (!element->entries[row->id])
+            return false;
     }
-    return entries;
+    AG_EACH_CHILD (item, list)
+        if (!ag_json_expect(item, AG_JSON_OBJECT, reader->error) ||
+            !read_params(reader, item, where, element, param->entry_count++))
+            return false;
+    return true;
 }
 
 static bool read_lists(ag_reader *reader, const ag_json *object, ag_element_def *element) {
-    ag_param *bursts = &element->params[AG_BURSTS], *planes = &element->params[AG_PLANES];
-    if (bursts->written)
-        element->bursts = read_list(reader, object, element->kind, bursts, AG_BURST_PARAM_COUNT);
-    if (bursts->written && !element->bursts)
-        return false;
-    if (planes->written)
-        element->planes = read_list(reader, object, element->kind, planes, AG_PLANE_PARAM_COUNT);
-    return !planes->written || element->planes;
+    for (ag_param *param = element->params; param < element->params + AG_PARAM_COUNT; param++)
+        if (param->written && param->info->type == AG_TYPE_LIST && !read_list(reader, object, element, param))
+            return false;
+    return true;
 }
 
 static ag_asset_kind asset_kind_of(ag_type type) {
-    switch (type) {
-    case AG_TYPE_TEXTURE:
-        return AG_ASSET_TEXTURE;
-    case AG_TYPE_SHEET:
-        return AG_ASSET_SHEET;
-    case AG_TYPE_MESH:
-        return AG_ASSET_MESH;
-    case AG_TYPE_SHADER:
-        return AG_ASSET_SHADER;
-    default:
-        return AG_ASSET_NONE;
-    }
+    static const ag_asset_kind kinds[] = {[AG_TYPE_TEXTURE] = AG_ASSET_TEXTURE,
+                                          [AG_TYPE_SHEET] = AG_ASSET_SHEET,
+                                          [AG_TYPE_MESH] = AG_ASSET_MESH,
+                                          [AG_TYPE_SHADER] = AG_ASSET_SHADER};
+    _Static_assert(AG_ASSET_NONE == 0, "the types that are left out name no asset");
+    return (size_t)type < AG_COUNT_OF(kinds) ? kinds[type] : AG_ASSET_NONE;
 }
 
 /* "builtin:glow" for a texture written as "glow"; otherwise NULL. */
@@ -207,7 +200,7 @@ bool ag_read_elements(ag_reader *reader, const ag_json *list) {
         ag_element_def *element = &effect->elements[effect->element_count++];
         element->parent = -1;
         if (!ag_json_expect(object, AG_JSON_OBJECT, reader->error) || !read_heading(reader, object, element) ||
-            !read_params(reader, object, (scope){element->kind, NULL}, element->params) ||
+            !read_params(reader, object, (key_set){element->kind, NULL}, element, 0) ||
             !read_lists(reader, object, element) || !acquire_assets(reader, object, element))
             return false;
     }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The elements are sorted by name, so that finding duplicates and parents is quick even among thousands. */
 typedef struct named {
     const char *name;
     int index;
@@ -50,11 +51,11 @@ static bool check_picture(ag_reader *reader, const ag_json *object, const ag_par
 }
 
 static bool check_child_bursts(ag_reader *reader, const ag_json *object, const ag_element_def *element) {
-    if (!element->bursts)
+    if (!element->params[AG_BURSTS].written)
         return true;
     int index = 0;
     AG_EACH_CHILD (burst, ag_json_member(object, "bursts"))
-        if (is_used(&element->bursts[index++][AG_BURST_EVERY]))
+        if (is_used(&element->entries[AG_BURST_EVERY][index++]))
             return refuse(reader, burst, "every", "the bursts of an element with a `parent` cannot repeat");
     return true;
 }
@@ -113,32 +114,32 @@ static bool sort_names(ag_reader *reader, const ag_json *list, named *sorted) {
     return true;
 }
 
-static bool find_parent(ag_reader *reader, const ag_json *node, const named *sorted, ag_element_def *element) {
+static bool find_parent(ag_reader *reader, const ag_json *json, const named *sorted, ag_element_def *element) {
     const ag_effect_def *effect = reader->effect;
-    named wanted = {.name = node->string};
+    named wanted = {.name = json->string};
     const named *found = bsearch(&wanted, sorted, (size_t)effect->element_count, sizeof *sorted, compare_names);
     if (found) {
         ag_kind kind = effect->elements[found->index].kind;
         element->parent = found->index;
         return ag_has_trait(kind, AG_CAN_BE_PARENT) ||
-               ag_json_fail(reader->error, node, "a parent must be particles, but \"%s\" is of type %s", found->name,
+               ag_json_fail(reader->error, json, "a parent must be particles, but \"%s\" is of type %s", found->name,
                             ag_get_vocabulary()->kinds[kind]);
     }
     const char *best = NULL;
     for (const ag_element_def *other = effect->elements; other < effect->elements + effect->element_count; other++)
         if (other != element && ag_has_trait(other->kind, AG_CAN_BE_PARENT))
             best = ag_nearer(wanted.name, other->name, best);
-    return ag_json_fail(reader->error, node, "no element is called \"%.100s\"%s", wanted.name,
+    return ag_json_fail(reader->error, json, "no element is called \"%.100s\"%s", wanted.name,
                         ag_did_you_mean(best).text);
 }
 
-static bool measure_depth(ag_reader *reader, const ag_json *node, ag_element_def *element) {
+static bool measure_depth(ag_reader *reader, const ag_json *json, ag_element_def *element) {
     const ag_effect_def *effect = reader->effect;
     for (int above = element->parent; above >= 0; above = effect->elements[above].parent)
         if (++element->depth > effect->element_count)
-            return ag_json_fail(reader->error, node, "the parents form a cycle through \"%s\"",
+            return ag_json_fail(reader->error, json, "the parents form a cycle through \"%s\"",
                                 effect->elements[above].name);
-    return ag_reader_limit(reader, node, (size_t)element->depth, AG_MAX_SUB_EMITTER_DEPTH, "levels of parents");
+    return ag_reader_limit(reader, json, (size_t)element->depth, AG_MAX_SUB_EMITTER_DEPTH, "levels of parents");
 }
 
 static bool link_sorted(ag_reader *reader, const ag_json *list, const named *sorted) {

@@ -2,7 +2,6 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "effect/reading.h"
-#include "formula/expression_functions.h"
 
 #include <string.h>
 
@@ -15,72 +14,73 @@ static bool read_frames(const char *text, double *frames) {
     return length > 0 && strcmp(text + negative + length, "f") == 0;
 }
 
-bool ag_read_time(ag_reader *reader, const ag_json *node, float min, float max, float *seconds) {
+bool ag_read_time(ag_reader *reader, const ag_json *json, float min, float max, float *seconds) {
     ag_ticks frame = reader->effect->frame;
     double frames = 0;
-    bool in_frames = node->string && read_frames(node->string, &frames);
-    if (!in_frames && node->type != AG_JSON_NUMBER)
-        return ag_json_fail(reader->error, node, "a time is a number of seconds, or frames as in \"5f\"");
-    double value = in_frames ? frames * (double)frame / (double)AG_SECOND : node->number;
-    if (!ag_json_check_range(node, value, min, max, reader->error))
+    bool in_frames = json->string && read_frames(json->string, &frames);
+    if (!in_frames && json->type != AG_JSON_NUMBER)
+        return ag_json_fail(reader->error, json, "a time is a number of seconds, or frames as in \"5f\"");
+    double value = in_frames ? frames * (double)frame / (double)AG_SECOND : json->number;
+    if (!ag_json_check_range(json, value, min, max, reader->error))
         return false;
     *seconds = ag_seconds(ag_ticks_from_seconds(value, frame));
     return true;
 }
 
-static bool read_size(const ag_json *node, const ag_param_info *info, float value[4], ag_error *error) {
-    if (node->type == AG_JSON_ARRAY)
-        return ag_json_numbers(node, 2, 2, info->min, info->max, value, error);
-    if (node->type != AG_JSON_NUMBER)
-        return ag_json_fail(error, node, "expected a number or [x, y]");
-    bool good = ag_json_number(node, info->min, info->max, value, error);
+static bool read_size(const ag_json *json, const ag_param_info *info, float value[4], ag_error *error) {
+    if (json->type == AG_JSON_ARRAY)
+        return ag_json_numbers(json, 2, 2, info->min, info->max, value, error);
+    if (json->type != AG_JSON_NUMBER)
+        return ag_json_fail(error, json, "expected a number or [x, y]");
+    bool good = ag_json_number(json, info->min, info->max, value, error);
     value[1] = value[0];
     return good;
 }
 
 static bool looks_like_binding(const ag_effect_def *effect, const char *text) {
-    return ag_named_constant(effect, text) || ag_is_reserved_name(text) || strchr(text, '*');
+    return ag_named_constant(ag_constants_of(effect), text) || ag_is_reserved_name(text) || strchr(text, '*');
 }
 
-static bool read_literal(ag_reader *reader, const ag_json *node, const ag_param_info *info, float value[4]) {
+static bool read_literal(ag_reader *reader, const ag_json *json, const ag_param_info *info, float value[4]) {
     ag_error *error = reader->error;
     memset(value, 0, 4 * sizeof *value);
-    if (node->string && looks_like_binding(reader->effect, node->string))
-        return ag_json_fail(error, node, "expected a literal; to bind, write {\"bind\": \"%.100s\", \"mode\": ...}",
-                            node->string);
+    if (json->string && looks_like_binding(reader->effect, json->string))
+        return ag_json_fail(error, json, "expected a literal; to bind, write {\"bind\": \"%.100s\", \"mode\": ...}",
+                            json->string);
     switch (info->type) {
     case AG_TYPE_COUNT:
-        return ag_json_whole(node, info->min, info->max, value, error);
+        return ag_json_whole(json, info->min, info->max, value, error);
     case AG_TYPE_TIME:
-        return ag_read_time(reader, node, info->min, info->max, value);
+        return ag_read_time(reader, json, info->min, info->max, value);
     case AG_TYPE_SWITCH:
-        value[0] = node->number != 0 ? 1 : 0;
-        if (node->type == AG_JSON_NUMBER)
-            return ag_json_number(node, info->min, info->max, value, error);
-        return ag_json_expect(node, AG_JSON_BOOL, error);
+        value[0] = json->number != 0 ? 1 : 0;
+        if (json->type == AG_JSON_NUMBER)
+            return ag_json_number(json, info->min, info->max, value, error);
+        return ag_json_expect(json, AG_JSON_BOOL, error);
     case AG_TYPE_SIZE:
-        return read_size(node, info, value, error);
+        return read_size(json, info, value, error);
     case AG_TYPE_VECTOR:
     case AG_TYPE_POINT:
-        return ag_json_numbers(node, 2, 3, info->min, info->max, value, error);
+        return ag_json_numbers(json, 2, 3, info->min, info->max, value, error);
     case AG_TYPE_COLOR:
-        return ag_json_color(node, value, error);
+        return ag_json_color(json, value, error);
     case AG_TYPE_VEC4:
-        return ag_json_numbers(node, 1, 4, info->min, info->max, value, error);
+        return ag_json_numbers(json, 1, 4, info->min, info->max, value, error);
     default:
-        if (node->type == AG_JSON_ARRAY && node->count == 2)
-            return ag_json_fail(error, node, "expected a number; a random range is {\"min\": ..., \"max\": ...}");
-        return ag_json_number(node, info->min, info->max, value, error);
+        if (json->type == AG_JSON_ARRAY && json->count == 2)
+            return ag_json_fail(error, json, "expected a number; a random range is {\"min\": ..., \"max\": ...}");
+        return ag_json_number(json, info->min, info->max, value, error);
     }
 }
 
-void ag_default_param(const ag_effect_def *effect, const ag_param_info *info, ag_param *param) {
-    *param = (ag_param){.info = info};
-    memcpy(param->value, info->initial, sizeof param->value);
+ag_param ag_default_param(const ag_effect_def *effect, const ag_param_info *info, int entry) {
+    ag_param param = {.info = info, .entry = entry};
+    memcpy(param.value, info->initial, sizeof param.value);
     if (info->type == AG_TYPE_TIME)
-        param->value[0] = ag_seconds(ag_ticks_from_seconds((double)info->initial[0], effect->frame));
+        param.value[0] = ag_seconds(ag_ticks_from_seconds((double)info->initial[0], effect->frame));
     if (info->type == AG_TYPE_FLAG || info->type == AG_TYPE_CHOICE)
-        param->choice = (int)info->initial[0];
+        param.choice = (int)info->initial[0];
+    return param;
 }
 
 /* ---- Bases ---- */
@@ -97,33 +97,34 @@ static bool read_range(ag_reader *reader, const ag_json *min, const ag_json *max
            ag_json_fail(reader->error, max, "must be at least `min`");
 }
 
-static bool fail_schedule(ag_reader *reader, const ag_json *node, const ag_param *param) {
-    return ag_json_fail(reader->error, node, "`%s` cannot depend on time, age or life", param->info->name);
+static bool fail_schedule(ag_reader *reader, const ag_json *json, const ag_param *param) {
+    return ag_json_fail(reader->error, json, "`%s` cannot depend on time, age or life", param->info->name);
 }
 
-static bool read_over(ag_reader *reader, const ag_json *node, ag_param *param) {
-    static const char *const clocks[] = {"life", "time", NULL};
-    if (!ag_json_expect(node, AG_JSON_STRING, reader->error))
+static bool read_over(ag_reader *reader, const ag_json *json, ag_param *param) {
+    static const char *const clocks[] = {[AG_OVER_LIFE] = "life", [AG_OVER_TIME] = "time", NULL};
+    if (!ag_json_expect(json, AG_JSON_STRING, reader->error))
         return false;
-    int clock = ag_word_index(node->string, clocks), count;
+    int clock = ag_word_index(json->string, clocks), count;
     param->over = clock >= 0 ? (ag_over)clock : AG_OVER_REGISTER;
-    const ag_constant_info *constant = ag_named_constant(reader->effect, node->string);
+    const ag_constant_info *constant = ag_named_constant(ag_constants_of(reader->effect), json->string);
     if (constant)
         param->over_component = constant->first;
-    if (clock >= 0 || constant || ag_parse_register(node->string, &param->over_component, &count))
+    if (clock >= 0 || constant || ag_parse_register(json->string, &param->over_component, &count))
         return true;
-    const char *best = ag_nearest(node->string, clocks, ag_nearest_constant(reader->effect, node->string, NULL));
-    return ag_json_fail(reader->error, node, "\"%.100s\" is not life, time, a constant or a register%s", node->string,
+    const char *best =
+        ag_nearest(json->string, clocks, ag_nearest_constant(ag_constants_of(reader->effect), json->string, NULL));
+    return ag_json_fail(reader->error, json, "\"%.100s\" is not life, time, a constant or a register%s", json->string,
                         ag_did_you_mean(best).text);
 }
 
-static bool read_key_place(ag_reader *reader, const ag_json *node, ag_over over, float *at) {
+static bool read_key_place(ag_reader *reader, const ag_json *json, ag_over over, float *at) {
     if (over == AG_OVER_TIME)
-        return ag_read_time(reader, node, 0, AG_FOREVER, at);
-    if (over == AG_OVER_LIFE && (node->string || node->number > 1))
-        return ag_json_fail(reader->error, node,
+        return ag_read_time(reader, json, 0, AG_FOREVER, at);
+    if (over == AG_OVER_LIFE && (json->string || json->number > 1))
+        return ag_json_fail(reader->error, json,
                             "life runs from 0 to 1; for seconds or frames, add \"over\": \"time\"");
-    return ag_json_number(node, over == AG_OVER_LIFE ? 0 : -1e30f, 1e30f, at, reader->error);
+    return ag_json_number(json, over == AG_OVER_LIFE ? 0 : -1e30f, 1e30f, at, reader->error);
 }
 
 static bool read_keys(ag_reader *reader, const ag_json *list, ag_param *param) {
@@ -134,15 +135,14 @@ static bool read_keys(ag_reader *reader, const ag_json *list, ag_param *param) {
     ag_key *key = ag_reader_alloc(reader, list->count, sizeof *key);
     if (!key)
         return false;
-    param->keys = key;
-    param->key_count = list->count;
+    param->curve = (ag_curve){.keys = key, .key_count = list->count, .width = ag_type_width(param->info->type)};
     AG_EACH_CHILD (pair, list) {
         if (pair->type != AG_JSON_ARRAY || pair->count != 2)
             return ag_json_fail(reader->error, pair, "a key is [at, value]");
         if (!read_key_place(reader, pair->child, param->over, &key->at) ||
             !read_literal(reader, pair->child->next, param->info, key->value))
             return false;
-        if (key > param->keys && key->at < key[-1].at)
+        if (key > param->curve.keys && key->at < key[-1].at)
             return ag_json_fail(reader->error, pair->child, "keys must be in rising order");
         key++;
     }
@@ -152,11 +152,14 @@ static bool read_keys(ag_reader *reader, const ag_json *list, ag_param *param) {
 static bool read_curve(ag_reader *reader, const ag_json *object, const ag_json *keys, ag_param *param) {
     const ag_json *over = ag_json_member(object, "over"), *ease = ag_json_member(object, "ease");
     const ag_json *loop = ag_json_member(object, "loop");
+    int index = 0;
     param->base = AG_BASE_CURVE;
     if ((over && !read_over(reader, over, param)) || !read_keys(reader, keys, param) ||
-        (ease && !ag_json_choice(ease, "ease", ag_get_vocabulary()->eases, &param->ease, reader->error)) ||
+        (ease && !ag_json_choice(ease, "ease", ag_ease_names, &index, reader->error)) ||
         (loop && !ag_json_expect(loop, AG_JSON_BOOL, reader->error)))
         return false;
+    if (ease)
+        param->curve.ease = ag_eases[index];
     if (param->info->when == AG_WHEN_SCHEDULE && param->over != AG_OVER_REGISTER)
         return fail_schedule(reader, over ? over : keys, param);
     if (!loop || loop->number == 0)
@@ -164,7 +167,7 @@ static bool read_curve(ag_reader *reader, const ag_json *object, const ag_json *
     param->loop = true;
     if (param->over == AG_OVER_LIFE)
         return ag_json_fail(reader->error, loop, "a curve over life cannot loop; add \"over\": \"time\"");
-    return param->keys[param->key_count - 1].at > 0 ||
+    return param->curve.keys[keys->count - 1].at > 0 ||
            ag_json_fail(reader->error, loop, "a curve that loops needs its last key after 0");
 }
 
@@ -183,23 +186,26 @@ static bool read_base(ag_reader *reader, const ag_json *object, ag_param *param)
 
 /* ---- Bindings ---- */
 
-static bool try_expression(ag_reader *reader, const ag_json *node, ag_expression *expression) {
+static bool try_expression(ag_reader *reader, const ag_json *json, ag_expression *expression) {
     ag_graph *graph = &reader->graph;
     ag_graph_reset(graph);
-    ag_term in[12];
-    for (int i = 0; i < AG_COUNT_OF(in); i++)
-        in[i] = ag_leaf(graph, AG_OP_COLUMN, (uint32_t)i);
-    ag_variables variables = {in[0],  in[1], in[2], in[3], {in[4], in[5], in[6]}, in[7], {in[8], in[9], in[10]},
-                              in[11], NULL,  NULL};
+    /* Any terms will do that are neither constant nor equal. */
+    ag_variables variables = {.constants = ag_constants_of(reader->effect)};
+    ag_term *numbers[] = {&variables.time, &variables.age,   &variables.life,
+                          &variables.key,  &variables.speed, &variables.facing};
+    for (int i = 0; i < AG_COUNT_OF(numbers); i++)
+        *numbers[i] = ag_leaf(graph, AG_OP_COLUMN, (uint32_t)i);
+    variables.velocity = ag_vec_leaves(graph, AG_OP_COLUMN, 6, 3);
+    variables.position = ag_vec_leaves(graph, AG_OP_COLUMN, 9, 3);
     int before = graph->terms.count;
     ag_error mistake;
-    if (!ag_expression_build(graph, reader->effect, &variables, node->string, expression, &mistake))
-        return ag_json_fail_at(reader->error, mistake.status, node, ag_json_string_offset(node, mistake.column - 1),
+    if (!ag_expression_build(graph, &variables, json->string, expression, &mistake))
+        return ag_json_fail_at(reader->error, mistake.status, json, ag_json_string_offset(json, mistake.column - 1),
                                "%s", ag_error_message(&mistake));
     if (graph->failed)
         return ag_fail_memory(reader->error, reader->path);
     reader->operations += graph->terms.count - before;
-    return ag_reader_limit(reader, node, (size_t)reader->operations, AG_MAX_OPERATIONS,
+    return ag_reader_limit(reader, json, (size_t)reader->operations, AG_MAX_OPERATIONS,
                            "operations in the effect's expressions");
 }
 
@@ -228,12 +234,12 @@ static bool read_binding(ag_reader *reader, const ag_json *bind, const ag_json *
     return param->bind != NULL;
 }
 
-static bool read_latch(ag_reader *reader, const ag_json *node, ag_param *param) {
-    if (!ag_json_expect(node, AG_JSON_BOOL, reader->error))
+static bool read_latch(ag_reader *reader, const ag_json *json, ag_param *param) {
+    if (!ag_json_expect(json, AG_JSON_BOOL, reader->error))
         return false;
-    param->latch = node->number != 0;
+    param->latch = json->number != 0;
     return !param->latch || param->bind || param->over == AG_OVER_REGISTER ||
-           ag_json_fail_key(reader->error, node, "`latch` needs `bind`, or a curve over a constant");
+           ag_json_fail_key(reader->error, json, "`latch` needs `bind`, or a curve over a constant");
 }
 
 static bool read_object(ag_reader *reader, const ag_json *object, ag_param *param) {
@@ -256,40 +262,39 @@ static bool read_object(ag_reader *reader, const ag_json *object, ag_param *para
 
 /* ---- Settings ---- */
 
-static bool read_grid(const ag_json *node, ag_param *param, ag_error *error) {
-    if (node->type != AG_JSON_ARRAY || node->count != 2)
-        return ag_json_fail(error, node, "expected [columns, rows]");
-    return ag_json_whole(node->child, param->info->min, param->info->max, &param->value[0], error) &&
-           ag_json_whole(node->child->next, param->info->min, param->info->max, &param->value[1], error);
+static bool read_grid(const ag_json *json, ag_param *param, ag_error *error) {
+    if (json->type != AG_JSON_ARRAY || json->count != 2)
+        return ag_json_fail(error, json, "expected [columns, rows]");
+    return ag_json_whole(json->child, param->info->min, param->info->max, &param->value[0], error) &&
+           ag_json_whole(json->child->next, param->info->min, param->info->max, &param->value[1], error);
 }
 
-static bool read_setting(ag_reader *reader, const ag_json *node, ag_param *param) {
+static bool read_setting(ag_reader *reader, const ag_json *json, ag_param *param) {
     const ag_param_info *info = param->info;
-    if (node->type == AG_JSON_OBJECT)
-        return ag_json_fail(reader->error, node, "`%s` is a setting: it takes a plain value and cannot be bound",
+    if (json->type == AG_JSON_OBJECT)
+        return ag_json_fail(reader->error, json, "`%s` is a setting: it takes a plain value and cannot be bound",
                             info->name);
     if (info->type == AG_TYPE_GRID)
-        return read_grid(node, param, reader->error);
+        return read_grid(json, param, reader->error);
     if (info->type == AG_TYPE_FLAG) {
-        param->choice = node->number != 0;
-        return ag_json_expect(node, AG_JSON_BOOL, reader->error);
+        param->choice = json->number != 0;
+        return ag_json_expect(json, AG_JSON_BOOL, reader->error);
     }
     if (info->type == AG_TYPE_CHOICE)
-        return ag_json_choice(node, "choice", info->choices, &param->choice, reader->error);
-    if (!ag_json_expect(node, AG_JSON_STRING, reader->error))
+        return ag_json_choice(json, "choice", info->choices, &param->choice, reader->error);
+    if (!ag_json_expect(json, AG_JSON_STRING, reader->error))
         return false;
-    if (!node->string[0])
-        return ag_json_fail(reader->error, node, "the name is empty; leave the key out for none");
-    param->text = ag_reader_text(reader, node->string);
+    if (!json->string[0])
+        return ag_json_fail(reader->error, json, "the name is empty; leave the key out for none");
+    param->text = ag_reader_text(reader, json->string);
     return param->text != NULL;
 }
 
-bool ag_read_param(ag_reader *reader, const ag_json *node, ag_param *param) {
-    param->written = true;
+bool ag_read_param(ag_reader *reader, const ag_json *json, ag_param *param) {
     param->base = AG_BASE_VALUE;
     if (param->info->when == AG_WHEN_LOAD)
-        return read_setting(reader, node, param);
-    if (node->type == AG_JSON_OBJECT)
-        return read_object(reader, node, param);
-    return read_literal(reader, node, param->info, param->value);
+        return read_setting(reader, json, param);
+    if (json->type == AG_JSON_OBJECT)
+        return read_object(reader, json, param);
+    return read_literal(reader, json, param->info, param->value);
 }

@@ -6,24 +6,6 @@
 
 #include <math.h>
 
-void *ag_reader_alloc(ag_reader *reader, int count, size_t size) {
-    void *block = ag_arena_alloc(&reader->effect->arena, (size_t)count * size);
-    if (!block)
-        ag_fail_memory(reader->error, reader->path);
-    return block;
-}
-
-const char *ag_reader_text(ag_reader *reader, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = ag_reader_alloc(reader, 1, size);
-    return copy ? memcpy(copy, text, size) : NULL;
-}
-
-bool ag_reader_limit(ag_reader *reader, const ag_json *node, size_t count, int limit, const char *things) {
-    return count <= (size_t)limit || ag_json_fail_at(reader->error, AG_ERROR_LIMIT, node, node->start,
-                                                     "too many %s; the limit is %d", things, limit);
-}
-
 /* A newer version comes first, since it would explain any other mistake. */
 static bool check_outline(const ag_json *root, ag_error *error) {
     static const char *const keys[] = {"version",    "elements",   "constants", "name",
@@ -60,7 +42,7 @@ static bool read_settings(ag_reader *reader, const ag_json *root) {
 }
 
 static bool read_effect(ag_reader *reader, const ag_json *root) {
-    /* Even without constants the list is not NULL, so that loops may take its end. */
+    /* Even without constants the list is not NULL, so that loops may point at its end. */
     const ag_json none = {.type = AG_JSON_OBJECT}, *constants = ag_json_member(root, "constants");
     if (!check_outline(root, reader->error) || !read_settings(reader, root) ||
         !ag_read_constants(reader, constants ? constants : &none))

@@ -8,7 +8,7 @@
 /* Acquires the assets that the effect names, beside `path`. Returns NULL, holding nothing, on failure. */
 ag_effect_def *ag_effect_read(ag_store *store, const char *text, size_t size, const char *path, ag_error *error);
 
-/* Releases its assets too. Takes NULL. */
+/* Releases its assets too. `effect` may be NULL. */
 void ag_effect_def_free(ag_store *store, ag_effect_def *effect);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "assets/json_values.h"
 #include "assets/store.h"
-#include "formula/expression.h"
+#include "effect/effect.h"
 
 #define AG_MAX_CONSTANTS 256
 #define AG_MAX_NAME_LENGTH 255
@@ -13,13 +13,14 @@
 #define AG_MAX_LIST_ENTRIES 16384
 #define AG_MAX_OPERATIONS 500000
 
+/* The effect that is being read, and what its parts need while that lasts. */
 typedef struct ag_reader {
     ag_store *store;
     const char *path;
     ag_effect_def *effect;
     ag_error *error;
-    ag_graph graph; /* for trying expressions */
-    int list_entries, operations;
+    ag_graph graph;               /* for trying expressions */
+    int list_entries, operations; /* so far */
 } ag_reader;
 
 /* From the effect's arena; NULL if memory runs out. */
@@ -27,16 +28,16 @@ void *ag_reader_alloc(ag_reader *reader, int count, size_t size);
 const char *ag_reader_text(ag_reader *reader, const char *text);
 
 /* Refuses more than `limit` of `things`. */
-bool ag_reader_limit(ag_reader *reader, const ag_json *node, size_t count, int limit, const char *things);
+bool ag_reader_limit(ag_reader *reader, const ag_json *json, size_t count, int limit, const char *things);
 
 /* Seconds, or frames as "5f". */
-bool ag_read_time(ag_reader *reader, const ag_json *node, float min, float max, float *seconds);
+bool ag_read_time(ag_reader *reader, const ag_json *json, float min, float max, float *seconds);
 
-/* Gives a parameter its row of the table, and the row's default. */
-void ag_default_param(const ag_effect_def *effect, const ag_param_info *info, ag_param *param);
+/* A key that the file leaves out. */
+ag_param ag_default_param(const ag_effect_def *effect, const ag_param_info *info, int entry);
 
 /* Reads any key of the table but a list. */
-bool ag_read_param(ag_reader *reader, const ag_json *node, ag_param *param);
+bool ag_read_param(ag_reader *reader, const ag_json *json, ag_param *param);
 
 bool ag_read_constants(ag_reader *reader, const ag_json *object);
 bool ag_read_elements(ag_reader *reader, const ag_json *list);

@@ -3,15 +3,18 @@
 #include <float.h>
 #include <math.h>
 
-enum {
-    QUAD,
-    CUBIC,
-    SINE,
-    EXPO,
-    BACK,
-    ELASTIC,
-    BOUNCE
-};
+// clang-format off
+#define FAMILY(ROW, name, shape) ROW("in_" name, shape, IN) ROW("out_" name, shape, OUT) ROW("in_out_" name, shape, IN_OUT)
+#define EASES(ROW) \
+    ROW("linear", LINEAR, IN) ROW("step", STEP, IN) ROW("smooth", SMOOTH, IN) \
+    FAMILY(ROW, "quad", QUAD) FAMILY(ROW, "cubic", CUBIC) FAMILY(ROW, "sine", SINE) FAMILY(ROW, "expo", EXPO) \
+    FAMILY(ROW, "back", BACK) FAMILY(ROW, "elastic", ELASTIC) FAMILY(ROW, "bounce", BOUNCE)
+#define NAME(name, shape, ends) name,
+#define MEANING(name, shape, ends) {AG_EASE_##shape, AG_EASE_##ends},
+// clang-format on
+
+const char *const ag_ease_names[] = {EASES(NAME) NULL};
+const ag_ease ag_eases[] = {EASES(MEANING)};
 
 /* Rises from 0 to 1, doubling every tenth. */
 static ag_term doubling(ag_graph *graph, ag_term t) {
@@ -31,20 +34,26 @@ static ag_term bounces(ag_graph *graph, ag_term t) {
     return highest;
 }
 
-static ag_term ease_in(ag_graph *graph, int family, ag_term t) {
+static ag_term ease_in(ag_graph *graph, ag_ease_shape shape, ag_term t) {
     ag_term square = ag_mul(graph, t, t);
-    switch (family) {
-    case QUAD:
+    switch (shape) {
+    case AG_EASE_LINEAR:
+        return t;
+    case AG_EASE_STEP:
+        return AG_ZERO;
+    case AG_EASE_SMOOTH:
+        return ag_smooth(graph, t);
+    case AG_EASE_QUAD:
         return square;
-    case CUBIC:
+    case AG_EASE_CUBIC:
         return ag_mul(graph, square, t);
-    case SINE:
+    case AG_EASE_SINE:
         return ag_sub(graph, AG_ONE, ag_op1(graph, AG_OP_COS, ag_times(graph, t, 0.25f)));
-    case EXPO:
+    case AG_EASE_EXPO:
         return doubling(graph, t);
-    case BACK: /* dips by a tenth */
+    case AG_EASE_BACK: /* dips by a tenth */
         return ag_mul(graph, square, ag_plus(graph, ag_times(graph, ag_plus(graph, t, -1), 2.70158f), 1));
-    case ELASTIC: {
+    case AG_EASE_ELASTIC: {
         ag_term swing = ag_op1(graph, AG_OP_COS, ag_times(graph, ag_plus(graph, t, -1), 1 / 0.3f));
         return ag_mul(graph, doubling(graph, t), swing);
     }
@@ -53,20 +62,14 @@ static ag_term ease_in(ag_graph *graph, int family, ag_term t) {
     }
 }
 
-static ag_term ease(ag_graph *graph, int kind, ag_term t) {
-    if (kind == AG_EASE_LINEAR)
-        return t;
-    if (kind == AG_EASE_SMOOTH) {
-        ag_term square = ag_mul(graph, t, t);
-        return ag_mul(graph, square, ag_plus(graph, ag_times(graph, t, -2), 3));
-    }
-    int family = (kind - AG_EASE_FAMILIES) / 3, form = (kind - AG_EASE_FAMILIES) % 3;
-    if (form == 0)
-        return ease_in(graph, family, t);
+static ag_term eased(ag_graph *graph, ag_ease ease, ag_term t) {
+    if (ease.ends == AG_EASE_IN)
+        return ease_in(graph, ease.shape, t);
     ag_term left = ag_sub(graph, AG_ONE, t);
-    if (form == 1)
-        return ag_sub(graph, AG_ONE, ease_in(graph, family, left));
-    ag_term half = ag_times(graph, ease_in(graph, family, ag_times(graph, ag_op2(graph, AG_OP_MIN, t, left), 2)), 0.5f);
+    if (ease.ends == AG_EASE_OUT)
+        return ag_sub(graph, AG_ONE, ease_in(graph, ease.shape, left));
+    ag_term half =
+        ag_times(graph, ease_in(graph, ease.shape, ag_times(graph, ag_op2(graph, AG_OP_MIN, t, left), 2)), 0.5f);
     ag_term in_first_half = ag_less(graph, t, left);
     return ag_select(graph, in_first_half, half, ag_sub(graph, AG_ONE, half));
 }
@@ -89,9 +92,9 @@ static float reciprocal(float span) {
 }
 
 /* Which key `at` has reached, and how far it is towards the next. */
-static ag_term find_key(ag_graph *graph, const ag_param *param, ag_term at, ag_term *share) {
-    const ag_key *keys = param->keys;
-    int count = param->key_count, starts, spans;
+static ag_term find_key(ag_graph *graph, const ag_curve *curve, ag_term at, ag_term *share) {
+    const ag_key *keys = curve->keys;
+    int count = curve->key_count, starts, spans;
     ag_word *words = ag_table_add(graph, count, &starts);
     /* A key counts as reached within rounding, so that a step at 0.3 falls on frame 3 of 10. */
     for (int i = 0; words && i < count; i++)
@@ -109,22 +112,21 @@ static ag_term find_key(ag_graph *graph, const ag_param *param, ag_term at, ag_t
     return key;
 }
 
-/* Adds a table of one component: its value at each of `count` keys, and its rise to the next. NULL if memory runs out.
- */
-static const ag_word *add_ramp(ag_graph *graph, const ag_param *param, int component, int count, int *table) {
-    const ag_key *keys = param->keys;
+/* Adds a table of one component's value at each of `count` keys, and its rise to the next. NULL if memory runs out. */
+static const ag_word *add_ramp(ag_graph *graph, const ag_curve *curve, int component, int count, int *table) {
+    const ag_key *keys = curve->keys;
     ag_word *words = ag_table_add(graph, count, table);
     for (int i = 0; words && i < count; i++) {
         words[i].real = keys[i].value[component] + 0.0f;
         words[ag_table_stride(count) + i].real =
-            keys[AG_MIN(i + 1, param->key_count - 1)].value[component] - words[i].real;
+            keys[AG_MIN(i + 1, curve->key_count - 1)].value[component] - words[i].real;
     }
     return words;
 }
 
-static ag_term blend_keys(ag_graph *graph, const ag_param *param, int component, ag_term key, ag_term share) {
-    int count = param->key_count, table;
-    const ag_word *words = add_ramp(graph, param, component, count, &table);
+static ag_term blend_keys(ag_graph *graph, const ag_curve *curve, int component, ag_term key, ag_term share) {
+    int count = curve->key_count, table;
+    const ag_word *words = add_ramp(graph, curve, component, count, &table);
     if (!words)
         return AG_ZERO;
     bool is_flat = share == AG_ZERO || all_alike(words, count);
@@ -137,41 +139,43 @@ static ag_term blend_keys(ag_graph *graph, const ag_param *param, int component,
 /* Where a curve is: past which key, and how far towards the next after easing. */
 typedef struct place {
     ag_term key, share;
-    bool one_slope;
+    bool one_slope; /* there are two keys, so no table is needed and `key` is AG_ZERO */
 } place;
 
-static place find_place(ag_graph *graph, const ag_param *param, ag_term at) {
-    const ag_key *keys = param->keys;
-    bool stepped = param->ease == AG_EASE_STEP;
-    place found = {.one_slope = param->key_count == 2 && !stepped && reciprocal(keys[1].at - keys[0].at) > 0};
+static place find_place(ag_graph *graph, const ag_curve *curve, ag_term at) {
+    const ag_key *keys = curve->keys;
+    AG_ASSERT(curve->key_count > 0 && curve->width >= 1 && curve->width <= 4);
+    bool stepped = curve->ease.shape == AG_EASE_STEP;
+    place found = {.one_slope = curve->key_count == 2 && !stepped && reciprocal(keys[1].at - keys[0].at) > 0};
     if (found.one_slope)
         found.share =
             ag_saturate(graph, ag_times(graph, ag_plus(graph, at, -keys[0].at), reciprocal(keys[1].at - keys[0].at)));
     else
-        found.key = find_key(graph, param, at, &found.share);
-    found.share = stepped ? AG_ZERO : ease(graph, param->ease, found.share);
+        found.key = find_key(graph, curve, at, &found.share);
+    found.share = eased(graph, curve->ease, found.share);
     return found;
 }
 
-ag_vec ag_curve(ag_graph *graph, const ag_param *param, ag_term at) {
-    const ag_key *keys = param->keys;
-    place found = find_place(graph, param, at);
+ag_vec ag_curve_at(ag_graph *graph, const ag_curve *curve, ag_term at) {
+    const ag_key *keys = curve->keys;
+    place found = find_place(graph, curve, at);
     ag_vec result = {{AG_ZERO}};
-    for (int i = 0; i < ag_type_width(param->info->type); i++) {
+    for (int i = 0; i < curve->width; i++) {
         if (found.one_slope)
             result.at[i] =
                 ag_plus(graph, ag_times(graph, found.share, keys[1].value[i] - keys[0].value[i]), keys[0].value[i]);
         else
-            result.at[i] = blend_keys(graph, param, i, found.key, found.share);
+            result.at[i] = blend_keys(graph, curve, i, found.key, found.share);
     }
     return result;
 }
 
-ag_term ag_curve_bytes(ag_graph *graph, const ag_param *param, ag_term at, ag_term opacity) {
-    place found = find_place(graph, param, at);
-    int count = found.one_slope ? 1 : param->key_count, tables[4];
+ag_term ag_curve_bytes(ag_graph *graph, const ag_curve *curve, ag_term at, ag_term opacity) {
+    AG_ASSERT(curve->width == 4 && ag_stays_between_keys(curve));
+    place found = find_place(graph, curve, at);
+    int count = found.one_slope ? 1 : curve->key_count, tables[4];
     for (int i = 0; i < 4; i++)
-        if (!add_ramp(graph, param, i, count, &tables[i]))
+        if (!add_ramp(graph, curve, i, count, &tables[i]))
             return AG_ZERO;
     return ag_table_op(graph, AG_OP_TINT, tables[0], count, found.key, found.share, opacity);
 }

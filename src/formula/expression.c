@@ -6,25 +6,17 @@
 #include "formula/expression_functions.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
-enum {
-    LONGEST_WORD = 255
-};
-
-/* Which register components each of an operand's components depends on. */
-typedef struct operand {
-    ag_quantity value;
-    uint64_t reads[4], places;
-} operand;
+#define LONGEST_WORD 255
+#define MAX_ARGUMENTS 5
 
 typedef struct parser {
     ag_graph *graph;
-    const ag_effect_def *effect;
     const ag_variables *variables;
     const char *text, *at;
     int depth;
-    ag_expression *result;
     ag_error *error;
 } parser;
 
@@ -67,16 +59,16 @@ bool ag_is_reserved_name(const char *name) {
     return register_like || ag_word_index(name, reserved_words) >= 0;
 }
 
-const ag_constant_info *ag_named_constant(const ag_effect_def *effect, const char *name) {
-    for (int i = 0; i < effect->constant_count; i++)
-        if (strcmp(effect->constants[i].name, name) == 0)
-            return &effect->constants[i];
+const ag_constant_info *ag_named_constant(ag_constant_list constants, const char *name) {
+    for (int i = 0; i < constants.count; i++)
+        if (strcmp(constants.data[i].name, name) == 0)
+            return &constants.data[i];
     return NULL;
 }
 
-const char *ag_nearest_constant(const ag_effect_def *effect, const char *word, const char *best) {
-    for (int i = 0; i < effect->constant_count; i++)
-        best = ag_nearer(word, effect->constants[i].name, best);
+const char *ag_nearest_constant(ag_constant_list constants, const char *word, const char *best) {
+    for (int i = 0; i < constants.count; i++)
+        best = ag_nearer(word, constants.data[i].name, best);
     return best;
 }
 
@@ -101,7 +93,8 @@ static const char *next(parser *parse) {
     return parse->at;
 }
 
-static bool take(parser *parse, char symbol) {
+/* Passes the next symbol if it is this one. */
+static bool skip(parser *parse, char symbol) {
     bool found = *next(parse) == symbol;
     parse->at += found;
     return found;
@@ -123,7 +116,7 @@ static bool starts_word(char letter) {
     return ag_is_letter(letter) || (uint8_t)letter >= 0x80;
 }
 
-static bool take_word(parser *parse, char word[LONGEST_WORD + 1]) {
+static bool read_word(parser *parse, char word[LONGEST_WORD + 1]) {
     const char *start = next(parse);
     while (starts_word(*parse->at) || ag_is_digit(*parse->at))
         parse->at++;
@@ -133,53 +126,164 @@ static bool take_word(parser *parse, char word[LONGEST_WORD + 1]) {
     return length == kept || fail(parse, start, "this name is too long");
 }
 
-/* ---- Operands ---- */
+/* ---- Applying a function ---- */
 
-static operand single(ag_term term) {
-    return (operand){.value = {{term}, 1}};
+const char *ag_width_name(int width) {
+    static const char *const names[] = {"nothing", "a number", "a vec2", "a vec3", "a vec4"};
+    return names[width];
 }
 
-static operand components(const parser *parse, int first, int count) {
+/* The most that a term's size can be, looking `depth` steps back. It is not finite where the term might not be. */
+static float size_bound(const ag_graph *graph, const ag_variables *variables, ag_term term, int depth) {
+    float value;
+    if (ag_is_constant(graph, term, &value))
+        return fabsf(value);
+    if (term == variables->life || term == variables->age || term == variables->time)
+        return term == variables->age || term == variables->time ? 1e11f : 1;
+    const ag_operation *made = &graph->terms.data[term];
+    if (made->op == AG_OP_RANDOM || made->op == AG_OP_LESS || made->op == AG_OP_EQUAL)
+        return 1;
+    if (made->op == AG_OP_SIN || made->op == AG_OP_COS || made->op == AG_OP_NOISE)
+        return 2;
+    if (made->op == AG_OP_FINITE || made->op == AG_OP_REGISTER)
+        return FLT_MAX;
+    float in[3];
+    for (int i = 0; i < 3; i++) {
+        in[i] = depth > 0 ? size_bound(graph, variables, made->inputs[i], depth - 1) : INFINITY;
+        if (!isfinite(in[i]))
+            return INFINITY;
+    }
+    switch (made->op) {
+    case AG_OP_ADD:
+    case AG_OP_SUB:
+        return in[0] + in[1];
+    case AG_OP_MUL:
+    case AG_OP_MUL_ADD:
+        return in[0] * in[1] + in[2];
+    case AG_OP_MIN:
+    case AG_OP_MAX:
+    case AG_OP_ABS:
+    case AG_OP_FLOOR:
+        return ceilf(AG_MAX(in[0], in[1]));
+    case AG_OP_CLAMP:
+    case AG_OP_SELECT:
+        return AG_MAX(in[1], in[2]);
+    default:
+        return INFINITY;
+    }
+}
+
+/* A call or an operator, and where it stands in the text. */
+typedef struct call {
+    const ag_function *function;
+    const char *where;
+    const ag_expression *arguments;
+    int count;
+} call;
+
+/* Puts the arguments' components in a row. Returns how many there are, or 0 on failure. */
+static int fit_joined(const parser *parse, call of, ag_vec *joined) {
+    const ag_function *function = of.function;
+    int width = 0;
+    for (int i = 0; i < of.count; i++) {
+        if (width == function->most)
+            return fail(parse, of.where, "%s is given too many components", function->name);
+        for (int j = 0; j < of.arguments[i].width && width < function->most; j++)
+            joined->at[width++] = of.arguments[i].value.at[j];
+    }
+    if (width == 1)
+        while (width < function->least)
+            joined->at[width++] = joined->at[0];
+    if (width < function->least)
+        return fail(parse, of.where, "%s needs %d components, not %d", function->name, function->least, width);
+    return width;
+}
+
+/* Brings every argument to one width, and returns that, or 0 on failure. One that is left out, as in atan(y), is 1. */
+static int fit_alike(const parser *parse, call of, ag_vec *fitted) {
+    const char *name = of.function->name;
+    int least = of.function->least, most = of.function->most;
+    if (of.count < least || of.count > most)
+        return least < most ? fail(parse, of.where, "%s takes %d or %d arguments, not %d", name, least, most, of.count)
+                            : fail(parse, of.where, "%s takes %d argument%s, not %d", name, least,
+                                   least == 1 ? "" : "s", of.count);
+    int width = 1, only = of.function->fit == AG_FIT_VEC3 ? 3 : 1;
+    for (int i = 0; i < of.count; i++) {
+        int given = of.arguments[i].width;
+        if (of.function->fit != AG_FIT_EACH && given != only)
+            return fail(parse, of.where, "'%s' takes %s, not %s", name, ag_width_name(only), ag_width_name(given));
+        if (given != 1 && width != 1 && given != width)
+            return fail(parse, of.where, "'%s' cannot combine %s with %s", name, ag_width_name(width),
+                        ag_width_name(given));
+        width = AG_MAX(width, given);
+    }
+    for (int i = 0; i < most; i++)
+        for (int j = 0; j < width; j++)
+            fitted[i].at[j] = i < of.count ? of.arguments[i].value.at[of.arguments[i].width == 1 ? 0 : j] : AG_ONE;
+    return width;
+}
+
+/* Says that all of `made` depends on all that the arguments do. */
+static void inherit(ag_expression *made, call of) {
+    bool scales_vector = false;
+    for (int i = 0; i < of.count; i++)
+        scales_vector |= of.arguments[i].width > 1 && of.function->fit == AG_FIT_EACH;
+    for (const ag_expression *argument = of.arguments; argument < of.arguments + of.count; argument++) {
+        for (int j = 0; j < 4; j++)
+            made->reads[j] |= ag_all_reads(argument);
+        made->places |= scales_vector && argument->width == 1 ? 0 : argument->places;
+        made->uses_clock |= argument->uses_clock;
+        made->uses_random |= argument->uses_random;
+    }
+}
+
+/* `result` may be one of the arguments. */
+static bool apply(parser *parse, const char *where, const char *name, const ag_expression *arguments, int count,
+                  ag_expression *result) {
+    ag_graph *graph = parse->graph;
+    const ag_function *function = ag_function_named(name);
+    AG_ASSERT(function && function->most <= MAX_ARGUMENTS);
+    call of = {function, where, arguments, count};
+    ag_vec x[MAX_ARGUMENTS] = {{{AG_ZERO}}};
+    int width = function->fit == AG_FIT_JOINED ? fit_joined(parse, of, x) : fit_alike(parse, of, x);
+    if (width == 0)
+        return false;
+    ag_expression made = {.width = function->to_number ? 1 : width};
+    if (function->to_number)
+        made.value.at[0] = function->to_number(graph, x, width);
+    if (function->to_vector)
+        made.value = function->to_vector(graph, x, width);
+    for (int j = 0; function->each && j < width; j++)
+        made.value.at[j] =
+            function->each(graph, (ag_term[MAX_ARGUMENTS]){x[0].at[j], x[1].at[j], x[2].at[j], x[3].at[j], x[4].at[j]});
+    for (int j = 0; j < made.width; j++)
+        if (!isfinite(size_bound(graph, parse->variables, made.value.at[j], 4)))
+            made.value.at[j] = ag_op1(graph, AG_OP_FINITE, made.value.at[j]);
+    inherit(&made, of);
+    *result = made;
+    return true;
+}
+
+/* ---- Words ---- */
+
+static ag_expression single(ag_term term) {
+    return (ag_expression){.value = {{term}}, .width = 1};
+}
+
+static ag_expression components(const parser *parse, int first, int count) {
     const ag_term *given = parse->variables->registers;
-    operand found = {.value.width = count};
+    ag_expression found = {.width = count};
     for (int i = 0; i < count; i++) {
-        found.value.terms[i] = given ? given[first + i] : ag_register_leaf(parse->graph, first + i);
+        found.value.at[i] = given ? given[first + i] : ag_leaf(parse->graph, AG_OP_REGISTER, (uint32_t)(first + i));
         found.places |= found.reads[i] = (uint64_t)1 << (first + i);
     }
     return found;
 }
 
-static uint64_t all_reads(const operand *of) {
-    return of->reads[0] | of->reads[1] | of->reads[2] | of->reads[3];
-}
-
-/* `result` may be one of the arguments. */
-static bool apply(parser *parse, const char *where, const char *name, const operand *arguments, int count,
-                  operand *result) {
-    ag_quantity values[AG_MAX_ARGUMENTS];
-    uint64_t reads = 0, places = 0;
-    bool scales_vector = false;
-    for (int i = 0; i < count; i++)
-        scales_vector |= arguments[i].value.width > 1 && ag_function_named(name)->fit == AG_FIT_EACH;
-    for (int i = 0; i < count; i++) {
-        values[i] = arguments[i].value;
-        reads |= all_reads(&arguments[i]);
-        places |= scales_vector && values[i].width == 1 ? 0 : arguments[i].places;
-    }
-    *result = (operand){.reads = {reads, reads, reads, reads}, .places = places};
-    return ag_function_apply(parse->graph, parse->variables, ag_function_named(name), values, count, &result->value,
-                             parse->error) ||
-           place_error(parse, where);
-}
-
-static operand random_operand(parser *parse, ag_term stream) {
-    parse->result->uses_random = true;
-    return single(ag_op2(parse->graph, AG_OP_RANDOM, parse->variables->key, stream));
-}
-
-static operand clock_operand(parser *parse, ag_term clock) {
-    parse->result->uses_clock = true;
-    return single(clock);
+/* `stream` is one number, which chooses among the item's random numbers. */
+static ag_expression random_from(const parser *parse, ag_expression stream) {
+    ag_term value = ag_op2(parse->graph, AG_OP_RANDOM, parse->variables->key, stream.value.at[0]);
+    return (ag_expression){{{value}}, 1, {ag_all_reads(&stream)}, .uses_clock = stream.uses_clock, .uses_random = true};
 }
 
 static bool fail_name(const parser *parse, const char *where, const char *word) {
@@ -187,7 +291,7 @@ static bool fail_name(const parser *parse, const char *where, const char *word) 
         return fail(parse, where, "there is no register %s; they are c0 to c9", word);
     if (word[0] == 'C' && ag_is_digit(word[1]) && !word[2])
         return fail(parse, where, "unknown name \"%s\"; did you mean \"c%c\"?", word, word[1]);
-    const char *best = ag_nearest_constant(parse->effect, word, NULL);
+    const char *best = ag_nearest_constant(parse->variables->constants, word, NULL);
     if (!best && ag_function_named(word))
         return fail(parse, where, "%s is a function; write %s(...)", word, word);
     best = ag_nearest(word, other_words, ag_nearest(word, reserved_words, best));
@@ -195,32 +299,27 @@ static bool fail_name(const parser *parse, const char *where, const char *word) 
                 best ? ag_did_you_mean(best).text : "; name it in \"constants\", or use a register");
 }
 
-static bool look_up(parser *parse, const char *where, const char *word, operand *result) {
+static bool look_up(parser *parse, const char *where, const char *word, ag_expression *result) {
     ag_graph *graph = parse->graph;
     const ag_variables *variables = parse->variables;
-    const ag_constant_info *constant = ag_named_constant(parse->effect, word);
+    const ag_constant_info *constant = ag_named_constant(parse->variables->constants, word);
     int first, count;
     if (constant) {
         *result = components(parse, constant->first, constant->count);
     } else if (ag_parse_register(word, &first, &count)) {
         *result = components(parse, first, count);
-    } else if (strcmp(word, "time") == 0) {
-        *result = clock_operand(parse, variables->time);
-    } else if (strcmp(word, "age") == 0) {
-        *result = clock_operand(parse, variables->age);
-    } else if (strcmp(word, "life") == 0) {
-        *result = clock_operand(parse, variables->life);
+    } else if (strcmp(word, "time") == 0 || strcmp(word, "age") == 0 || strcmp(word, "life") == 0) {
+        *result = single(word[0] == 't' ? variables->time : word[0] == 'a' ? variables->age : variables->life);
+        result->uses_clock = true;
     } else if (strcmp(word, "random") == 0) {
-        *result = random_operand(parse, AG_ZERO);
+        *result = random_from(parse, single(AG_ZERO));
     } else if (strcmp(word, "speed") == 0) {
         *result = single(ag_op1(graph, AG_OP_FINITE, variables->speed));
     } else if (strcmp(word, "facing") == 0) {
         *result = single(variables->facing);
     } else if (strcmp(word, "velocity") == 0 || strcmp(word, "position") == 0) {
-        const ag_term *vector = word[0] == 'v' ? variables->velocity : variables->position;
-        *result = (operand){.value.width = 3};
-        for (int i = 0; i < 3; i++)
-            result->value.terms[i] = ag_op1(graph, AG_OP_FINITE, vector[i]);
+        ag_vec vector = word[0] == 'v' ? variables->velocity : variables->position;
+        *result = (ag_expression){.value = ag_vec_op(graph, AG_OP_FINITE, vector, ag_splat(AG_ZERO)), .width = 3};
     } else if (strcmp(word, "pi") == 0) {
         *result = single(ag_number(graph, AG_PI));
     } else if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0) {
@@ -233,9 +332,9 @@ static bool look_up(parser *parse, const char *where, const char *word, operand 
 
 /* ---- The grammar, from the tightest binding to the loosest ---- */
 
-static bool parse_choice(parser *parse, operand *result);
+static bool parse_choice(parser *parse, ag_expression *result);
 
-static bool parse_number(parser *parse, operand *result) {
+static bool parse_number(parser *parse, ag_expression *result) {
     const char *start = parse->at;
     double value = 0;
     int length = ag_read_number(start, &value);
@@ -254,92 +353,90 @@ static bool parse_number(parser *parse, operand *result) {
     return true;
 }
 
-static bool parse_integral(parser *parse, const char *where, operand *result) {
-    ag_expression *found = parse->result;
-    bool used_random = found->uses_random;
-    found->uses_clock = found->uses_random = false;
-    if (!parse_choice(parse, result) || !(take(parse, ')') || unexpected(parse, "')'")))
+static bool parse_integral(parser *parse, const char *where, ag_expression *result) {
+    if (!parse_choice(parse, result) || !(skip(parse, ')') || unexpected(parse, "')'")))
         return false;
-    if (found->uses_clock || found->uses_random)
+    if (result->uses_clock || result->uses_random)
         return fail(parse, where, "integral sums what the game sets, so it cannot hold time, age, life or random");
-    for (int i = 0; i < result->value.width; i++) {
-        ag_term *term = &result->value.terms[i];
+    for (int i = 0; i < result->width; i++) {
+        ag_term *term = &result->value.at[i];
         *term = ag_integral(parse->graph, parse->variables->paces, *term, parse->variables->time);
         *term = ag_op1(parse->graph, AG_OP_FINITE, *term);
     }
-    found->uses_clock = true;
-    found->uses_random = used_random;
+    result->uses_clock = true;
     return true;
 }
 
-static bool parse_call(parser *parse, const char *where, const char *name, operand *result) {
+static bool parse_call(parser *parse, const char *where, const char *name, ag_expression *result) {
     if (strcmp(name, "integral") == 0)
         return parse_integral(parse, where, result);
     bool is_random = strcmp(name, "random") == 0;
     if (!is_random && !ag_function_named(name))
         return fail(parse, where, "unknown function \"%s\"%s", name, ag_did_you_mean(ag_nearest_function(name)).text);
-    operand arguments[AG_MAX_ARGUMENTS] = {single(AG_ZERO)};
+    ag_expression arguments[MAX_ARGUMENTS] = {single(AG_ZERO)};
     int count = 0;
-    while (!take(parse, ')')) {
-        if (count > 0 && !take(parse, ','))
+    while (!skip(parse, ')')) {
+        if (count > 0 && !skip(parse, ','))
             return unexpected(parse, "a comma or ')'");
-        if (count == AG_MAX_ARGUMENTS)
+        if (count == MAX_ARGUMENTS)
             return fail(parse, where, "%s is given too many arguments", name);
         if (!parse_choice(parse, &arguments[count++]))
             return false;
     }
     if (!is_random)
         return apply(parse, where, name, arguments, count, result);
-    if (count > 1 || arguments->value.width > 1)
+    if (count > 1 || arguments->width > 1)
         return fail(parse, where, "random takes one number, or none");
-    *result = random_operand(parse, arguments->value.terms[0]);
-    result->reads[0] = all_reads(arguments);
+    *result = random_from(parse, arguments[0]);
     return true;
 }
 
-static bool parse_primary(parser *parse, operand *result) {
+static bool parse_primary(parser *parse, ag_expression *result) {
     const char *start = next(parse);
-    if (take(parse, '('))
-        return parse_choice(parse, result) && (take(parse, ')') || unexpected(parse, "')'"));
+    if (skip(parse, '('))
+        return parse_choice(parse, result) && (skip(parse, ')') || unexpected(parse, "')'"));
     if (ag_is_digit(start[0]) || (start[0] == '.' && ag_is_digit(start[1])))
         return parse_number(parse, result);
     if (!starts_word(*start))
         return unexpected(parse, "a number, a name or '('");
     char word[LONGEST_WORD + 1];
-    if (!take_word(parse, word))
+    if (!read_word(parse, word))
         return false;
-    return take(parse, '(') ? parse_call(parse, start, word, result) : look_up(parse, start, word, result);
+    return skip(parse, '(') ? parse_call(parse, start, word, result) : look_up(parse, start, word, result);
 }
 
 /* What follows a '.' or a '['. Returns how many components it picks, or 0 on failure. */
 static int parse_picks(parser *parse, bool indexed, int indices[4]) {
     const char *start = next(parse);
     char word[LONGEST_WORD + 1];
-    if (!take_word(parse, word))
+    if (!read_word(parse, word))
         return 0;
     if (!indexed) {
         int count = read_swizzle(word, indices);
         return count ? count : fail(parse, start, "\".%s\" is not a swizzle; use 1 to 4 of xyzw or of rgba", word);
     }
-    if (!ag_is_digit(word[0]) || word[1] || !take(parse, ']'))
+    if (!ag_is_digit(word[0]) || word[1] || !skip(parse, ']'))
         return fail(parse, start, "an index is one digit, as in c0[2]");
     indices[0] = word[0] - '0';
     return 1;
 }
 
-static bool parse_postfix(parser *parse, operand *result) {
+static bool parse_postfix(parser *parse, ag_expression *result) {
     if (!parse_primary(parse, result))
         return false;
-    for (const char *start = next(parse); take(parse, '.') || take(parse, '['); start = next(parse)) {
+    for (const char *start = next(parse); skip(parse, '.') || skip(parse, '['); start = next(parse)) {
         int indices[4] = {0};
-        operand picked = {.value.width = parse_picks(parse, *start == '[', indices), .places = result->places};
-        if (picked.value.width == 0)
+        ag_expression picked = {.width = parse_picks(parse, *start == '[', indices),
+                                .places = result->places,
+                                .uses_clock = result->uses_clock,
+                                .uses_random = result->uses_random};
+        if (picked.width == 0)
             return false;
-        for (int i = 0; i < picked.value.width; i++) {
-            if (indices[i] >= result->value.width)
+        for (int i = 0; i < picked.width; i++) {
+            if (indices[i] >= result->width)
                 return fail(parse, start, "\"%.*s\" reaches past the end of %s", (int)(parse->at - start), start,
-                            ag_width_name(result->value.width));
-            picked.value.terms[i] = result->value.terms[indices[i]];
+                            ag_width_name(result->width));
+            picked.value.at[i] = result->value.at[indices[i]];
             picked.reads[i] = result->reads[indices[i]];
         }
         *result = picked;
@@ -347,7 +444,7 @@ static bool parse_postfix(parser *parse, operand *result) {
     return true;
 }
 
-static bool parse_nested(parser *parse, bool (*rule)(parser *, operand *), operand *result) {
+static bool parse_nested(parser *parse, bool (*rule)(parser *, ag_expression *), ag_expression *result) {
     if (parse->depth > AG_MAX_EXPRESSION_DEPTH) {
         ag_fail(parse->error, AG_ERROR_LIMIT, NULL, "the expression nests too deeply; the limit is %d",
                 AG_MAX_EXPRESSION_DEPTH);
@@ -359,14 +456,14 @@ static bool parse_nested(parser *parse, bool (*rule)(parser *, operand *), opera
     return good;
 }
 
-static bool parse_unary(parser *parse, operand *result) {
+static bool parse_unary(parser *parse, ag_expression *result) {
     const char *start = next(parse);
-    if (!take(parse, '-') && !take(parse, '+') && !take(parse, '!'))
+    if (!skip(parse, '-') && !skip(parse, '+') && !skip(parse, '!'))
         return parse_postfix(parse, result);
     if (!parse_nested(parse, parse_unary, result))
         return false;
     if (*start == '-')
-        return apply(parse, start, "-", (operand[]){single(AG_ZERO), *result}, 2, result);
+        return apply(parse, start, "-", (ag_expression[]){single(AG_ZERO), *result}, 2, result);
     return *start == '+' || apply(parse, start, "!", result, 1, result);
 }
 
@@ -387,13 +484,13 @@ static const binary_operator *peek_operator(parser *parse, int strength) {
     return NULL;
 }
 
-static bool parse_binary(parser *parse, int strength, operand *result) {
+static bool parse_binary(parser *parse, int strength, ag_expression *result) {
     if (!parse_unary(parse, result))
         return false;
     for (const binary_operator *found; (found = peek_operator(parse, strength)) != NULL;) {
         const char *start = parse->at;
         parse->at += strlen(found->symbol);
-        operand sides[2] = {*result};
+        ag_expression sides[2] = {*result};
         if (!parse_binary(parse, found->strength + 1, &sides[1]) ||
             !apply(parse, start, found->symbol, sides, 2, result))
             return false;
@@ -401,47 +498,38 @@ static bool parse_binary(parser *parse, int strength, operand *result) {
     return true;
 }
 
-static bool parse_conditional(parser *parse, operand *result) {
+static bool parse_conditional(parser *parse, ag_expression *result) {
     if (!parse_binary(parse, 0, result))
         return false;
     const char *start = next(parse);
-    if (!take(parse, '?'))
+    if (!skip(parse, '?'))
         return true;
-    if (result->value.width > 1)
-        return fail(parse, start, "a condition is a number, not %s", ag_width_name(result->value.width));
-    operand parts[3] = {*result};
-    return parse_choice(parse, &parts[1]) && (take(parse, ':') || unexpected(parse, "':'")) &&
+    if (result->width > 1)
+        return fail(parse, start, "a condition is a number, not %s", ag_width_name(result->width));
+    ag_expression parts[3] = {*result};
+    return parse_choice(parse, &parts[1]) && (skip(parse, ':') || unexpected(parse, "':'")) &&
            parse_choice(parse, &parts[2]) && apply(parse, start, "?", parts, 3, result);
 }
 
-static bool parse_choice(parser *parse, operand *result) {
+static bool parse_choice(parser *parse, ag_expression *result) {
     return parse_nested(parse, parse_conditional, result);
 }
 
-static bool parse_text(parser *parse, operand *result) {
-    if (strlen(parse->text) > AG_MAX_EXPRESSION_LENGTH) {
-        ag_fail(parse->error, AG_ERROR_LIMIT, NULL, "the expression is too long; the limit is %d bytes",
-                AG_MAX_EXPRESSION_LENGTH);
-        return place_error(parse, parse->text);
-    }
+static bool parse_text(parser *parse, ag_expression *result) {
+    if (strlen(parse->text) > AG_MAX_EXPRESSION_LENGTH)
+        return ag_fail(parse->error, AG_ERROR_LIMIT, NULL, "the expression is too long; the limit is %d bytes",
+                       AG_MAX_EXPRESSION_LENGTH) ||
+               place_error(parse, parse->text);
     /* A name such as "jump-height" is no identifier, but may stand alone. */
-    if (ag_named_constant(parse->effect, parse->text))
+    if (ag_named_constant(parse->variables->constants, parse->text))
         return look_up(parse, parse->text, parse->text, result);
     if (!*next(parse))
         return fail(parse, parse->text, "the expression is empty");
     return parse_choice(parse, result) && (!*next(parse) || unexpected(parse, "an operator"));
 }
 
-bool ag_expression_build(ag_graph *graph, const ag_effect_def *effect, const ag_variables *variables, const char *text,
-                         ag_expression *result, ag_error *error) {
-    *result = (ag_expression){.width = 0};
-    parser parse = {graph, effect, variables, text, text, 0, result, error};
-    operand whole = single(AG_ZERO);
-    if (!parse_text(&parse, &whole))
-        return false;
-    result->width = whole.value.width;
-    memcpy(result->terms, whole.value.terms, sizeof(ag_term) * (size_t)result->width);
-    memcpy(result->reads, whole.reads, sizeof result->reads);
-    result->places = whole.places;
-    return true;
+bool ag_expression_build(ag_graph *graph, const ag_variables *variables, const char *text, ag_expression *result,
+                         ag_error *error) {
+    *result = single(AG_ZERO);
+    return parse_text(&(parser){graph, variables, text, text, 0, error}, result);
 }

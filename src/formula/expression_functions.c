@@ -1,9 +1,8 @@
 #include "formula/expression_functions.h"
 
-#include "base/error.h"
 #include "base/suggest.h"
+#include "formula/clocks.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,10 +10,6 @@
 #define LOG2_E 1.44269504088896f
 
 /* ---- Pieces ---- */
-
-static ag_term finite_or_zero(ag_graph *g, ag_term a) {
-    return ag_op1(g, AG_OP_FINITE, a);
-}
 
 static ag_term same(ag_graph *g, ag_term a, ag_term b) {
     return ag_op2(g, AG_OP_EQUAL, a, b);
@@ -37,7 +32,7 @@ static ag_term absolute(ag_graph *g, ag_term a) {
 }
 
 static ag_term root(ag_graph *g, ag_term a) {
-    return finite_or_zero(g, ag_op1(g, AG_OP_SQRT, a));
+    return ag_op1(g, AG_OP_FINITE, ag_op1(g, AG_OP_SQRT, a));
 }
 
 static ag_term with_sign_of(ag_graph *g, ag_term size, ag_term sign) {
@@ -124,6 +119,8 @@ EACH(min, ag_op2(g, AG_OP_MIN, x[0], x[1]))
 EACH(max, ag_op2(g, AG_OP_MAX, x[0], x[1]))
 EACH(clamp, ag_op3(g, AG_OP_CLAMP, x[0], x[1], x[2]))
 EACH(saturate, ag_saturate(g, x[0]))
+EACH(smoothstep, ag_smooth(g, ag_saturate(g, share(g, x[2], x[0], x[1]))))
+EACH(itself, ((void)g, x[0]))
 EACH(mix, blend(g, x[0], x[1], x[2]))
 EACH(remap, blend(g, x[3], x[4], share(g, x[0], x[1], x[2])))
 
@@ -154,12 +151,6 @@ static ag_term each_tanh(ag_graph *g, const ag_term *x) {
     return with_sign_of(g, ag_div(g, top, ag_add(g, AG_ONE, small)), x[0]);
 }
 
-static ag_term each_smoothstep(ag_graph *g, const ag_term *x) {
-    ag_term t = ag_saturate(g, share(g, x[2], x[0], x[1]));
-    ag_term square = ag_mul(g, t, t);
-    return ag_mul(g, square, ag_plus(g, ag_times(g, t, -2), 3));
-}
-
 /* GLSL leaves a negative base open. As in C, a whole exponent works; any other gives 0. */
 static ag_term each_pow(ag_graph *g, const ag_term *x) {
     float known;
@@ -179,144 +170,92 @@ static ag_term each_pow(ag_graph *g, const ag_term *x) {
 
 /* ---- Functions of whole vectors ---- */
 
-static ag_quantity number(ag_term term) {
-    return (ag_quantity){{term}, 1};
-}
-
-static ag_term dot(ag_graph *g, const ag_quantity *a, const ag_quantity *b) {
-    ag_term sum = ag_mul(g, a->terms[0], b->terms[0]);
-    for (int i = 1; i < a->width; i++)
-        sum = ag_add(g, ag_mul(g, a->terms[i], b->terms[i]), sum);
-    return sum;
-}
-
-/* a + b * factor */
-static ag_quantity shifted(ag_graph *g, ag_quantity a, const ag_quantity *b, ag_term factor) {
-    for (int i = 0; i < a.width; i++)
-        a.terms[i] = ag_add(g, ag_mul(g, b->terms[i], factor), a.terms[i]);
-    return a;
-}
-
-static ag_quantity scaled(ag_graph *g, ag_quantity a, ag_term factor) {
-    for (int i = 0; i < a.width; i++)
-        a.terms[i] = ag_mul(g, a.terms[i], factor);
-    return a;
-}
-
-static ag_quantity whole_itself(ag_graph *g, const ag_quantity *x) {
-    (void)g;
-    return x[0];
-}
-
-static ag_quantity whole_dot(ag_graph *g, const ag_quantity *x) {
-    return number(dot(g, x, x + 1));
-}
-
-static ag_quantity whole_length(ag_graph *g, const ag_quantity *x) {
-    return number(x->width == 1 ? absolute(g, x->terms[0]) : root(g, dot(g, x, x)));
-}
-
-static ag_quantity whole_distance(ag_graph *g, const ag_quantity *x) {
-    ag_quantity gap = shifted(g, x[0], x + 1, ag_number(g, -1));
-    return whole_length(g, &gap);
-}
-
-static ag_quantity whole_normalize(ag_graph *g, const ag_quantity *x) {
-    ag_term length = whole_length(g, x).terms[0];
-    ag_quantity unit = x[0];
-    for (int i = 0; i < unit.width; i++)
-        unit.terms[i] = ag_div(g, unit.terms[i], length);
-    return unit;
-}
-
-static ag_quantity whole_cross(ag_graph *g, const ag_quantity *x) {
-    ag_quantity across = {.width = 3};
-    for (int i = 0; i < 3; i++) {
-        ag_term first = ag_mul(g, x[0].terms[(i + 1) % 3], x[1].terms[(i + 2) % 3]);
-        across.terms[i] = ag_sub(g, first, ag_mul(g, x[0].terms[(i + 2) % 3], x[1].terms[(i + 1) % 3]));
+#define WHOLE(type, name, result)                                                                                      \
+    static type whole_##name(ag_graph *g, const ag_vec *x, int width) {                                                \
+        (void)width;                                                                                                   \
+        return result;                                                                                                 \
     }
-    return across;
+
+static ag_term length_of(ag_graph *g, ag_vec a, int width) {
+    return width == 1 ? absolute(g, a.at[0]) : root(g, ag_dot(g, a, a));
 }
 
-static ag_quantity whole_reflect(ag_graph *g, const ag_quantity *x) {
-    return shifted(g, x[0], x + 1, ag_times(g, dot(g, x, x + 1), -2));
+static ag_term all_same(ag_graph *g, ag_vec a, ag_vec b) {
+    ag_term all = AG_ONE;
+    for (int i = 0; i < 4; i++)
+        all = ag_mul(g, all, same(g, a.at[i], b.at[i]));
+    return all;
 }
 
-static ag_quantity whole_refract(ag_graph *g, const ag_quantity *x) {
-    ag_term ratio = x[2].terms[0], facing = dot(g, x, x + 1);
+WHOLE(ag_term, dot, ag_dot(g, x[0], x[1]))
+WHOLE(ag_term, length, length_of(g, x[0], width))
+WHOLE(ag_term, distance, length_of(g, ag_vec_along(g, x[0], x[1], ag_number(g, -1)), width))
+WHOLE(ag_term, equal, all_same(g, x[0], x[1]))
+WHOLE(ag_term, unequal, is_zero(g, all_same(g, x[0], x[1])))
+WHOLE(ag_term, any, is_zero(g, all_same(g, x[0], ag_splat(AG_ZERO))))
+WHOLE(ag_term, noise, ag_noise(g, x->at[0], x->at[1], x->at[2]))
+WHOLE(ag_vec, normalize, ag_vec_op(g, AG_OP_DIV, x[0], ag_splat(length_of(g, x[0], width))))
+WHOLE(ag_vec, cross, ag_cross(g, x[0], x[1]))
+WHOLE(ag_vec, reflect, ag_vec_along(g, x[0], x[1], ag_times(g, ag_dot(g, x[0], x[1]), -2)))
+
+static ag_vec whole_refract(ag_graph *g, const ag_vec *x, int width) {
+    (void)width;
+    ag_term ratio = x[2].at[0], facing = ag_dot(g, x[0], x[1]);
     ag_term side = ag_sub(g, AG_ONE, ag_mul(g, facing, facing));
     ag_term square = ag_sub(g, AG_ONE, ag_mul(g, ratio, ag_mul(g, ratio, side)));
     ag_term through = root(g, square);
     ag_term bend = negated(g, ag_add(g, ag_mul(g, ratio, facing), through));
-    ag_quantity ray = shifted(g, scaled(g, x[0], ratio), x + 1, bend);
-    return scaled(g, ray, is_zero(g, ag_less(g, square, AG_ZERO)));
+    ag_vec ray = ag_vec_along(g, ag_vec_scale(g, x[0], ratio), x[1], bend);
+    return ag_vec_scale(g, ray, is_zero(g, ag_less(g, square, AG_ZERO)));
 }
 
-static ag_quantity whole_faceforward(ag_graph *g, const ag_quantity *x) {
-    ag_term against = ag_less(g, dot(g, x + 1, x + 2), AG_ZERO);
-    return scaled(g, x[0], ag_select(g, against, AG_ONE, ag_number(g, -1)));
+static ag_vec whole_faceforward(ag_graph *g, const ag_vec *x, int width) {
+    (void)width;
+    ag_term against = ag_less(g, ag_dot(g, x[1], x[2]), AG_ZERO);
+    return ag_vec_scale(g, x[0], ag_select(g, against, AG_ONE, ag_number(g, -1)));
 }
 
-static ag_quantity whole_equal(ag_graph *g, const ag_quantity *x) {
+static ag_term whole_all(ag_graph *g, const ag_vec *x, int width) {
     ag_term all = AG_ONE;
-    for (int i = 0; i < x->width; i++)
-        all = ag_mul(g, all, same(g, x[0].terms[i], x[1].terms[i]));
-    return number(all);
-}
-
-static ag_quantity whole_unequal(ag_graph *g, const ag_quantity *x) {
-    return number(is_zero(g, whole_equal(g, x).terms[0]));
-}
-
-static ag_quantity whole_any(ag_graph *g, const ag_quantity *x) {
-    const ag_quantity with_zero[] = {x[0], {.width = x->width}};
-    return whole_unequal(g, with_zero);
-}
-
-static ag_quantity whole_all(ag_graph *g, const ag_quantity *x) {
-    ag_term all = AG_ONE;
-    for (int i = 0; i < x->width; i++)
-        all = ag_select(g, x->terms[i], all, AG_ZERO);
-    return number(all);
-}
-
-static ag_quantity whole_noise(ag_graph *g, const ag_quantity *x) {
-    return number(ag_noise(g, x->terms[0], x->terms[1], x->terms[2]));
+    for (int i = 0; i < width; i++)
+        all = ag_select(g, x->at[i], all, AG_ZERO);
+    return all;
 }
 
 /* ---- The table ---- */
 
 // clang-format off
-#define ON_EACH(name, count, function) {name, count, count, AG_FIT_EACH, each_##function, NULL}
-#define ON_NUMBERS(name, count, function) {name, count, count, AG_FIT_NUMBERS, each_##function, NULL}
-#define ON_WHOLE(name, count, function) {name, count, count, AG_FIT_EACH, NULL, whole_##function}
-#define GLSL(name, count) {#name, count, count, AG_FIT_EACH, each_##name, NULL}
+#define ON_EACH(name, count, function) {name, count, count, AG_FIT_EACH, .each = each_##function}
+#define ON_NUMBERS(name, count, function) {name, count, count, AG_FIT_NUMBERS, .each = each_##function}
+#define TO_VECTOR(name, count, function) {name, count, count, AG_FIT_EACH, .to_vector = whole_##function}
+#define TO_NUMBER(name, count, function) {name, count, count, AG_FIT_EACH, .to_number = whole_##function}
+#define GLSL(name, count) {#name, count, count, AG_FIT_EACH, .each = each_##name}
 
 static const ag_function functions[] = {
     ON_EACH("+", 2, add), ON_EACH("-", 2, subtract), ON_EACH("*", 2, multiply), ON_EACH("/", 2, divide),
-    ON_EACH("%", 2, mod), ON_EACH("?", 3, choose), ON_WHOLE("==", 2, equal), ON_WHOLE("!=", 2, unequal),
+    ON_EACH("%", 2, mod), ON_EACH("?", 3, choose), TO_NUMBER("==", 2, equal), TO_NUMBER("!=", 2, unequal),
     ON_NUMBERS("<", 2, less), ON_NUMBERS(">", 2, greater), ON_NUMBERS("<=", 2, at_most), ON_NUMBERS(">=", 2, at_least),
     ON_NUMBERS("!", 1, negation), ON_NUMBERS("&&", 2, both), ON_NUMBERS("||", 2, either), ON_NUMBERS("^^", 2, one_of),
 
     GLSL(radians, 1), GLSL(degrees, 1), GLSL(sin, 1), GLSL(cos, 1), GLSL(tan, 1), GLSL(asin, 1), GLSL(acos, 1),
-    {"atan", 1, 2, AG_FIT_EACH, each_atan, NULL}, GLSL(sinh, 1), GLSL(cosh, 1), GLSL(tanh, 1),
+    {"atan", 1, 2, AG_FIT_EACH, .each = each_atan}, GLSL(sinh, 1), GLSL(cosh, 1), GLSL(tanh, 1),
     GLSL(pow, 2), GLSL(exp, 1), GLSL(log, 1), GLSL(exp2, 1), GLSL(log2, 1), GLSL(sqrt, 1), GLSL(inversesqrt, 1),
     GLSL(abs, 1), GLSL(sign, 1), GLSL(floor, 1), GLSL(ceil, 1), GLSL(trunc, 1), GLSL(round, 1), GLSL(fract, 1),
     GLSL(mod, 2), GLSL(min, 2), GLSL(max, 2), GLSL(clamp, 3), GLSL(saturate, 1), GLSL(mix, 3),
     ON_EACH("step", 2, at_most), GLSL(smoothstep, 3), GLSL(remap, 5),
 
-    ON_WHOLE("length", 1, length), ON_WHOLE("distance", 2, distance), ON_WHOLE("dot", 2, dot),
-    {"cross", 2, 2, AG_FIT_VEC3, NULL, whole_cross}, ON_WHOLE("normalize", 1, normalize),
-    ON_WHOLE("reflect", 2, reflect), ON_WHOLE("refract", 3, refract), ON_WHOLE("faceforward", 3, faceforward),
+    TO_NUMBER("length", 1, length), TO_NUMBER("distance", 2, distance), TO_NUMBER("dot", 2, dot),
+    {"cross", 2, 2, AG_FIT_VEC3, .to_vector = whole_cross}, TO_VECTOR("normalize", 1, normalize),
+    TO_VECTOR("reflect", 2, reflect), TO_VECTOR("refract", 3, refract), TO_VECTOR("faceforward", 3, faceforward),
 
     ON_EACH("lessThan", 2, less), ON_EACH("greaterThan", 2, greater), ON_EACH("lessThanEqual", 2, at_most),
     ON_EACH("greaterThanEqual", 2, at_least), ON_EACH("equal", 2, equal), ON_EACH("notEqual", 2, unequal),
-    ON_EACH("not", 1, negation), ON_WHOLE("any", 1, any), ON_WHOLE("all", 1, all),
+    ON_EACH("not", 1, negation), TO_NUMBER("any", 1, any), TO_NUMBER("all", 1, all),
 
-    {"float", 1, 1, AG_FIT_JOINED, NULL, whole_itself}, {"int", 1, 1, AG_FIT_JOINED, each_trunc, NULL},
-    {"bool", 1, 1, AG_FIT_JOINED, each_truth, NULL}, {"vec2", 2, 2, AG_FIT_JOINED, NULL, whole_itself},
-    {"vec3", 3, 3, AG_FIT_JOINED, NULL, whole_itself}, {"vec4", 4, 4, AG_FIT_JOINED, NULL, whole_itself},
-    {"noise", 1, 3, AG_FIT_JOINED, NULL, whole_noise},
+    {"float", 1, 1, AG_FIT_JOINED, .each = each_itself}, {"int", 1, 1, AG_FIT_JOINED, .each = each_trunc},
+    {"bool", 1, 1, AG_FIT_JOINED, .each = each_truth}, {"vec2", 2, 2, AG_FIT_JOINED, .each = each_itself},
+    {"vec3", 3, 3, AG_FIT_JOINED, .each = each_itself}, {"vec4", 4, 4, AG_FIT_JOINED, .each = each_itself},
+    {"noise", 1, 3, AG_FIT_JOINED, .to_number = whole_noise},
 };
 
 /* What other languages call them. */
@@ -341,125 +280,4 @@ const char *ag_nearest_function(const char *word) {
     for (int i = 0; i < AG_COUNT_OF(functions); i++)
         best = ag_nearer(word, functions[i].name, best);
     return best;
-}
-
-const char *ag_width_name(int width) {
-    static const char *const names[] = {"nothing", "a number", "a vec2", "a vec3", "a vec4"};
-    return names[width];
-}
-
-/* ---- Applying one ---- */
-
-/* The most that a term's size can be, looking `depth` steps back. It is not finite where the term might not be. */
-static float size_bound(const ag_graph *graph, const ag_variables *variables, ag_term term, int depth) {
-    float value;
-    if (ag_is_constant(graph, term, &value))
-        return fabsf(value);
-    if (term == variables->life || term == variables->age || term == variables->time)
-        return term == variables->age || term == variables->time ? 1e11f : 1;
-    const ag_operation *made = &graph->terms.data[term];
-    if (made->op == AG_OP_RANDOM || made->op == AG_OP_LESS || made->op == AG_OP_EQUAL)
-        return 1;
-    if (made->op == AG_OP_SIN || made->op == AG_OP_COS || made->op == AG_OP_NOISE)
-        return 2;
-    if (made->op == AG_OP_FINITE || made->op == AG_OP_INSTANCE)
-        return FLT_MAX;
-    float in[3];
-    for (int i = 0; i < 3; i++) {
-        in[i] = depth > 0 ? size_bound(graph, variables, made->inputs[i], depth - 1) : INFINITY;
-        if (!isfinite(in[i]))
-            return INFINITY;
-    }
-    switch (made->op) {
-    case AG_OP_ADD:
-    case AG_OP_SUB:
-        return in[0] + in[1];
-    case AG_OP_MUL:
-    case AG_OP_MUL_ADD:
-        return in[0] * in[1] + in[2];
-    case AG_OP_MIN:
-    case AG_OP_MAX:
-    case AG_OP_ABS:
-    case AG_OP_FLOOR:
-        return ceilf(AG_MAX(in[0], in[1]));
-    case AG_OP_CLAMP:
-    case AG_OP_SELECT:
-        return AG_MAX(in[1], in[2]);
-    default:
-        return INFINITY;
-    }
-}
-
-static bool fit_joined(const ag_function *function, const ag_quantity *arguments, int count, ag_quantity *joined,
-                       ag_error *error) {
-    *joined = (ag_quantity){.width = 0};
-    for (int i = 0; i < count; i++) {
-        if (joined->width == function->most)
-            return ag_fail(error, AG_ERROR_CONTENT, NULL, "%s is given too many components", function->name);
-        for (int j = 0; j < arguments[i].width && joined->width < function->most; j++)
-            joined->terms[joined->width++] = arguments[i].terms[j];
-    }
-    if (joined->width == 1)
-        while (joined->width < function->least)
-            joined->terms[joined->width++] = joined->terms[0];
-    return joined->width >= function->least || ag_fail(error, AG_ERROR_CONTENT, NULL, "%s needs %d components, not %d",
-                                                       function->name, function->least, joined->width);
-}
-
-static bool check_count(const ag_function *function, int count, ag_error *error) {
-    if (count >= function->least && count <= function->most)
-        return true;
-    if (function->least < function->most)
-        return ag_fail(error, AG_ERROR_CONTENT, NULL, "%s takes %d or %d arguments, not %d", function->name,
-                       function->least, function->most, count);
-    return ag_fail(error, AG_ERROR_CONTENT, NULL, "%s takes %d argument%s, not %d", function->name, function->least,
-                   function->least == 1 ? "" : "s", count);
-}
-
-/* Brings every argument to one width. One that is left out, as in atan(y), is 1. */
-static bool fit_alike(const ag_function *function, const ag_quantity *arguments, int count, ag_quantity *fitted,
-                      ag_error *error) {
-    if (!check_count(function, count, error))
-        return false;
-    int width = 1, only = function->fit == AG_FIT_VEC3 ? 3 : 1;
-    for (int i = 0; i < count; i++) {
-        int given = arguments[i].width;
-        if (function->fit != AG_FIT_EACH && given != only)
-            return ag_fail(error, AG_ERROR_CONTENT, NULL, "'%s' takes %s, not %s", function->name, ag_width_name(only),
-                           ag_width_name(given));
-        if (given != 1 && width != 1 && given != width)
-            return ag_fail(error, AG_ERROR_CONTENT, NULL, "'%s' cannot combine %s with %s", function->name,
-                           ag_width_name(width), ag_width_name(given));
-        width = AG_MAX(width, given);
-    }
-    for (int i = 0; i < function->most; i++) {
-        ag_quantity given = i < count ? arguments[i] : number(AG_ONE);
-        fitted[i].width = width;
-        for (int j = 0; j < width; j++)
-            fitted[i].terms[j] = given.terms[given.width == 1 ? 0 : j];
-    }
-    return true;
-}
-
-static ag_quantity apply_to_each(ag_graph *graph, const ag_function *function, const ag_quantity *fitted) {
-    ag_quantity result = {.width = fitted->width};
-    for (int j = 0; j < result.width; j++) {
-        ag_term components[AG_MAX_ARGUMENTS];
-        for (int i = 0; i < AG_MAX_ARGUMENTS; i++)
-            components[i] = fitted[i].terms[j];
-        result.terms[j] = function->each(graph, components);
-    }
-    return result;
-}
-
-bool ag_function_apply(ag_graph *graph, const ag_variables *variables, const ag_function *function,
-                       const ag_quantity *arguments, int count, ag_quantity *result, ag_error *error) {
-    ag_quantity fitted[AG_MAX_ARGUMENTS] = {{.width = 0}};
-    if (!(function->fit == AG_FIT_JOINED ? fit_joined : fit_alike)(function, arguments, count, fitted, error))
-        return false;
-    *result = function->whole ? function->whole(graph, fitted) : apply_to_each(graph, function, fitted);
-    for (int j = 0; j < result->width; j++)
-        if (!isfinite(size_bound(graph, variables, result->terms[j], 4)))
-            result->terms[j] = finite_or_zero(graph, result->terms[j]);
-    return true;
 }

@@ -23,7 +23,7 @@ static inline ag_float3 ag_make3(float x, float y, float z) {
 #endif
 }
 
-/* These two take four words. */
+/* These two move four words. */
 static inline ag_float3 ag_load4(const void *words) {
     ag_float3 v;
     AG_EACH_PART(i) {
@@ -84,7 +84,7 @@ static inline lanes ag_mix_even_bytes(lanes from, lanes to, lanes weight) {
     return lanes_unless(even, lanes_whole_add(lanes_whole_add(lanes_left(start, 8), change), lanes_bits(0x00800080u)));
 }
 
-/* Takes the four words as sixteen bytes. `share` is from 0 to 1. */
+/* Treats the four words as sixteen bytes. `share` is from 0 to 1. */
 static inline ag_float3 ag_mix_bytes(ag_float3 from, ag_float3 to, float share) {
     lanes weight = lanes_bits((uint32_t)(int)(share * 256 + 0.5f));
     AG_EACH_PART(i) {

@@ -3,10 +3,13 @@
 #include "base/hash.h"
 #include "formula/kernels.h"
 
-/* Bounds the work of following every way from a term to its epochs. */
+/* Bounds the cost of following every way from a term to its epochs. */
 #define MAX_EPOCH_DEPTH 12
 
-static uint32_t hash_node(const ag_operation *term) {
+#define INFO(name, inputs, result) [AG_OP_##name] = {#name, inputs, AG_GIVES_##result},
+const ag_op_info ag_ops[] = {AG_OP_TABLE(INFO)};
+
+static uint32_t hash_term(const ag_operation *term) {
     uint32_t hash = ag_hash_pair(term->op, term->value.bits);
     for (int i = 0; i < 4; i++)
         hash = ag_hash_pair(hash, (uint32_t)term->inputs[i]);
@@ -15,7 +18,8 @@ static uint32_t hash_node(const ag_operation *term) {
 
 /* The bucket that holds an equal term's number plus 1, or else an empty one. */
 static ag_term *find_bucket(const ag_graph *graph, const ag_operation *term) {
-    for (uint32_t place = hash_node(term);; place++) {
+    AG_ASSERT(graph->terms.count < graph->bucket_count);
+    for (uint32_t place = hash_term(term);; place++) {
         ag_term *bucket = &graph->buckets[place & (uint32_t)(graph->bucket_count - 1)];
         if (!*bucket)
             return bucket;
@@ -62,12 +66,11 @@ void ag_graph_reset(ag_graph *graph) {
         memset(graph->buckets, 0, (size_t)graph->bucket_count * sizeof *graph->buckets);
     ag_number(graph, 0);
     ag_number(graph, 1);
+    AG_ASSERT(graph->failed || graph->terms.count == AG_ONE + 1);
 }
 
 void ag_graph_free(ag_graph *graph) {
-    ag_free(graph->memory, graph->terms.data);
-    ag_free(graph->memory, graph->tables.data);
-    ag_free(graph->memory, graph->buckets);
+    AG_FREE_ALL(graph->memory, graph->terms.data, graph->tables.data, graph->buckets);
     *graph = (ag_graph){.memory = graph->memory};
 }
 
@@ -80,11 +83,13 @@ ag_term ag_number(ag_graph *graph, float value) {
 }
 
 ag_term ag_leaf(ag_graph *graph, ag_op op, uint32_t index) {
+    AG_ASSERT(ag_ops[op].input_count == 0 && op != AG_OP_CONSTANT && op != AG_OP_SHARED);
     ag_rate rate = op == AG_OP_GLOBAL ? AG_PER_RUN : op == AG_OP_COLUMN ? AG_PER_ITEM : AG_PER_INSTANCE;
     return intern(graph, (ag_operation){.op = op, .value.bits = index, .rate = rate, .epoch_depth = op == AG_OP_EPOCH});
 }
 
 bool ag_is_constant(const ag_graph *graph, ag_term term, float *value) {
+    AG_ASSERT(graph->failed || (term >= 0 && term < graph->terms.count));
     bool constant = !graph->failed && graph->terms.data[term].op == AG_OP_CONSTANT;
     if (constant && value)
         *value = graph->terms.data[term].value.real;
@@ -106,8 +111,11 @@ static int epoch_depth_of(const ag_graph *graph, const ag_operation *term) {
 static ag_term fold_or_intern(ag_graph *graph, ag_operation term) {
     if (graph->failed)
         return AG_ZERO;
+    AG_ASSERT(ag_ops[term.op].input_count > 0);
     ag_operand in[4];
     for (int i = 0; i < 4; i++) {
+        AG_ASSERT(term.inputs[i] >= 0 && term.inputs[i] < graph->terms.count);
+        AG_ASSERT(i < ag_ops[term.op].input_count || term.inputs[i] == AG_ZERO);
         term.rate = AG_MAX(term.rate, graph->terms.data[term.inputs[i]].rate);
         in[i] = (ag_operand){&graph->terms.data[term.inputs[i]].value, 0};
     }
@@ -117,8 +125,7 @@ static ag_term fold_or_intern(ag_graph *graph, ag_operation term) {
     ag_word result = {0};
     const ag_word *table = term.table_size ? graph->tables.data + term.value.whole : &result;
     ag_kernels_plain.apply(term.op, in, table, term.table_size, &result, 1);
-    bool is_bits = term.op >= AG_OP_AND && term.op != AG_OP_RAMP;
-    return is_bits ? ag_bits(graph, result.bits) : ag_number(graph, result.real);
+    return ag_ops[term.op].result == AG_GIVES_BITS ? ag_bits(graph, result.bits) : ag_number(graph, result.real);
 }
 
 /* A term that already has the result, or -1. */
@@ -152,16 +159,17 @@ ag_term ag_op4(ag_graph *graph, ag_op op, ag_term a, ag_term b, ag_term c, ag_te
         return same;
     for (int side = 0; op == AG_OP_ADD && side < 2; side++) {
         const ag_operation *product = &graph->terms.data[side ? b : a];
-        ag_term term = side ? a : b;
+        ag_term addend = side ? a : b;
         /* One pass in place of two, unless the product could be worked out less often. */
-        if (product->op == AG_OP_MUL && product->rate >= graph->terms.data[term].rate)
+        if (product->op == AG_OP_MUL && product->rate >= graph->terms.data[addend].rate)
             return fold_or_intern(
-                graph, (ag_operation){.op = AG_OP_MUL_ADD, .inputs = {product->inputs[0], product->inputs[1], term}});
+                graph, (ag_operation){.op = AG_OP_MUL_ADD, .inputs = {product->inputs[0], product->inputs[1], addend}});
     }
     return fold_or_intern(graph, (ag_operation){.op = op, .inputs = {a, b, c, d}});
 }
 
 ag_word *ag_table_add(ag_graph *graph, int size, int *table) {
+    AG_ASSERT(size > 0);
     int words = 2 * ag_table_stride(size);
     graph->failed = graph->failed || !AG_RESERVE(graph->memory, graph->tables, graph->tables.count + words);
     if (graph->failed)
@@ -172,9 +180,10 @@ ag_word *ag_table_add(ag_graph *graph, int size, int *table) {
 }
 
 int ag_table_share(ag_graph *graph, int table, int size) {
+    AG_ASSERT(table + 2 * ag_table_stride(size) == graph->tables.count);
     size_t bytes = 2 * (size_t)ag_table_stride(size) * sizeof(ag_word);
     for (const ag_operation *term = graph->terms.data; term < graph->terms.data + graph->terms.count; term++) {
-        bool has_table = term->op > AG_OP_INDEX && term->table_size == size;
+        bool has_table = term->table_size == size && term->op != AG_OP_INDEX;
         if (has_table && !memcmp(graph->tables.data + term->value.whole, graph->tables.data + table, bytes)) {
             graph->tables.count = table;
             return term->value.whole;
@@ -184,6 +193,8 @@ int ag_table_share(ag_graph *graph, int table, int size) {
 }
 
 ag_term ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_term a, ag_term b, ag_term c) {
+    AG_ASSERT(size > 0);
+    AG_ASSERT(graph->failed || op == AG_OP_INDEX || table + 2 * ag_table_stride(size) <= graph->tables.count);
     return fold_or_intern(graph,
                           (ag_operation){.op = op, .inputs = {a, b, c}, .value.whole = table, .table_size = size});
 }

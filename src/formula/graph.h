@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "formula/ops.h"
 
+/* A value of a formula: the index of its operation in the graph. */
 typedef int ag_term;
 
 /* These two always exist. After memory runs out every call returns AG_ZERO, so check `failed` once, at the end. */
@@ -14,14 +15,15 @@ enum {
     AG_ONE
 };
 
-/* How often a term's value can differ. */
+/* How often a term's value can differ. It is a scale: a term has the highest rate among its inputs. */
 typedef enum ag_rate {
-    AG_PER_EFFECT,
-    AG_PER_RUN,
-    AG_PER_INSTANCE,
-    AG_PER_ITEM
+    AG_PER_EFFECT = 0,
+    AG_PER_RUN = 1,
+    AG_PER_INSTANCE = 2,
+    AG_PER_ITEM = 3
 } ag_rate;
 
+/* How one term comes from earlier ones. */
 typedef struct ag_operation {
     ag_op op;
     ag_term inputs[4]; /* AG_ZERO where unused */
@@ -31,12 +33,13 @@ typedef struct ag_operation {
     int epoch_depth; /* if it grows in a straight line with a clock's epochs, the longest way to them; else 0 */
 } ag_operation;
 
-/* Zero it and set `memory`, then call ag_graph_reset. */
+/* All the formulas of one element, so that its programs share what they have in common. Each distinct operation stands
+ * once, after its inputs, and so equal terms have equal numbers. Zero it and set `memory`, then call ag_graph_reset. */
 typedef struct ag_graph {
     ag_memory *memory;
     AG_ARRAY(ag_operation) terms;
     AG_ARRAY(ag_word) tables;
-    ag_term *buckets;
+    ag_term *buckets; /* a hash table of the terms */
     int bucket_count;
     bool failed;
 } ag_graph;
@@ -53,7 +56,7 @@ ag_term ag_op4(ag_graph *graph, ag_op op, ag_term a, ag_term b, ag_term c, ag_te
 /* Room for two columns of `size` words, the second at `ag_table_stride(size)`. NULL if memory runs out. */
 ag_word *ag_table_add(ag_graph *graph, int size, int *table);
 
-/* Takes the table that was added last, once it is filled. Returns an equal one in its place if there is one. */
+/* For the table that was added last, once it is filled. If there is an equal one, drops it and returns that. */
 int ag_table_share(ag_graph *graph, int table, int size);
 ag_term ag_table_op(ag_graph *graph, ag_op op, int table, int size, ag_term a, ag_term b, ag_term c);
 
@@ -93,8 +96,8 @@ static inline ag_term ag_times(ag_graph *graph, ag_term a, float factor) {
     return ag_mul(graph, a, ag_number(graph, factor));
 }
 
-static inline ag_term ag_plus(ag_graph *graph, ag_term a, float term) {
-    return ag_add(graph, a, ag_number(graph, term));
+static inline ag_term ag_plus(ag_graph *graph, ag_term a, float addend) {
+    return ag_add(graph, a, ag_number(graph, addend));
 }
 
 static inline ag_term ag_less(ag_graph *graph, ag_term a, ag_term b) {
@@ -112,6 +115,12 @@ static inline ag_term ag_saturate(ag_graph *graph, ag_term a) {
 static inline ag_term ag_lerp(ag_graph *graph, ag_term from, ag_term to, ag_term share) {
     ag_term gap = ag_sub(graph, to, from);
     return ag_add(graph, ag_mul(graph, gap, share), from);
+}
+
+/* From 0 to 1 as `t` goes from 0 to 1, and level at both ends. */
+static inline ag_term ag_smooth(ag_graph *graph, ag_term t) {
+    ag_term square = ag_mul(graph, t, t);
+    return ag_mul(graph, square, ag_plus(graph, ag_times(graph, t, -2), 3));
 }
 
 #endif

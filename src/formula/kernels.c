@@ -1,6 +1,6 @@
 #include "formula/kernels.h"
 
-/* AVX-512 is taken only with VBMI2, since the processors from before that lower their clock to run it. */
+/* AVX-512 is chosen only with VBMI2, since the processors from before that lower their clock to run it. */
 #if defined(AG_X86) && defined(_MSC_VER)
 #include <intrin.h>
 

@@ -6,7 +6,8 @@
 
 #include <afterglow/afterglow.h>
 
-/* A column, or with a `mask` of 0, one value for all rows, stored AG_WIDEST times over. */
+/* A value for each row, read as data[row & mask]. With a `mask` of -1 it is a column. With 0 it is one value for all
+ * rows, stored AG_WIDEST times over, so that one loop serves both. */
 typedef struct ag_operand {
     const ag_word *data;
     int mask;
@@ -73,8 +74,17 @@ typedef struct ag_frustum {
     bool is_box; /* the planes face +x, -x, +y and -y */
 } ag_frustum;
 
-/* For more records than a cache holds. They are written past it, which saves reading their memory first, and meanwhile
- * as many rows are fetched of the columns that will be read next. */
+/* When items were born, as a split time, and for how many ticks they live. */
+typedef struct ag_lives {
+    ag_operand born_high, born_low, lifetime;
+} ag_lives;
+
+typedef struct ag_quads {
+    ag_operand width, height, x, y, z;
+} ag_quads;
+
+/* For more records than the cache holds. They are written straight to memory, which saves reading that memory first.
+ * Meanwhile the columns in `upcoming`, which the next chunk will read, are fetched into the cache. */
 typedef struct ag_streaming {
     const ag_word *upcoming[16];
     int count;
@@ -83,15 +93,15 @@ typedef struct ag_streaming {
 #define AG_HALF_DIAGONAL 0.70711f /* of a unit square */
 #define AG_CHECKSUM_WORDS 64
 
+/* Every loop that runs over many rows, for one kind of lane. A world chooses its table once. All give the same bits. */
 typedef struct ag_kernels {
     const char *name;
     void (*apply)(ag_op op, const ag_operand in[4], const ag_word *table, int table_size, ag_word *out, int rows);
-    /* These three take rows out of a set: where `test` is 0, where a life (a split time of birth, and a lifetime) is
-     * over, and where a quad (width, height, x, y, z) is out of
-     * view however it is turned. */
+    /* These three remove rows from a set: where `test` is 0, where a life is over, and where a quad is out of view
+     * however it is turned. */
     void (*keep)(ag_operand test, uint32_t *set, int rows);
-    void (*expire)(const ag_operand life[3], const ag_word now[2], uint32_t *set, int rows);
-    void (*cull)(const ag_operand quad[5], const ag_frustum *frustum, uint32_t *set, int rows);
+    void (*expire)(const ag_lives *lives, ag_word now_high, ag_word now_low, uint32_t *set, int rows);
+    void (*cull)(const ag_quads *quads, const ag_frustum *frustum, uint32_t *set, int rows);
     /* Writes a record of `width` words, which is 4, 12, 16 or AG_WIDEST_RECORD, for each row of the set.
      * `streaming` may be NULL. */
     void (*pack)(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records,

@@ -85,7 +85,7 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *restrict tabl
             }                                                                                                          \
         }                                                                                                              \
     } while (0)
-/* Short operations take several vectors a turn, or the loop would cost more than they do. The commonest are bound by
+/* Short operations work on several vectors a turn, or the loop would cost more than they do. The commonest are bound by
  * their loads, and get a loop for each number of columns. */
 #define STRIDE (LANES == 1 ? 1 : AG_MIN(4 * LANES, AG_WIDEST))
 #define LONG(name, result) case AG_OP_##name: LOOP(LANES, 4, result); break
@@ -142,9 +142,14 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *restrict tabl
         to_phases(in, out, rows);
         break;
     default:
+        AG_ASSERT(!"a leaf has no kernel");
         break;
     }
     // clang-format on
+}
+
+static inline const ag_word *in_bundle(ag_operand operand, int bundle) {
+    return ag_from_row(operand, bundle * AG_BUNDLE).data;
 }
 
 static void keep(ag_operand test, uint32_t *set, int rows) {
@@ -154,23 +159,20 @@ static void keep(ag_operand test, uint32_t *set, int rows) {
         uint32_t zeros = 0;
         AG_UNROLL
         for (int lane = 0; lane < AG_BUNDLE; lane += LANES)
-            zeros |=
-                lanes_signs(lanes_equal(lanes_load(ag_from_row(test, bundle * AG_BUNDLE).data + lane), lanes_real(0)))
-                << lane;
+            zeros |= lanes_signs(lanes_equal(lanes_load(in_bundle(test, bundle) + lane), lanes_real(0))) << lane;
         set[bundle] &= ~zeros;
     }
 }
 
-static void expire(const ag_operand life[3], const ag_word now[2], uint32_t *set, int rows) {
-    lanes now_high = lanes_bits(now[0].bits), now_low = lanes_bits(now[1].bits);
+static void expire(const ag_lives *lives, ag_word now_high, ag_word now_low, uint32_t *set, int rows) {
     for (int bundle = 0; bundle < ag_bundles(rows); bundle++) {
-        const ag_word *high = ag_from_row(life[0], bundle * AG_BUNDLE).data,
-                      *low = ag_from_row(life[1], bundle * AG_BUNDLE).data;
-        const ag_word *lifetime = ag_from_row(life[2], bundle * AG_BUNDLE).data;
+        const ag_word *high = in_bundle(lives->born_high, bundle), *low = in_bundle(lives->born_low, bundle);
+        const ag_word *lifetime = in_bundle(lives->lifetime, bundle);
         uint32_t young = 0;
         AG_UNROLL
         for (int i = 0; i < AG_BUNDLE; i += LANES) {
-            lanes age = age_between(lanes_load(high + i), lanes_load(low + i), now_high, now_low);
+            lanes age = age_between(lanes_load(high + i), lanes_load(low + i), lanes_bits(now_high.bits),
+                                    lanes_bits(now_low.bits));
             young |= lanes_signs(lanes_less(age, lanes_load(lifetime + i))) << i;
         }
         set[bundle] &= young;
@@ -196,21 +198,19 @@ static inline lanes inside_planes(const ag_frustum *frustum, lanes x, lanes y, l
     return nearest;
 }
 
-static void cull(const ag_operand quad[5], const ag_frustum *view, uint32_t *set, int rows) {
-
+static void cull(const ag_quads *quads, const ag_frustum *view, uint32_t *set, int rows) {
     const ag_frustum frustum = *view; /* a copy, which writes to `set` cannot change */
     for (int bundle = 0; bundle < ag_bundles(rows); bundle++) {
-        const ag_word *at[5];
-        AG_UNROLL
-        for (int i = 0; i < 5; i++)
-            at[i] = ag_from_row(quad[i], bundle * AG_BUNDLE).data;
+        const ag_word *widths = in_bundle(quads->width, bundle), *heights = in_bundle(quads->height, bundle);
+        const ag_word *xs = in_bundle(quads->x, bundle), *ys = in_bundle(quads->y, bundle),
+                      *zs = in_bundle(quads->z, bundle);
         uint32_t seen = 0;
         AG_UNROLL
         for (int i = 0; i < AG_BUNDLE; i += LANES) {
-            lanes x = lanes_load(at[2] + i), y = lanes_load(at[3] + i);
+            lanes x = lanes_load(xs + i), y = lanes_load(ys + i);
             lanes inside =
-                frustum.is_box ? inside_box(&frustum, x, y) : inside_planes(&frustum, x, y, lanes_load(at[4] + i));
-            lanes longest = lanes_max(lanes_abs(lanes_load(at[0] + i)), lanes_abs(lanes_load(at[1] + i)));
+                frustum.is_box ? inside_box(&frustum, x, y) : inside_planes(&frustum, x, y, lanes_load(zs + i));
+            lanes longest = lanes_max(lanes_abs(lanes_load(widths + i)), lanes_abs(lanes_load(heights + i)));
             seen |= lanes_signs(lanes_less(lanes_mul(longest, lanes_real(-AG_HALF_DIAGONAL)), inside)) << i;
         }
         set[bundle] &= seen;

@@ -2,6 +2,7 @@
 #ifndef AG_FORMULA_KERNELS_PACK_H
 #define AG_FORMULA_KERNELS_PACK_H
 
+#include "base/assert.h"
 #include "formula/kernels.h"
 #include "formula/lanes.h"
 
@@ -89,6 +90,7 @@ static AG_ALWAYS_INLINE void pack_width(const ag_operand *columns, int width, co
 
 static void pack(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records,
                  const ag_streaming *streaming) {
+    AG_ASSERT(width == 4 || width == 12 || width == 16 || width == AG_WIDEST_RECORD);
     /* A constant width lets the compiler keep a record's columns in registers. */
     if (width == 4)
         pack_width(columns, 4, set, rows, records, streaming);

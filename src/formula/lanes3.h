@@ -48,12 +48,6 @@ static inline lanes lanes3_dot(lanes3 a, lanes3 b) {
     return lanes_add(lanes_add(lanes_mul(a.x, b.x), lanes_mul(a.y, b.y)), lanes_mul(a.z, b.z));
 }
 
-static inline lanes3 lanes3_cross(lanes3 a, lanes3 b) {
-    return (lanes3){lanes_sub(lanes_mul(a.y, b.z), lanes_mul(a.z, b.y)),
-                    lanes_sub(lanes_mul(a.z, b.x), lanes_mul(a.x, b.z)),
-                    lanes_sub(lanes_mul(a.x, b.y), lanes_mul(a.y, b.x)), a.w};
-}
-
 /* Zero stays zero. */
 static inline lanes3 lanes3_unit(lanes3 a) {
     lanes square = lanes3_dot(a, a);

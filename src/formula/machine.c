@@ -21,9 +21,7 @@ bool ag_machine_reserve(ag_machine *machine, ag_memory *memory, ag_room room) {
 }
 
 void ag_machine_free(ag_machine *machine, ag_memory *memory) {
-    ag_free(memory, machine->results.data);
-    ag_free(memory, machine->singles.data);
-    ag_free(memory, machine->columns.data);
+    AG_FREE_ALL(memory, machine->results.data, machine->singles.data, machine->columns.data);
 }
 
 bool ag_shared_reserve(ag_shared *shared, ag_memory *memory, ag_room room, int instances) {
@@ -34,9 +32,7 @@ bool ag_shared_reserve(ag_shared *shared, ag_memory *memory, ag_room room, int i
 }
 
 void ag_shared_free(ag_shared *shared, ag_memory *memory) {
-    ag_free(memory, shared->outputs.data);
-    ag_free(memory, shared->singles.data);
-    ag_free(memory, shared->columns.data);
+    AG_FREE_ALL(memory, shared->outputs.data, shared->singles.data, shared->columns.data);
 }
 
 /* NOLINTBEGIN(clang-analyzer-core.N*): the analyser cannot know that an instance stage reads no column or shared value,
@@ -51,7 +47,7 @@ void ag_copy_rows(ag_word *to, ag_operand from, int rows) {
         to[i] = value;
 }
 
-/* Where one step's result may go. */
+/* Where one step's result goes: to `single` if it is the same in all rows, else to `column`. */
 typedef struct space {
     ag_word *single, *column;
 } space;
@@ -74,6 +70,7 @@ static const char *struct_of(ag_struct_array structs, owners of, int row) {
 }
 
 static ag_operand read_field(ag_struct_array structs, uint32_t word, owners of, space to) {
+    AG_ASSERT(structs.first && (word + 1) * sizeof(ag_word) <= structs.size);
     uint32_t differing = 0, first;
     structs.first = (const ag_word *)structs.first + word;
     memcpy(&first, struct_of(structs, of, 0), sizeof first);
@@ -121,7 +118,11 @@ static ag_operand read_leaf(const ag_step *step, const ag_inputs *inputs, int fi
     case AG_OP_GLOBAL:
         return ag_spread(to.single, inputs->globals[step->value.whole]);
     case AG_OP_COLUMN:
+        AG_ASSERT(inputs->columns && inputs->columns[step->value.whole].data);
         return ag_from_row(inputs->columns[step->value.whole], first);
+    case AG_OP_REGISTER:
+        return read_field(inputs->instances, inputs->first_register + step->value.bits,
+                          find_owners(inputs, first, rows), to);
     case AG_OP_INSTANCE:
         return read_field(inputs->instances, step->value.bits, find_owners(inputs, first, rows), to);
     case AG_OP_EMITTER:
@@ -131,18 +132,23 @@ static ag_operand read_leaf(const ag_step *step, const ag_inputs *inputs, int fi
     case AG_OP_CYCLE:
         return read_clocks(step, inputs, find_owners(inputs, first, rows), to);
     default:
+        AG_ASSERT(step->op == AG_OP_SHARED && inputs->shared && inputs->columns);
         return read_shared(inputs->shared[step->value.whole], find_owners(inputs, first, rows), to);
     }
 }
 
 static void run_steps(ag_machine *machine, const ag_stage *stage, int from, int to, const ag_inputs *inputs, int first,
                       int rows) {
+    AG_ASSERT(first >= 0 && rows > 0 && rows <= AG_CHUNK);
+    AG_ASSERT(stage->step_count <= machine->results.capacity &&
+              stage->step_count * AG_WIDEST <= machine->singles.capacity);
+    AG_ASSERT(stage->column_count * AG_CHUNK_STRIDE <= machine->columns.capacity);
     ag_operand *results = machine->results.data;
     for (int index = from; index < to; index++) {
         const ag_step *step = &stage->steps[index];
         space room = {machine->singles.data + (size_t)index * AG_WIDEST,
                       machine->columns.data + (size_t)step->column * AG_CHUNK_STRIDE};
-        if (step->op <= AG_OP_SHARED) {
+        if (ag_ops[step->op].input_count == 0) {
             results[index] = read_leaf(step, inputs, first, rows, room);
             continue;
         }
@@ -152,12 +158,14 @@ static void run_steps(ag_machine *machine, const ag_stage *stage, int from, int 
         /* By the field, as they were stored: a wider load would wait for the whole last pass to reach the cache. */
         AG_UNROLL
         for (int i = 0; i < 4; i++) {
+            AG_ASSERT(of[i] < index && results[of[i]].data && (results[of[i]].mask == 0 || results[of[i]].mask == -1));
             in[i].data = results[of[i]].data;
             mask |= in[i].mask = results[of[i]].mask;
         }
+        AG_ASSERT(index >= stage->setup_end || !mask);
         ag_word *out = mask ? room.column : room.single;
-        /* A product by one, such as a scale that no game has set. Not of a pool's column, which motion may overwrite.
-         */
+        /* A product by one, such as a scale that the game has not set, is its other input. That must not be a pool's
+         * column, which motion may overwrite while the product is still needed. */
         if (step->op == AG_OP_MUL && !in[1].mask && in[1].data->real == 1 && stage->steps[of[0]].op != AG_OP_COLUMN) {
             results[index] = (ag_operand){in[0].data, in[0].mask};
             continue;
@@ -191,6 +199,7 @@ static void collect(ag_operand *output, ag_operand chunk, int first, int rows, s
         *output = ag_spread(to.single, chunk.data[0]);
     if (!chunk.mask && !output->mask && output->data->bits == chunk.data->bits)
         return;
+    AG_ASSERT(to.column);
     if (first > 0 && !output->mask)
         ag_copy_rows(to.column, *output, first);
     ag_copy_rows(to.column + first, chunk, rows);
@@ -200,6 +209,10 @@ static void collect(ag_operand *output, ag_operand chunk, int first, int rows, s
 const ag_operand *ag_run_instances(ag_machine *machine, ag_shared *shared, const ag_program *program, ag_inputs inputs,
                                    int instances) {
     const ag_stage *stage = &program->instances;
+    AG_ASSERT(stage->output_count <= shared->outputs.capacity &&
+              stage->output_count * AG_WIDEST <= shared->singles.capacity);
+    AG_ASSERT((size_t)program->shared_columns * (size_t)instances * sizeof(ag_word) <=
+              ag_size_of(shared->columns.data));
     inputs.columns = NULL;
     ag_run_begin(machine, stage, &inputs);
     for (int first = 0; first < instances; first += AG_CHUNK) {

@@ -18,10 +18,12 @@ typedef struct ag_struct_array {
     size_t size;
 } ag_struct_array;
 
-/* What a program's leaves read. */
+/* What a program's leaves read. The caller says where it all lies, so the machine knows no instance's or item's layout.
+ */
 typedef struct ag_inputs {
     const ag_word *globals;
     ag_struct_array instances, emitters;
+    uint32_t first_register;      /* among an instance's words */
     ag_struct_array clocks;       /* each instance's first clock, in ticks */
     ag_struct_array paced_clocks; /* the clocks after the first, `clock_count` for each instance */
     size_t clock_count;
@@ -30,7 +32,8 @@ typedef struct ag_inputs {
     const ag_operand *shared;
 } ag_inputs;
 
-/* One thread's working space. */
+/* One thread's working space, reserved ahead so that a run cannot fail. Each step has AG_WIDEST words of `singles`, for
+ * a result that is the same in all rows. Results that differ go to `columns`, which the steps use in turn. */
 typedef struct ag_machine {
     const ag_kernels *kernels;
     AG_ARRAY(ag_operand) results; /* of each step */
@@ -43,7 +46,7 @@ typedef struct ag_shared {
     AG_ARRAY(ag_word) singles, columns;
 } ag_shared;
 
-/* How much working space it takes to run any of some programs. */
+/* How much working space is enough to run any one of some programs. */
 typedef struct ag_room {
     int steps, columns, shared_outputs, shared_columns;
 } ag_room;
@@ -73,6 +76,7 @@ static inline void ag_run_chunk(ag_machine *machine, const ag_stage *stage, cons
 
 /* Row 0 is the chunk's first. */
 static inline ag_operand ag_output(const ag_machine *machine, const ag_stage *stage, int output) {
+    AG_ASSERT(output >= 0 && output < stage->output_count);
     return machine->results.data[stage->outputs[output]];
 }
 

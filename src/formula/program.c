@@ -3,34 +3,31 @@
 #include <limits.h>
 #include <string.h>
 
+/* When a stage works a term out. It is a scale: a term runs in the earliest phase that needs it. */
 typedef enum phase {
-    UNUSED,
-    SETUP,
-    EARLY,
-    LATE
+    UNUSED = 0,
+    SETUP = 1,
+    EARLY = 2,
+    LATE = 3
 } phase;
 
-/* What one compilation knows of a term. */
-typedef struct note {
-    phase phase;
-    int step;
-    int last_use; /* indexed by step, not by term */
-    int spare;    /* likewise a stack of free columns */
-} note;
-
+/* Working space for compiling one stage. Each array has room for as many entries as the graph has terms. */
 typedef struct compiler {
     const ag_graph *graph;
-    note *notes;
-    ag_term *shared; /* where terms of the instance stage are cut off, or NULL to keep them */
+    int *phases, *steps; /* by term: its phase, and the step that gives it */
+    int *last_uses;      /* by step: the last step that reads its column */
+    int *free_columns;   /* a stack */
+    ag_term *shared;     /* the terms that the item stage leaves to the instance stage; NULL if it leaves none */
     int shared_count;
 } compiler;
 
-static bool is_cut(const compiler *c, ag_term term) {
+static bool is_shared(const compiler *c, ag_term term) {
     return c->shared && c->graph->terms.data[term].rate == AG_PER_INSTANCE;
 }
 
-static void need(compiler *c, ag_term term, phase by) {
-    phase *found = &c->notes[term].phase;
+static void need(compiler *c, ag_term term, int by) {
+    AG_ASSERT(term >= 0 && term < c->graph->terms.count);
+    int *found = &c->phases[term];
     by = c->graph->terms.data[term].rate <= AG_PER_RUN ? SETUP : by;
     *found = *found == UNUSED ? by : AG_MIN(*found, by);
 }
@@ -38,35 +35,38 @@ static void need(compiler *c, ag_term term, phase by) {
 /* Inputs always come before their users, so one pass backwards finds all that is needed. */
 static int mark_needed(compiler *c, ag_outputs outputs) {
     int count = 0;
-    memset(c->notes, 0, (size_t)c->graph->terms.count * sizeof *c->notes);
+    memset(c->phases, 0, (size_t)c->graph->terms.count * sizeof *c->phases);
     need(c, AG_ZERO, SETUP);
     for (int i = 0; i < outputs.count; i++)
         need(c, outputs.terms[i], i < outputs.early_count ? EARLY : LATE);
     for (ag_term term = c->graph->terms.count - 1; term >= 0; term--) {
-        if (c->notes[term].phase == UNUSED)
+        if (c->phases[term] == UNUSED)
             continue;
         count++;
-        for (int i = 0; i < 4 && !is_cut(c, term); i++)
-            need(c, c->graph->terms.data[term].inputs[i], c->notes[term].phase);
+        for (int i = 0; i < 4 && !is_shared(c, term); i++)
+            need(c, c->graph->terms.data[term].inputs[i], c->phases[term]);
     }
     return count;
 }
 
-static void add_steps(compiler *c, ag_stage *stage, phase wanted) {
+static void add_steps(compiler *c, ag_stage *stage, int wanted) {
     for (ag_term term = 0; term < c->graph->terms.count; term++) {
-        if (c->notes[term].phase != wanted)
+        if (c->phases[term] != wanted)
             continue;
         const ag_operation *from = &c->graph->terms.data[term];
+        AG_ASSERT((wanted == SETUP) == (from->rate <= AG_PER_RUN));
         ag_step *step = &stage->steps[stage->step_count];
-        c->notes[term].step = stage->step_count++;
-        if (is_cut(c, term)) {
+        c->steps[term] = stage->step_count++;
+        if (is_shared(c, term)) {
             *step = (ag_step){.op = AG_OP_SHARED, .value.whole = c->shared_count};
             c->shared[c->shared_count++] = term;
             continue;
         }
         *step = (ag_step){.op = from->op, .value = from->value, .table_size = from->table_size};
         for (int i = 0; i < 4; i++)
-            step->inputs[i] = c->notes[from->inputs[i]].step;
+            step->inputs[i] = c->steps[from->inputs[i]];
+        AG_ASSERT(step->inputs[0] <= c->steps[term] && step->inputs[1] <= c->steps[term] &&
+                  step->inputs[2] <= c->steps[term] && step->inputs[3] <= c->steps[term]);
     }
 }
 
@@ -75,30 +75,33 @@ static bool needs_column(const ag_stage *stage, int step) {
 }
 
 /* A column is used again once its value has been read for the last time, so that few stay in the cache. */
-static void assign_columns(note *notes, ag_stage *stage) {
+static void assign_columns(compiler *c, ag_stage *stage) {
+    memset(c->last_uses, 0, (size_t)stage->step_count * sizeof *c->last_uses);
     for (int step = 0; step < stage->step_count; step++)
         for (int i = 0; i < 4; i++)
-            notes[stage->steps[step].inputs[i]].last_use = step;
+            c->last_uses[stage->steps[step].inputs[i]] = step;
     for (int i = 0; i < stage->output_count; i++)
-        notes[stage->outputs[i]].last_use = INT_MAX;
-    /* A product keeps its first input's column for as long as itself, and can then stand for it. */
+        c->last_uses[stage->outputs[i]] = INT_MAX;
+    /* The machine skips a product by one and hands on its first input, so that input must last as long as the product.
+     */
     for (int step = stage->step_count - 1; step >= stage->setup_end; step--) {
-        note *input = &notes[stage->steps[step].inputs[0]];
+        int *last_use = &c->last_uses[stage->steps[step].inputs[0]];
         if (stage->steps[step].op == AG_OP_MUL)
-            input->last_use = AG_MAX(input->last_use, notes[step].last_use);
+            *last_use = AG_MAX(*last_use, c->last_uses[step]);
     }
-    int spare_count = 0;
+    int free_count = 0;
     for (int step = stage->setup_end; step < stage->step_count; step++) {
         for (int i = 0; i < 4; i++) {
-            for (int input = stage->steps[step].inputs[i]; notes[input].last_use == step;
+            for (int input = stage->steps[step].inputs[i]; c->last_uses[input] == step;
                  input = stage->steps[input].inputs[0]) {
                 if (needs_column(stage, input))
-                    notes[spare_count++].spare = stage->steps[input].column;
-                notes[input].last_use = 0;
+                    c->free_columns[free_count++] = stage->steps[input].column;
+                c->last_uses[input] = 0;
             }
         }
         if (needs_column(stage, step))
-            stage->steps[step].column = spare_count ? notes[--spare_count].spare : stage->column_count++;
+            stage->steps[step].column = free_count ? c->free_columns[--free_count] : stage->column_count++;
+        AG_ASSERT(free_count >= 0 && free_count <= stage->column_count);
     }
 }
 
@@ -114,10 +117,11 @@ static bool compile_stage(compiler *c, ag_stage *stage, ag_outputs outputs, ag_a
     add_steps(c, stage, EARLY);
     stage->early_end = stage->step_count;
     add_steps(c, stage, LATE);
+    AG_ASSERT(stage->steps[0].op == AG_OP_CONSTANT && stage->steps[0].value.bits == 0); /* what unused inputs read */
     stage->output_count = outputs.count;
     for (int i = 0; i < outputs.count; i++)
-        stage->outputs[i] = c->notes[outputs.terms[i]].step;
-    assign_columns(c->notes, stage);
+        stage->outputs[i] = c->steps[outputs.terms[i]];
+    assign_columns(c, stage);
     return true;
 }
 
@@ -126,19 +130,22 @@ bool ag_program_compile(ag_program *program, const ag_graph *graph, const ag_wor
     *program = (ag_program){.instances.tables = tables, .items.tables = tables};
     if (outputs.count == 0)
         return true;
-    size_t node_count = (size_t)graph->terms.count;
-    note *notes = ag_alloc(graph->memory, node_count * (sizeof(note) + sizeof(ag_term)));
-    if (!notes)
+    AG_ASSERT(!graph->failed && outputs.early_count <= outputs.count);
+    size_t count = (size_t)graph->terms.count;
+    int *words = ag_alloc(graph->memory, 5 * count * sizeof *words);
+    if (!words)
         return false;
+    compiler for_instances = {graph, words, words + count, words + 2 * count, words + 3 * count, NULL, 0};
+    compiler for_items = for_instances;
     bool done = true;
     if (form != AG_FOR_INSTANCES) {
-        compiler items = {graph, notes, form == AG_FOR_ITEMS ? (ag_term *)(notes + node_count) : NULL, 0};
-        done = compile_stage(&items, &program->items, outputs, arena);
-        outputs = (ag_outputs){items.shared, items.shared_count, 0};
+        for_items.shared = form == AG_FOR_ITEMS ? words + 4 * count : NULL;
+        done = compile_stage(&for_items, &program->items, outputs, arena);
+        outputs = (ag_outputs){for_items.shared, for_items.shared_count, 0};
     }
-    done = done && compile_stage(&(compiler){graph, notes, NULL, 0}, &program->instances, outputs, arena);
+    done = done && compile_stage(&for_instances, &program->instances, outputs, arena);
     for (int i = 0; i < program->instances.output_count; i++)
         program->shared_columns += program->instances.outputs[i] >= program->instances.setup_end;
-    ag_free(graph->memory, notes);
+    ag_free(graph->memory, words);
     return done;
 }

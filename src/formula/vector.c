@@ -3,6 +3,7 @@
 #include "formula/clocks.h"
 
 ag_vec ag_vec_leaves(ag_graph *graph, ag_op op, uint32_t first, int count) {
+    AG_ASSERT(count <= 4);
     ag_vec result = {{AG_ZERO}};
     for (int i = 0; i < count; i++)
         result.at[i] = ag_leaf(graph, op, first + (uint32_t)i);
@@ -10,20 +11,20 @@ ag_vec ag_vec_leaves(ag_graph *graph, ag_op op, uint32_t first, int count) {
 }
 
 ag_vec ag_vec_op(ag_graph *graph, ag_op op, ag_vec a, ag_vec b) {
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 4; i++)
         a.at[i] = ag_op2(graph, op, a.at[i], b.at[i]);
     return a;
 }
 
 ag_vec ag_vec_select(ag_graph *graph, ag_term condition, ag_vec yes, ag_vec no) {
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 4; i++)
         yes.at[i] = ag_select(graph, condition, yes.at[i], no.at[i]);
     return yes;
 }
 
 ag_term ag_dot(ag_graph *graph, ag_vec a, ag_vec b) {
     ag_term sum = AG_ZERO;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 4; i++)
         sum = ag_add(graph, ag_mul(graph, a.at[i], b.at[i]), sum);
     return sum;
 }

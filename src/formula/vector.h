@@ -1,16 +1,20 @@
-/* Vectors of a graph's terms. In 2D, z is AG_ZERO and its terms fold away. */
+/* Vectors of a graph's terms. Components that a vector lacks, such as z in 2D, are AG_ZERO and fold away. */
 #ifndef AG_FORMULA_VECTOR_H
 #define AG_FORMULA_VECTOR_H
 
 #include "formula/graph.h"
 
-/* Also a size, a colour or a quaternion. The functions below work on the first three. */
+/* Also a size, a colour or a quaternion. */
 typedef struct ag_vec {
     ag_term at[4];
 } ag_vec;
 
 static inline ag_vec ag_vec3(ag_term x, ag_term y, ag_term z) {
     return (ag_vec){{x, y, z, AG_ZERO}};
+}
+
+static inline ag_vec ag_splat(ag_term value) {
+    return (ag_vec){{value, value, value, value}};
 }
 
 /* `count` leaves with indices from `first` on. */
@@ -27,7 +31,7 @@ static inline ag_vec ag_vec_sub(ag_graph *graph, ag_vec a, ag_vec b) {
 }
 
 static inline ag_vec ag_vec_scale(ag_graph *graph, ag_vec a, ag_term factor) {
-    return ag_vec_op(graph, AG_OP_MUL, a, ag_vec3(factor, factor, factor));
+    return ag_vec_op(graph, AG_OP_MUL, a, ag_splat(factor));
 }
 
 /* from + direction * distance */
@@ -36,7 +40,7 @@ static inline ag_vec ag_vec_along(ag_graph *graph, ag_vec from, ag_vec direction
 }
 
 ag_term ag_dot(ag_graph *graph, ag_vec a, ag_vec b);
-ag_vec ag_cross(ag_graph *graph, ag_vec a, ag_vec b);
+ag_vec ag_cross(ag_graph *graph, ag_vec a, ag_vec b); /* of the first three components */
 ag_term ag_length(ag_graph *graph, ag_vec a);
 
 /* Zero stays zero. */

@@ -90,8 +90,8 @@ static plane fixed_plane(ag_builder *builder, const ag_appearance *appearance) {
 }
 
 static ag_vec way_to_eye(ag_graph *graph, ag_vec position) {
-    ag_vec eye = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE, 4);
-    return ag_vec_sub(graph, eye, ag_vec_scale(graph, position, eye.at[3]));
+    ag_vec eye = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE, 3);
+    return ag_vec_sub(graph, eye, ag_vec_scale(graph, position, ag_leaf(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE + 3)));
 }
 
 static plane facing_plane(ag_builder *builder, const ag_appearance *appearance) {

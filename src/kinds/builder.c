@@ -3,8 +3,6 @@
 /* An update longer than this reports no collisions of particles that died before its last such stretch. */
 #define COLLISION_SECONDS 60.0f
 
-_Static_assert(AG_WORD_OF(ag_instance_state, registers) == AG_FIRST_REGISTER, "bindings read registers by the word");
-
 ag_scope ag_instance_at(const ag_builder *builder, ag_term time) {
     ag_scope scope = builder->instance;
     scope.variables.key = AG_EMITTER_LEAF(builder, key);
@@ -55,12 +53,12 @@ void ag_pass_range(ag_builder *builder, int low_slot, int high_slot, const ag_pa
 
 static ag_term longest_lifetime(ag_builder *builder, const ag_element *element) {
     ag_param lifetime = element->def->params[AG_LIFETIME];
-    if (lifetime.base == AG_BASE_CURVE && lifetime.ease < AG_EASE_FAMILIES) {
+    if (lifetime.base == AG_BASE_CURVE && ag_stays_between_keys(&lifetime.curve)) {
         lifetime.base = AG_BASE_RANGE;
-        lifetime.value[0] = lifetime.max[0] = lifetime.keys[0].value[0];
-        for (int i = 1; i < lifetime.key_count; i++) {
-            lifetime.value[0] = AG_MIN(lifetime.value[0], lifetime.keys[i].value[0]);
-            lifetime.max[0] = AG_MAX(lifetime.max[0], lifetime.keys[i].value[0]);
+        lifetime.value[0] = lifetime.max[0] = lifetime.curve.keys[0].value[0];
+        for (int i = 1; i < lifetime.curve.key_count; i++) {
+            lifetime.value[0] = AG_MIN(lifetime.value[0], lifetime.curve.keys[i].value[0]);
+            lifetime.max[0] = AG_MAX(lifetime.max[0], lifetime.curve.keys[i].value[0]);
         }
     }
     ag_scope scope = ag_instance_at(builder, builder->instance.variables.time);
@@ -82,8 +80,8 @@ ag_term ag_horizon(ag_builder *builder, const ag_element *element) {
         after = ag_op2(graph, AG_OP_MAX, after, ag_horizon(builder, child));
     ag_scope scope = builder->instance;
     scope.pick = AG_PICK_MAX;
-    for (int i = 0; element->parent && i < ag_choice(element, AG_BURSTS); i++)
-        delay = ag_op2(graph, AG_OP_MAX, delay, ag_resolve(&scope, &element->def->bursts[i][AG_BURST_TIME]).at[0]);
+    for (int i = 0; element->parent && i < ag_entry_count(element, AG_BURSTS); i++)
+        delay = ag_op2(graph, AG_OP_MAX, delay, ag_resolve(&scope, &element->def->entries[AG_BURST_TIME][i]).at[0]);
     return ag_add(graph, longest_lifetime(builder, element), ag_add(graph, after, delay));
 }
 

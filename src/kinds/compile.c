@@ -16,8 +16,11 @@ static void open_scopes(ag_builder *builder) {
     ag_graph *graph = builder->graph;
     ag_scope scope = {.graph = graph, .effect = builder->element->effect};
     scope.to_game = ag_place_factors(graph, AG_INSTANCE_LEAF(builder, points.y_unit));
-    ag_vec velocity = ag_vec_leaves(graph, AG_OP_INSTANCE, AG_WORD_OF(ag_instance_state, velocity), 3);
-    memcpy(scope.variables.velocity, velocity.at, sizeof scope.variables.velocity);
+    ag_vec set_by_name = ag_vec_leaves(graph, AG_OP_INSTANCE, AG_WORD_OF(ag_instance_state, set_by_name), 2);
+    ag_vec set_by_number = ag_vec_leaves(graph, AG_OP_INSTANCE, AG_WORD_OF(ag_instance_state, set_by_number), 2);
+    scope.set_by_game = ag_vec_op(graph, AG_OP_OR, set_by_name, set_by_number);
+    scope.variables.constants = ag_constants_of(scope.effect);
+    scope.variables.velocity = ag_vec_leaves(graph, AG_OP_INSTANCE, AG_WORD_OF(ag_instance_state, velocity), 3);
     scope.variables.speed = AG_INSTANCE_LEAF(builder, speed);
     ag_basis pose = ag_instance_basis(builder);
     ag_place_scope(&scope, pose.position);

@@ -17,12 +17,12 @@ typedef struct pass {
 /* Takes the rows that had died `ago` ticks before the end of the update out of a set. */
 static void expire(const pass *all, const ag_machine *machine, ag_ticks ago, int first, int rows, uint32_t *set) {
     const ag_operand *columns = all->step.inputs.columns;
-    const ag_operand life[3] = {ag_from_row(columns[AG_COLUMN_BORN_HIGH], first),
-                                ag_from_row(columns[AG_COLUMN_BORN_LOW], first),
-                                ag_from_row(columns[AG_COLUMN_LIFETIME], first)};
-    ag_word then[2];
-    ag_split_time(all->step.context->simulation->now - (uint64_t)ago, &then[0], &then[1]);
-    machine->kernels->expire(life, then, set, rows);
+    const ag_lives lives = {ag_from_row(columns[AG_COLUMN_BORN_HIGH], first),
+                            ag_from_row(columns[AG_COLUMN_BORN_LOW], first),
+                            ag_from_row(columns[AG_COLUMN_LIFETIME], first)};
+    ag_word then_high, then_low;
+    ag_split_time(all->step.context->simulation->now - (uint64_t)ago, &then_high, &then_low);
+    machine->kernels->expire(&lives, then_high, then_low, set, rows);
 }
 
 /* Returns whether any of the chunk's rows had to move. */

@@ -92,6 +92,10 @@ static inline int ag_choice(const ag_element *element, ag_param_id id) {
     return element->def->params[id].choice;
 }
 
+static inline int ag_entry_count(const ag_element *element, ag_param_id list) {
+    return element->def->params[list].entry_count;
+}
+
 /* Whether sub-emitters or the game hear of what its particles do. */
 static inline bool ag_is_observed(const ag_element *element) {
     return element->wanted_triggers || ag_choice(element, AG_COLLISION_EVENTS);

@@ -222,7 +222,8 @@ static int find_deflections(const chunk *c, const ag_kernels *kernels, const uin
 int ag_follow_step(const ag_step_context *step, const ag_machine *machine, int first, int rows, const uint32_t *moving,
                    ag_deflection *results) {
     const ag_element *element = step->context->element;
-    chunk c = {.step = step, .context = step->context, .first = first, .plane_count = ag_choice(element, AG_PLANES)};
+    chunk c = {
+        .step = step, .context = step->context, .first = first, .plane_count = ag_entry_count(element, AG_PLANES)};
     const ag_stage *stage = ag_item_stage(element, AG_PROGRAM_MOTION);
     AG_ASSERT(rows <= AG_CHUNK && c.plane_count <= AG_MAX_PLANES);
     c.game = c.context->simulation->game;

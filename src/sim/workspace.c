@@ -58,6 +58,7 @@ ag_inputs ag_inputs_of(ag_workspace *workspace, const ag_word *globals, const ag
     }
     return (ag_inputs){.globals = globals,
                        .instances = {instances, sizeof *instances},
+                       .first_register = AG_WORD_OF(ag_instance_state, registers),
                        .emitters = {element->emitters, sizeof(ag_emitter)},
                        .clocks = {&element->emitters->time, sizeof(ag_emitter)},
                        .paced_clocks = {element->extras, ag_extra_size(element)},

@@ -69,7 +69,7 @@ ag_constant ag_constant_find(ag_world *world, ag_effect effect, const char *name
     world->refused++;
     if (ag_is_new_mistake(world, AG_COMPLAINT_CONSTANT, loaded->path, name, (uint32_t)ag_effect_index(effect)))
         ag_tell(world, AG_COMPLAINT_CONSTANT, "%s has no constant \"%s\"%s", loaded->path, name,
-                ag_did_you_mean(ag_nearest_constant(loaded->def, name, NULL)).text);
+                ag_did_you_mean(ag_nearest_constant(ag_constants_of(loaded->def), name, NULL)).text);
     return (ag_constant){0};
 }
 

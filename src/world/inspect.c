@@ -36,20 +36,18 @@ bool ag_inspect_instance(const ag_world *world, ag_instance instance, ag_instanc
     return true;
 }
 
-static const ag_param *find_among(const ag_param *params, int count, const ag_param_info *info) {
-    for (int i = 0; i < count; i++)
-        if (params[i].info == info)
-            return &params[i];
-    return NULL;
-}
-
 static const ag_param *find_param(const ag_element_def *def, const ag_param_info *info, int entry) {
-    const ag_param *param = find_among(def->params, AG_PARAM_COUNT, info);
-    if (!param && entry >= 0 && entry < def->params[AG_BURSTS].choice)
-        param = find_among(def->bursts[entry], AG_BURST_PARAM_COUNT, info);
-    if (!param && entry >= 0 && entry < def->params[AG_PLANES].choice)
-        param = find_among(def->planes[entry], AG_PLANE_PARAM_COUNT, info);
-    return param;
+    int entry_count = 0;
+    for (const ag_param *list = def->params; info->list && list < def->params + AG_PARAM_COUNT; list++)
+        if (list->entry_count && strcmp(list->info->name, info->list) == 0)
+            entry_count = list->entry_count;
+    for (int id = 0; id < AG_PARAM_COUNT; id++) {
+        if (def->params[id].info == info)
+            return &def->params[id];
+        if (entry >= 0 && entry < entry_count && def->entries[id] && def->entries[id]->info == info)
+            return &def->entries[id][entry];
+    }
+    return NULL;
 }
 
 /* The pool's row of the instance's newest item, or -1. */

@@ -38,9 +38,10 @@ static bool read_sets(const player *play, bool apply) {
         if (ag_json_is_comment(node))
             continue;
         int first, count;
-        if (!ag_parse_register(node->key, &first, &count) && !ag_named_constant(effect, node->key))
-            return ag_json_fail_key(play->error, node, "\"%.100s\" is not a constant of the effect, or a register%s",
-                                    node->key, ag_did_you_mean(ag_nearest_constant(effect, node->key, NULL)).text);
+        if (!ag_parse_register(node->key, &first, &count) && !ag_named_constant(ag_constants_of(effect), node->key))
+            return ag_json_fail_key(
+                play->error, node, "\"%.100s\" is not a constant of the effect, or a register%s", node->key,
+                ag_did_you_mean(ag_nearest_constant(ag_constants_of(effect), node->key, NULL)).text);
         float values[4];
         count = read_values(node, values, play->error);
         if (count == 0)

@@ -125,14 +125,15 @@ static void ranges_curves_bindings_and_lists(void **state) {
     assert_string_equal(speed->bind, "power * 2");
     assert_int_equal(params[AG_SPREAD].base, AG_BASE_VALUE);
     assert_int_equal(params[AG_OFFSET].base, AG_BASE_DEFAULT);
-    assert_true(size->key_count == 2 && size->over == AG_OVER_TIME && size->ease == AG_EASE_STEP && size->loop);
-    assert_near(size->keys[1].at, 0.1f, 0);
-    assert_values(size->keys[1].value, 2, 3, 0, 0);
+    assert_true(size->curve.key_count == 2 && size->over == AG_OVER_TIME && size->curve.ease.shape == AG_EASE_STEP &&
+                size->loop);
+    assert_near(size->curve.keys[1].at, 0.1f, 0);
+    assert_values(size->curve.keys[1].value, 2, 3, 0, 0);
     assert_true(params[AG_START].over == AG_OVER_REGISTER && params[AG_START].over_component == 9);
-    assert_int_equal(params[AG_BURSTS].choice, 2);
-    assert_near(effect->elements[0].bursts[0][AG_BURST_COUNT].value[0], 10, 0);
-    assert_near(effect->elements[0].bursts[1][AG_BURST_COUNT].value[0], 3, 0);
-    assert_values(effect->elements[0].planes[0][AG_PLANE_NORMAL].value, 1, 0, 0, 0);
+    assert_int_equal(params[AG_BURSTS].entry_count, 2);
+    assert_near(effect->elements[0].entries[AG_BURST_COUNT][0].value[0], 10, 0);
+    assert_near(effect->elements[0].entries[AG_BURST_COUNT][1].value[0], 3, 0);
+    assert_values(effect->elements[0].entries[AG_PLANE_NORMAL][0].value, 1, 0, 0, 0);
 }
 
 static void constants_fill_the_registers(void **state) {

@@ -1,4 +1,4 @@
-/* Expressions: their values, types and mistakes. Graphs are worked out here a node at a time, by the plain kernels. */
+/* Expressions: their values, types and mistakes. Graphs are worked out here a term at a time, by the plain kernels. */
 #include "support.h"
 
 #include "formula/expression.h"
@@ -22,31 +22,28 @@ enum {
 
 static ag_memory memory;
 static ag_graph graph = {.memory = &memory};
-static float registers[AG_COMPONENT_COUNT] = {0.5f, 0, 0, 0, 3, 4, 0, -2};
+static float registers[4 * AG_REGISTER_COUNT] = {0.5f, 0, 0, 0, 3, 4, 0, -2};
 static float columns[COLUMN_COUNT] = {10, 0.5f, 0.25f, 77, 6, 8, 0, 10};
 static ag_constant_info constants[] = {{.name = "power", .first = 0, .count = 1},
                                        {.name = "aim", .first = 4, .count = 2},
                                        {.name = "jump-height", .first = 5, .count = 1},
                                        {.name = "\xe5\x8a\x9b", .first = 4, .count = 1},
                                        {.name = "length", .first = 7, .count = 1}};
-static const ag_effect_def effect = {.constants = constants, .constant_count = AG_COUNT_OF(constants)};
 
 static bool build(const char *text, ag_expression *result, ag_error *error) {
     ag_graph_reset(&graph);
     ag_term in[COLUMN_COUNT];
     for (int i = 0; i < COLUMN_COUNT; i++)
         in[i] = ag_leaf(&graph, AG_OP_COLUMN, (uint32_t)i);
-    ag_variables variables = {in[TIME],
-                              in[AGE],
-                              in[LIFE],
-                              in[KEY],
-                              {in[VELOCITY], in[VELOCITY + 1], in[VELOCITY + 2]},
-                              in[SPEED],
-                              {AG_ZERO, AG_ZERO, AG_ZERO},
-                              AG_ONE,
-                              NULL,
-                              NULL};
-    return ag_expression_build(&graph, &effect, &variables, text, result, error);
+    ag_variables variables = {.constants = {constants, AG_COUNT_OF(constants)},
+                              .time = in[TIME],
+                              .age = in[AGE],
+                              .life = in[LIFE],
+                              .key = in[KEY],
+                              .velocity = ag_vec3(in[VELOCITY], in[VELOCITY + 1], in[VELOCITY + 2]),
+                              .speed = in[SPEED],
+                              .facing = AG_ONE};
+    return ag_expression_build(&graph, &variables, text, result, error);
 }
 
 static ag_expression built(const char *text) {
@@ -61,20 +58,19 @@ static int evaluate(const char *text, float result[4]) {
     ag_expression expression = built(text);
     ag_word *values = calloc((size_t)graph.terms.count, sizeof *values);
     for (int i = 0; i < graph.terms.count; i++) {
-        const ag_operation *node = &graph.terms.data[i];
+        const ag_operation *term = &graph.terms.data[i];
         ag_operand in[4];
         for (int j = 0; j < 4; j++)
-            in[j] = (ag_operand){&values[node->inputs[j]], 0};
-        if (node->op == AG_OP_CONSTANT)
-            values[i] = node->value;
-        else if (node->op == AG_OP_INSTANCE || node->op == AG_OP_COLUMN)
-            values[i].real =
-                node->op == AG_OP_COLUMN ? columns[node->value.bits] : registers[node->value.bits - AG_FIRST_REGISTER];
+            in[j] = (ag_operand){&values[term->inputs[j]], 0};
+        if (term->op == AG_OP_CONSTANT)
+            values[i] = term->value;
+        else if (term->op == AG_OP_REGISTER || term->op == AG_OP_COLUMN)
+            values[i].real = term->op == AG_OP_COLUMN ? columns[term->value.bits] : registers[term->value.bits];
         else
-            ag_kernels_plain.apply(node->op, in, values, 0, &values[i], 1);
+            ag_kernels_plain.apply(term->op, in, values, 0, &values[i], 1);
     }
     for (int i = 0; i < expression.width; i++)
-        result[i] = values[expression.terms[i]].real;
+        result[i] = values[expression.value.at[i]].real;
     free(values);
     return expression.width;
 }
@@ -194,7 +190,7 @@ static void functions_agree_with_the_c_library(void **state) {
             exact = isfinite(exact) ? exact : 0;
             test_check_near((double)number(bound), exact, 5e-5 * (1 + fabs(exact)), literal, __FILE__, __LINE__);
             assert_near(number(literal), number(bound), 0);
-            assert_true(ag_is_constant(&graph, built(literal).terms[0], NULL));
+            assert_true(ag_is_constant(&graph, built(literal).value.at[0], NULL));
         }
     }
 }
@@ -251,8 +247,8 @@ static void safe_steps_are_not_guarded(void **state) {
     const char *const texts[] = {"c3", "1 - life * life", "0.5 + 0.5 * sin(time * 6)", "power * life", "-power"};
     for (int i = 0; i < AG_COUNT_OF(texts); i++) {
         built(texts[i]);
-        for (int node = 0; node < graph.terms.count; node++)
-            assert_int_not_equal(graph.terms.data[node].op, AG_OP_FINITE);
+        for (int term = 0; term < graph.terms.count; term++)
+            assert_int_not_equal(graph.terms.data[term].op, AG_OP_FINITE);
     }
 }
 

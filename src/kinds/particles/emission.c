@@ -33,7 +33,7 @@ void ag_build_emission(ag_builder *builder) {
     ag_term pace = rate_in(builder, &any_time);
     builder->sample = any_time.uses_clock ? pace : AG_ZERO;
     builder->compiled->own_extra =
-        builder->element->parent ? 0 : (size_t)ag_choice(builder->element, AG_BURSTS) * sizeof(burst_timer);
+        builder->element->parent ? 0 : (size_t)ag_entry_count(builder->element, AG_BURSTS) * sizeof(burst_timer);
     builder->compiled->reads_velocity = builder->params[AG_DISTANCE_RATE].written;
     ag_term rate = ag_get_number(builder, &builder->instance, AG_RATE);
     ag_term distance_rate = ag_get_number(builder, &builder->instance, AG_DISTANCE_RATE);
@@ -42,14 +42,14 @@ void ag_build_emission(ag_builder *builder) {
     ag_pass_param(builder, AG_EMIT_LIMIT, &builder->params[AG_LIMIT]);
     ag_pass_to_emit(builder, AG_EMIT_HORIZON, ag_horizon(builder, builder->element));
     ag_pass_to_emit(builder, AG_EMIT_FLOWS, rate != AG_ZERO || distance_rate != AG_ZERO ? AG_ONE : AG_ZERO);
-    for (int i = 0; i < ag_choice(builder->element, AG_BURSTS); i++) {
-        const ag_param *burst = builder->element->def->bursts[i];
+    for (int i = 0; i < ag_entry_count(builder->element, AG_BURSTS); i++) {
+        ag_param *const *bursts = builder->element->def->entries;
         int slot = ag_burst_slot(i);
-        ag_pass_param(builder, slot + AG_EMIT_TIME, &burst[AG_BURST_TIME]);
-        ag_pass_range(builder, slot + AG_EMIT_EARLIEST, slot + AG_EMIT_LATEST, &burst[AG_BURST_TIME]);
-        ag_pass_range(builder, slot + AG_EMIT_FEWEST, slot + AG_EMIT_MOST, &burst[AG_BURST_COUNT]);
-        ag_pass_param(builder, slot + AG_EMIT_REPEAT, &burst[AG_BURST_REPEAT]);
-        ag_pass_param(builder, slot + AG_EMIT_EVERY, &burst[AG_BURST_EVERY]);
+        ag_pass_param(builder, slot + AG_EMIT_TIME, &bursts[AG_BURST_TIME][i]);
+        ag_pass_range(builder, slot + AG_EMIT_EARLIEST, slot + AG_EMIT_LATEST, &bursts[AG_BURST_TIME][i]);
+        ag_pass_range(builder, slot + AG_EMIT_FEWEST, slot + AG_EMIT_MOST, &bursts[AG_BURST_COUNT][i]);
+        ag_pass_param(builder, slot + AG_EMIT_REPEAT, &bursts[AG_BURST_REPEAT][i]);
+        ag_pass_param(builder, slot + AG_EMIT_EVERY, &bursts[AG_BURST_EVERY][i]);
     }
 }
 
@@ -203,7 +203,7 @@ static bool is_fixed(const ag_program *program) {
 
 void ag_emit_particles(ag_context *context) {
     const ag_compiled_element *compiled = &context->element->compiled;
-    ag_emission e = {.context = context, .burst_count = ag_choice(context->element, AG_BURSTS)};
+    ag_emission e = {.context = context, .burst_count = ag_entry_count(context->element, AG_BURSTS)};
     streams due;
     due.count = 0;
     /* Two short cuts. With nothing bound, only a restart can bring back an emitter that is spent; and most updates of a

@@ -23,8 +23,8 @@ static ag_vec emitter_position(flight *f) {
 
 /* A direction of the world, turned back into the instance's frame. */
 static ag_vec turn_back(flight *f, const ag_basis *basis, ag_vec vector) {
-    ag_vec reverse =
-        ag_vec_sub(f->graph, (ag_vec){{AG_ZERO, AG_ZERO, AG_ZERO, basis->orientation.at[3]}}, basis->orientation);
+    ag_vec reverse = ag_vec_sub(f->graph, ag_splat(AG_ZERO), basis->orientation);
+    reverse.at[3] = basis->orientation.at[3];
     return ag_rotate(f->graph, ag_rotate_by(f->graph, vector, reverse), 2, ag_sub(f->graph, AG_ZERO, basis->rotation));
 }
 
@@ -119,10 +119,10 @@ static void describe_surfaces(flight *f, ag_vec to) {
     out[AG_MOTION_MAX_SPEED] = number(f, AG_MAX_SPEED);
     out[AG_MOTION_BOUNCE] = number(f, AG_BOUNCE);
     out[AG_MOTION_FRICTION] = number(f, AG_FRICTION);
-    for (int i = 0; i < ag_choice(builder->element, AG_PLANES); i++) {
-        const ag_param *keys = builder->element->def->planes[i];
-        ag_vec plane = normal_of(f, &keys[AG_PLANE_NORMAL]);
-        plane.at[3] = ag_dot(graph, ag_vec_sub(graph, f->origin, point_of(f, &keys[AG_PLANE_POINT])), plane);
+    for (int i = 0; i < ag_entry_count(builder->element, AG_PLANES); i++) {
+        ag_param *const *planes = builder->element->def->entries;
+        ag_vec plane = normal_of(f, &planes[AG_PLANE_NORMAL][i]);
+        plane.at[3] = ag_dot(graph, ag_vec_sub(graph, f->origin, point_of(f, &planes[AG_PLANE_POINT][i])), plane);
         memcpy(out + AG_MOTION_PLANES + 4 * i, plane.at, sizeof plane.at);
         lowest = ag_op2(graph, AG_OP_MIN, ag_add(graph, ag_dot(graph, to, plane), plane.at[3]), lowest);
     }
@@ -227,7 +227,8 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
                 ag_column_leaves(builder, AG_COLUMN_POSITION, 3),
                 ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_TRAVEL, 3)),
                 ag_flatten(builder, ag_column_leaves(builder, AG_COLUMN_VELOCITY, 3))};
-    compiled->collides = ag_choice(builder->element, AG_PLANES) || ag_choice(builder->element, AG_COLLIDE_WITH_GAME) ||
+    compiled->collides = ag_entry_count(builder->element, AG_PLANES) ||
+                         ag_choice(builder->element, AG_COLLIDE_WITH_GAME) ||
                          builder->params[AG_ATTRACTOR_RADIUS].written;
     compiled->stepped = needs_steps(f);
     ag_build_steps(builder);

@@ -16,9 +16,8 @@ static void build_birth(ag_builder *builder) {
     ag_build_launch(builder, &position, &velocity, &aim);
     if (!ag_is_local(builder)) {
         ag_basis basis = ag_item_basis(builder);
-        const ag_term *own = builder->birth.variables.velocity;
         ag_vec carried = builder->element->parent ? ag_column_leaves(builder, AG_COLUMN_VELOCITY, 3)
-                                                  : ag_vec3(own[0], own[1], own[2]);
+                                                  : builder->birth.variables.velocity;
         position = ag_turn_and_scale(graph, &basis, position);
         position = ag_vec_add(graph, position, ag_anchor(builder, &builder->birth, &basis, AG_OFFSET));
         velocity = ag_turn_and_mirror(graph, &basis, velocity);

@@ -12,7 +12,7 @@ enum {
 
 ag_parent_link ag_link_sub_emitter(const ag_element_def *def) {
     int on = def->params[AG_ON].choice;
-    return (ag_parent_link){on, on == AG_ON_FLIGHT ? FIRED + ag_bundles(def->params[AG_BURSTS].choice) : 0};
+    return (ag_parent_link){on, on == AG_ON_FLIGHT ? FIRED + ag_bundles(def->params[AG_BURSTS].entry_count) : 0};
 }
 
 typedef struct answering {
@@ -162,7 +162,7 @@ static void give_birth(ag_context *context, const ag_trigger *triggers) {
 
 void ag_emit_from_parent(ag_context *context) {
     int on = ag_choice(context->element, AG_ON), count = context->element->parent->triggers[on].count;
-    answering a = {.emission = {.context = context, .burst_count = ag_choice(context->element, AG_BURSTS)},
+    answering a = {.emission = {.context = context, .burst_count = ag_entry_count(context->element, AG_BURSTS)},
                    .triggers = context->element->parent->triggers[on].data};
     if (on == AG_ON_FLIGHT && count > 0)
         answer_flights(&a, count);
