@@ -3,27 +3,34 @@
 #ifndef AG_BASE_FLOATS_H
 #define AG_BASE_FLOATS_H
 
+#include "base/compiler.h"
+
 #include <fenv.h>
 #include <stdbool.h>
 
-#if defined(__x86_64__) || defined(_M_X64)
+#ifdef AG_X86
 #include <xmmintrin.h>
 #endif
 
 typedef struct ag_float_mode {
     bool is_saved;
     fenv_t saved;
+    unsigned sse; /* apart, since MinGW's environment leaves that register out */
 } ag_float_mode;
 
 static inline void ag_enter_floats(ag_float_mode *game) {
-#if defined(__x86_64__) || defined(_M_X64)
+#ifdef AG_X86
     /* Here a switch takes as long as updating a small effect, and few games need it. */
     game->is_saved = false;
-    if ((_mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK) == _MM_MASK_MASK && fegetround() == FE_TONEAREST)
+    game->sse = _mm_getcsr();
+    if ((game->sse & ~(unsigned)_MM_EXCEPT_MASK) == _MM_MASK_MASK && fegetround() == FE_TONEAREST)
         return;
 #endif
     game->is_saved = fegetenv(&game->saved) == 0;
     fesetenv(FE_DFL_ENV);
+#ifdef AG_X86
+    _mm_setcsr(_MM_MASK_MASK);
+#endif
 }
 
 /* For the few operations on finite numbers in a call that games make for each instance. Only rounding matters to
@@ -36,8 +43,12 @@ static inline void ag_enter_rounding(ag_float_mode *game) {
 }
 
 static inline void ag_leave_floats(const ag_float_mode *game) {
-    if (game->is_saved)
-        fesetenv(&game->saved);
+    if (!game->is_saved)
+        return;
+    fesetenv(&game->saved);
+#ifdef AG_X86
+    _mm_setcsr(game->sse);
+#endif
 }
 
 #endif

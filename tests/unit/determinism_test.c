@@ -264,6 +264,10 @@ static uint64_t play_in_mode(int rounding, unsigned flipped_sse_bits) {
     kept &= (_mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK) == mode;
 #endif
     fesetenv(&usual);
+#ifdef __x86_64__
+    _mm_setcsr(_MM_MASK_MASK);
+#endif
+
     assert_true(kept);
     return hash;
 }
