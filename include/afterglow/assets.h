@@ -46,6 +46,9 @@ typedef struct ag_mesh_vertex {
     uint8_t color[4];
 } ag_mesh_vertex;
 
+#define AG_MAX_MESH_VERTICES 4000000
+#define AG_MAX_MESH_INDICES 12000000
+
 /* Triangles, anticlockwise from outside. The data is copied. */
 typedef struct ag_mesh_desc {
     const char *name; /* as for textures */

@@ -150,6 +150,12 @@ typedef struct ag_json {
 AG_API const ag_json *ag_json_parse(ag_world *world, const char *text, size_t size, const char *name, ag_error *error);
 AG_API void ag_json_free(ag_world *world, const ag_json *root);
 
+/* Each writes one value through `put`, in pieces, and the same in every locale. A float gets the fewest decimals that
+ * read back as its own bits, or nine digits and an exponent if it is tiny or huge; one that is not finite becomes 0. */
+typedef void ag_text_fn(void *user, const char *text);
+AG_API void ag_json_write_string(ag_text_fn *put, void *user, const char *string);
+AG_API void ag_json_write_float(ag_text_fn *put, void *user, float value);
+
 /* ---- Takes ---- */
 
 /* What carries over from one line of a take to the next. Zero it, and set the first three fields as needed. */

@@ -2,13 +2,13 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/suggest.h"
 #include "base/text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define DIGITS "0123456789"
 
 static int compare_labels(const void *first, const void *second) {
     const ag_label *a = first, *b = second;
@@ -23,9 +23,9 @@ static int compare_naturally(const void *first, const void *second) {
         if (ag_is_digit(*a)) {
             a += strspn(a, "0");
             b += strspn(b, "0");
-            length = strspn(a, DIGITS);
-            if (length != strspn(b, DIGITS))
-                return length < strspn(b, DIGITS) ? -1 : 1;
+            length = strspn(a, AG_DIGITS);
+            if (length != strspn(b, AG_DIGITS))
+                return length < strspn(b, AG_DIGITS) ? -1 : 1;
         }
         int order = memcmp(a, b, length);
         if (order)
@@ -76,17 +76,34 @@ bool ag_atlas_index_frames(ag_atlas *atlas) {
     return true;
 }
 
+bool ag_atlas_add_frame(ag_atlas *atlas, const char *name, ag_atlas_frame frame) {
+    AG_ASSERT(atlas->frames.count < AG_MAX_FRAMES);
+    char number[16];
+    snprintf(number, sizeof number, "%d", atlas->frames.count);
+    frame.label = (ag_label){ag_arena_text(&atlas->arena, name ? name : number), atlas->frames.count};
+    if (!frame.label.text || !AG_RESERVE(atlas->arena.memory, atlas->frames, atlas->frames.count + 1))
+        return false;
+    atlas->frames.data[atlas->frames.count++] = frame;
+    return true;
+}
+
+bool ag_atlas_add_animation(ag_atlas *atlas, const char *name, ag_animation animation) {
+    animation.label = (ag_label){ag_arena_text(&atlas->arena, name), atlas->animations.count};
+    if (!animation.label.text || !AG_RESERVE(atlas->arena.memory, atlas->animations, atlas->animations.count + 1))
+        return false;
+    atlas->animations.data[atlas->animations.count++] = animation;
+    return true;
+}
+
 static bool add_series(ag_atlas *atlas, int first, int count) {
     char *name = ag_arena_text(&atlas->arena, atlas->frames.data[first].label.text);
-    ag_animation *animation = name ? AG_PUSH(atlas->arena.memory, atlas->animations) : NULL;
-    if (!animation)
+    if (!name)
         return false;
     int length = stem_length(name);
     while (length > 0 && strchr(" _-./(", name[length - 1]))
         length--;
     name[length] = '\0';
-    *animation = (ag_animation){.label = {name, atlas->animations.count}, .first = first, .count = count};
-    return true;
+    return ag_atlas_add_animation(atlas, name, (ag_animation){.first = first, .count = count});
 }
 
 bool ag_atlas_index_animations(ag_atlas *atlas) {
@@ -123,6 +140,20 @@ int ag_atlas_find(const ag_atlas *atlas, const char *name) {
     return found ? found->place : -1;
 }
 
+const char *ag_atlas_nearest_frame(const ag_atlas *atlas, const char *name) {
+    const char *best = NULL;
+    for (int i = 0; i < atlas->frames.count; i++)
+        best = ag_nearer(name, atlas->frames.data[i].label.text, best);
+    return best;
+}
+
+const char *ag_atlas_nearest_animation(const ag_atlas *atlas, const char *name) {
+    const char *best = NULL;
+    for (int i = 0; i < atlas->animations.count; i++)
+        best = ag_nearer(name, atlas->animations.data[i].label.text, best);
+    return best;
+}
+
 ag_animation ag_atlas_animation(const ag_atlas *atlas, const char *name) {
     if (!name)
         return (ag_animation){.count = atlas->frames.count};
@@ -136,6 +167,7 @@ int ag_animation_length(const ag_animation *animation) {
 }
 
 int ag_animation_frame(const ag_animation *animation, int step) {
+    AG_ASSERT(step >= 0 && step < ag_animation_length(animation));
     if (step >= animation->count)
         step = 2 * animation->count - 2 - step;
     if (animation->reverse)
@@ -173,10 +205,11 @@ static void fit_cell(const ag_atlas *atlas, int number, const float size[2], ag_
     }
 }
 
-void ag_atlas_fit(ag_atlas *atlas, const ag_store *store) {
+void ag_atlas_fit(ag_atlas *atlas, ag_asset_list assets) {
     for (int i = 0; i < atlas->frames.count; i++) {
         ag_atlas_frame *each = &atlas->frames.data[i];
-        const ag_texture_desc *image = &ag_store_info(store, each->frame.texture)->texture;
+        const ag_texture_desc *image = &assets.assets[AG_ASSET_INDEX(each->frame.texture)].texture;
+        AG_ASSERT(assets.assets[AG_ASSET_INDEX(each->frame.texture)].asset.id == each->frame.texture.id);
         const float size[2] = {(float)image->width, (float)image->height};
         if (atlas->columns)
             fit_cell(atlas, i, size, &each->frame);
@@ -186,36 +219,24 @@ void ag_atlas_fit(ag_atlas *atlas, const ag_store *store) {
     }
 }
 
-bool ag_atlas_cut(ag_atlas *atlas, ag_store *store, ag_asset texture, int columns, int rows, ag_error *error) {
+bool ag_atlas_cut(ag_atlas *atlas, ag_asset texture, int columns, int rows, ag_error *error) {
     if (columns < 1 || rows < 1)
         return ag_fail(error, AG_ERROR_ARGUMENT, NULL, "a grid needs at least one column and one row");
     if (columns > AG_MAX_FRAMES / rows)
         return ag_fail(error, AG_ERROR_LIMIT, NULL, "the grid is past the limit of %d frames", AG_MAX_FRAMES);
-    ag_memory *memory = ag_store_memory(store);
-    *atlas = (ag_atlas){.arena.memory = memory, .columns = columns, .rows = rows};
-    if (!AG_RESERVE(memory, atlas->pages, 1) || !AG_RESERVE(memory, atlas->frames, columns * rows))
-        return ag_fail_memory(error, NULL);
-    ag_store_retain(store, texture);
-    atlas->pages.data[atlas->pages.count++] = texture;
-    for (int i = 0; i < columns * rows; i++) {
-        char number[16];
-        snprintf(number, sizeof number, "%d", i);
-        const char *name = ag_arena_text(&atlas->arena, number);
-        if (!name)
+    atlas->columns = columns;
+    atlas->rows = rows;
+    ag_atlas_frame cell = {.frame = {.texture = texture, .pivot = {0.5f, 0.5f}, .duration = AG_FRAME_SECONDS}};
+    for (int i = 0; i < columns * rows; i++)
+        if (!ag_atlas_add_frame(atlas, NULL, cell))
             return ag_fail_memory(error, NULL);
-        atlas->frames.data[atlas->frames.count++] = (ag_atlas_frame){
-            .label = {name, i}, .frame = {.texture = texture, .pivot = {0.5f, 0.5f}, .duration = AG_FRAME_SECONDS}};
-    }
-    ag_atlas_fit(atlas, store);
-    return ag_atlas_index_frames(atlas) || ag_fail_memory(error, NULL);
+    if (!ag_atlas_index_frames(atlas) || !AG_RESERVE(atlas->arena.memory, atlas->pages, 1))
+        return ag_fail_memory(error, NULL);
+    atlas->pages.data[atlas->pages.count++] = texture;
+    return true;
 }
 
-void ag_atlas_free(ag_atlas *atlas, ag_store *store) {
-    ag_memory *memory = ag_store_memory(store);
-    for (int i = 0; i < atlas->pages.count; i++)
-        ag_store_release(store, atlas->pages.data[i]);
-    ag_free(memory, atlas->pages.data);
-    ag_free(memory, atlas->frames.data);
-    ag_free(memory, atlas->animations.data);
+void ag_atlas_free(ag_atlas *atlas) {
+    AG_FREE_ALL(atlas->arena.memory, atlas->pages.data, atlas->frames.data, atlas->animations.data);
     ag_arena_free(&atlas->arena);
 }

@@ -2,14 +2,27 @@
 #ifndef AG_ASSETS_ATLAS_H
 #define AG_ASSETS_ATLAS_H
 
-#include "assets/sources.h"
-#include "assets/store.h"
+#include "base/memory.h"
+
+#include <afterglow/assets.h>
 
 #define AG_MAX_FRAMES 65536
 #define AG_MAX_PAGES 256
 #define AG_FRAME_SECONDS 0.1f /* where the sheet gives no duration */
 
-/* Frames and animations each begin with one. Of two with the same text, the one written first wins. */
+/* One picture of a sheet, as poses and flipbooks need it. */
+typedef struct ag_frame {
+    ag_asset texture;
+    float uv[4];
+    bool rotated;
+    float whole[2];   /* the untrimmed size, in pixels */
+    float trimmed[4]; /* x, y, width and height of what is stored, from the untrimmed frame's top left */
+    float pivot[2];   /* of the untrimmed frame */
+    float duration;   /* seconds; 0.1 where the sheet gives none */
+} ag_frame;
+
+/* The name of a frame or an animation, with its place in the file. Both begin with one, so that one sort and one search
+ * serve both. Of two with the same text, the one written first wins. */
 typedef struct ag_label {
     const char *text;
     int place;
@@ -29,22 +42,27 @@ typedef struct ag_animation {
     bool reverse, ping_pong;
 } ag_animation;
 
+/* A sheet as it was read, or cut from a grid. Boxes are kept in pixels, so that the frames can follow an image that
+ * changes its size. */
 typedef struct ag_atlas {
     ag_arena arena;
     AG_ARRAY(ag_atlas_frame) frames;
     ag_label *names; /* sorted; `place` is the frame's number */
     AG_ARRAY(ag_animation) animations;
-    AG_ARRAY(ag_asset) pages; /* each is held */
+    AG_ARRAY(ag_asset) pages; /* the images; the store holds each for the atlas */
     int columns, rows;        /* of a plain grid; else 0 */
 } ag_atlas;
 
-/* Each fills a zeroed atlas, which needs ag_atlas_free even on failure. */
-bool ag_atlas_read(ag_atlas *atlas, ag_store *store, ag_sources *sources, const char *path, ag_error *error);
-bool ag_atlas_cut(ag_atlas *atlas, ag_store *store, ag_asset texture, int columns, int rows, ag_error *error);
-void ag_atlas_free(ag_atlas *atlas, ag_store *store);
+/* An atlas starts zeroed but for its arena's memory, and needs ag_atlas_free even if filling it fails. */
+bool ag_atlas_cut(ag_atlas *atlas, ag_asset texture, int columns, int rows, ag_error *error);
+void ag_atlas_free(ag_atlas *atlas);
+
+/* Each copies the name, and is false if memory runs out. A frame with a NULL name is named by its number. */
+bool ag_atlas_add_frame(ag_atlas *atlas, const char *name, ag_atlas_frame frame);
+bool ag_atlas_add_animation(ag_atlas *atlas, const char *name, ag_animation animation);
 
 /* Works out the frames' uv from the images' present sizes. */
-void ag_atlas_fit(ag_atlas *atlas, const ag_store *store);
+void ag_atlas_fit(ag_atlas *atlas, ag_asset_list assets);
 
 /* Puts numbered names in natural order, 2 before 10. With `one_series`, only if nothing else differs among them. */
 void ag_atlas_order_frames(ag_atlas *atlas, bool one_series);
@@ -56,6 +74,10 @@ bool ag_atlas_index_animations(ag_atlas *atlas);
 
 /* A frame's number, or -1. */
 int ag_atlas_find(const ag_atlas *atlas, const char *name);
+
+/* For "did you mean"; NULL if no name is close. */
+const char *ag_atlas_nearest_frame(const ag_atlas *atlas, const char *name);
+const char *ag_atlas_nearest_animation(const ag_atlas *atlas, const char *name);
 
 /* NULL names all frames. An unknown name gives one with no frames. */
 ag_animation ag_atlas_animation(const ag_atlas *atlas, const char *name);

@@ -1,5 +1,4 @@
-/* Aseprite's and TexturePacker's JSON to an atlas. Exporters add keys freely, so unknown ones are passed over. */
-#include "assets/atlas.h"
+#include "assets/atlas_reader.h"
 
 #include "assets/json_values.h"
 #include "base/text.h"
@@ -11,6 +10,7 @@
 typedef struct reader {
     ag_atlas *atlas;
     ag_store *store;
+    ag_acquire_fn *acquire;
     ag_sources *sources;
     ag_error *error;
     const char *path;
@@ -25,15 +25,15 @@ static bool out_of_memory(reader *in) {
 
 /* A null counts as left out. */
 static const ag_json *optional(const ag_json *object, const char *key) {
-    const ag_json *node = ag_json_member(object, key);
-    return node && node->type != AG_JSON_NULL ? node : NULL;
+    const ag_json *json = ag_json_member(object, key);
+    return json && json->type != AG_JSON_NULL ? json : NULL;
 }
 
 static const ag_json *required(reader *in, const ag_json *object, const char *key) {
-    const ag_json *node = optional(object, key);
-    if (!node && ag_json_expect(object, AG_JSON_OBJECT, in->error))
+    const ag_json *json = optional(object, key);
+    if (!json && ag_json_expect(object, AG_JSON_OBJECT, in->error))
         ag_json_fail(in->error, object, "needs \"%s\"", key);
-    return node;
+    return json;
 }
 
 /* Gives the first child of a list that may be left out. */
@@ -45,16 +45,16 @@ static bool open_list(reader *in, const ag_json *object, const char *key, ag_jso
 
 /* Some exporters write numbers as text. */
 static bool read_number(reader *in, const ag_json *object, const char *key, float min, float max, float *value) {
-    const ag_json *node = required(in, object, key);
-    if (!node || node->type != AG_JSON_STRING)
-        return node && ag_json_number(node, min, max, value, in->error);
-    bool negative = node->string[0] == '-';
+    const ag_json *json = required(in, object, key);
+    if (!json || json->type != AG_JSON_STRING)
+        return json && ag_json_number(json, min, max, value, in->error);
+    bool negative = json->string[0] == '-';
     double number;
-    int length = ag_read_number(node->string + negative, &number);
-    if (length == 0 || node->string[negative + length])
-        return ag_json_fail(in->error, node, "must be a number, not \"%.40s\"", node->string);
+    int length = ag_read_number(json->string + negative, &number);
+    if (length == 0 || json->string[negative + length])
+        return ag_json_fail(in->error, json, "must be a number, not \"%.40s\"", json->string);
     number = negative ? -number : number;
-    if (!ag_json_check_range(node, number, min, max, in->error))
+    if (!ag_json_check_range(json, number, min, max, in->error))
         return false;
     *value = (float)number;
     return true;
@@ -68,19 +68,19 @@ static bool read_pair(reader *in, const ag_json *object, const char *keys, float
     return true;
 }
 
-static bool read_flag(reader *in, const ag_json *node, bool *flag) {
-    const char *text = node && node->type == AG_JSON_STRING ? node->string : "";
-    *flag = node && (node->number != 0 || strcmp(text, "true") == 0);
-    return !node || *flag || node->type == AG_JSON_NUMBER || strcmp(text, "false") == 0 ||
-           ag_json_expect(node, AG_JSON_BOOL, in->error);
+static bool read_flag(reader *in, const ag_json *json, bool *flag) {
+    const char *text = json && json->type == AG_JSON_STRING ? json->string : "";
+    *flag = json && (json->number != 0 || strcmp(text, "true") == 0);
+    return !json || *flag || json->type == AG_JSON_NUMBER || strcmp(text, "false") == 0 ||
+           ag_json_expect(json, AG_JSON_BOOL, in->error);
 }
 
 /* The frame's own size is in "frame"; a rotated frame lies in the image with its width and height swapped. */
-static bool read_box(reader *in, const ag_json *node, ag_atlas_frame *made) {
-    const ag_json *box = required(in, node, "frame");
+static bool read_box(reader *in, const ag_json *json, ag_atlas_frame *made) {
+    const ag_json *box = required(in, json, "frame");
     float *size = made->frame.trimmed + 2;
     if (!box || !read_pair(in, box, "xy", 0, made->box) || !read_pair(in, box, "wh", 0, size) ||
-        !read_flag(in, optional(node, "rotated"), &made->frame.rotated))
+        !read_flag(in, optional(json, "rotated"), &made->frame.rotated))
         return false;
     made->box[2] = made->box[0] + size[made->frame.rotated];
     made->box[3] = made->box[1] + size[!made->frame.rotated];
@@ -91,8 +91,8 @@ static bool read_box(reader *in, const ag_json *node, ag_atlas_frame *made) {
     return true;
 }
 
-static bool read_trim(reader *in, const ag_json *node, ag_frame *frame) {
-    const ag_json *trim = optional(node, "spriteSourceSize");
+static bool read_trim(reader *in, const ag_json *json, ag_frame *frame) {
+    const ag_json *trim = optional(json, "spriteSourceSize");
     float kept[2] = {frame->trimmed[2], frame->trimmed[3]};
     if (!read_pair(in, trim, "xy", -FAR, frame->trimmed) ||
         (optional(trim, "w") && !read_pair(in, trim, "wh", 0, kept)))
@@ -102,38 +102,31 @@ static bool read_trim(reader *in, const ag_json *node, ag_frame *frame) {
         /* Aseprite's inner padding makes "frame" larger all round than what was kept. */
         frame->trimmed[axis] -= AG_MAX(frame->trimmed[axis + 2] - kept[axis], 0.0f) / 2;
     }
-    return read_pair(in, optional(node, "sourceSize"), "wh", 0, frame->whole);
+    return read_pair(in, optional(json, "sourceSize"), "wh", 0, frame->whole);
 }
 
-static bool read_duration(reader *in, const ag_json *node, ag_frame *frame) {
+static bool read_duration(reader *in, const ag_json *json, ag_frame *frame) {
     float milliseconds = 0;
-    if (optional(node, "duration")) {
+    if (optional(json, "duration")) {
         in->timed = true;
-        if (!read_number(in, node, "duration", 0, FAR, &milliseconds))
+        if (!read_number(in, json, "duration", 0, FAR, &milliseconds))
             return false;
     }
     frame->duration = milliseconds > 0 ? milliseconds / 1000 : AG_FRAME_SECONDS;
     return true;
 }
 
-static bool read_frame(reader *in, const ag_json *node, ag_asset page) {
+static bool read_frame(reader *in, const ag_json *json, ag_asset page) {
     ag_atlas *atlas = in->atlas;
     if (atlas->frames.count == AG_MAX_FRAMES)
-        return ag_json_fail_at(in->error, AG_ERROR_LIMIT, node, node->start, "is past the limit of %d frames",
+        return ag_json_fail_at(in->error, AG_ERROR_LIMIT, json, json->start, "is past the limit of %d frames",
                                AG_MAX_FRAMES);
-    const ag_json *name = optional(node, "filename"), *pivot = optional(node, "pivot");
-    ag_atlas_frame made = {.label.place = atlas->frames.count, .frame = {.texture = page, .pivot = {0.5f, 0.5f}}};
-    if (!read_box(in, node, &made) || !read_trim(in, node, &made.frame) || !read_duration(in, node, &made.frame) ||
-        !read_pair(in, pivot ? pivot : optional(node, "anchor"), "xy", -FAR, made.frame.pivot))
+    const ag_json *name = optional(json, "filename"), *pivot = optional(json, "pivot");
+    ag_atlas_frame made = {.frame = {.texture = page, .pivot = {0.5f, 0.5f}}};
+    if (!read_box(in, json, &made) || !read_trim(in, json, &made.frame) || !read_duration(in, json, &made.frame) ||
+        !read_pair(in, pivot ? pivot : optional(json, "anchor"), "xy", -FAR, made.frame.pivot))
         return false;
-    char number[16];
-    snprintf(number, sizeof number, "%d", made.label.place);
-    const char *text = node->key ? node->key : name && name->type == AG_JSON_STRING ? name->string : number;
-    made.label.text = ag_arena_text(&atlas->arena, text);
-    if (!made.label.text || !AG_RESERVE(atlas->arena.memory, atlas->frames, atlas->frames.count + 1))
-        return out_of_memory(in);
-    atlas->frames.data[atlas->frames.count++] = made;
-    return true;
+    return ag_atlas_add_frame(atlas, json->key || !name ? json->key : name->string, made) || out_of_memory(in);
 }
 
 /* Exporters write paths from the artist's machine, so a file that is not there is looked for beside the sheet. */
@@ -150,11 +143,6 @@ static bool find_file(reader *in, const ag_json *name, char path[AG_MAX_PATH]) {
     return ag_sources_add(in->sources, path, in->error) && ag_path_join(path, in->path, last, in->error);
 }
 
-/* Restates an error about another file at the place that names it. */
-static bool fail_naming(reader *in, const ag_json *name, const char *path, const ag_error *cause) {
-    return ag_json_fail_at(in->error, cause->status, name, name->start, "%s: %s", path, ag_error_message(cause));
-}
-
 static bool read_page(reader *in, const ag_json *image, const ag_json *frames) {
     ag_atlas *atlas = in->atlas;
     char path[AG_MAX_PATH];
@@ -167,12 +155,13 @@ static bool read_page(reader *in, const ag_json *image, const ag_json *frames) {
     if (!AG_RESERVE(atlas->arena.memory, atlas->pages, atlas->pages.count + 1))
         return out_of_memory(in);
     ag_error cause;
-    ag_asset page = ag_store_acquire_page(in->store, path, &cause);
+    ag_asset page = in->acquire(in->store, AG_ASSET_TEXTURE, path, &cause);
     if (page.id)
         atlas->pages.data[atlas->pages.count++] = page;
-    bool read = page.id || fail_naming(in, image, path, &cause);
-    for (const ag_json *node = frames->child; read && node; node = node->next)
-        read = read_frame(in, node, page);
+    bool read = page.id ||
+                ag_json_fail_at(in->error, cause.status, image, image->start, "%s: %s", path, ag_error_message(&cause));
+    for (const ag_json *json = frames->child; read && json; json = json->next)
+        read = read_frame(in, json, page);
     /* The image may be what was wrong, so a new one is worth another try. */
     if (!read && page.id)
         ag_store_blame(in->store, page);
@@ -225,15 +214,6 @@ static bool read_related_packs(reader *in, const ag_json *meta) {
     return true;
 }
 
-static bool add_animation(reader *in, const char *name, ag_animation animation) {
-    ag_atlas *atlas = in->atlas;
-    animation.label = (ag_label){ag_arena_text(&atlas->arena, name), atlas->animations.count};
-    if (!animation.label.text || !AG_RESERVE(atlas->arena.memory, atlas->animations, atlas->animations.count + 1))
-        return out_of_memory(in);
-    atlas->animations.data[atlas->animations.count++] = animation;
-    return true;
-}
-
 static bool read_tag(reader *in, const ag_json *tag) {
     static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong_reverse", NULL};
     if (!ag_json_expect(tag, AG_JSON_OBJECT, in->error))
@@ -249,10 +229,11 @@ static bool read_tag(reader *in, const ag_json *tag) {
         return ag_json_fail(in->error, tag,
                             "ends at frame %d, but the last is %d; export all frames, the empty ones too", (int)to,
                             (int)last);
-    ag_animation animation = {.first = (int)from, .count = (int)to - (int)from + 1};
-    animation.reverse = way & 1;
-    animation.ping_pong = way & 2;
-    return add_animation(in, name->string, animation);
+    ag_animation animation = {.first = (int)from,
+                              .count = (int)to - (int)from + 1,
+                              .reverse = strstr(directions[way], "reverse") != NULL,
+                              .ping_pong = strstr(directions[way], "pingpong") != NULL};
+    return ag_atlas_add_animation(in->atlas, name->string, animation) || out_of_memory(in);
 }
 
 static bool read_animation(reader *in, const ag_json *names) {
@@ -268,7 +249,8 @@ static bool read_animation(reader *in, const ag_json *names) {
         if (list[count++] < 0)
             return ag_json_fail(in->error, name, "the sheet has no frame \"%s\"", name->string);
     }
-    return add_animation(in, names->key, (ag_animation){.list = list, .count = count});
+    return ag_atlas_add_animation(in->atlas, names->key, (ag_animation){.list = list, .count = count}) ||
+           out_of_memory(in);
 }
 
 static bool read_animations(reader *in, const ag_json *root) {
@@ -334,13 +316,14 @@ static bool read_sheet(reader *in) {
     for (int i = 0; i < in->document_count; i++)
         if (!read_animations(in, in->documents[i]))
             return false;
-    ag_atlas_fit(in->atlas, in->store);
+    ag_atlas_fit(in->atlas, ag_store_list(in->store));
     return read_slice_pivots(in, meta) && (ag_atlas_index_animations(in->atlas) || out_of_memory(in));
 }
 
-bool ag_atlas_read(ag_atlas *atlas, ag_store *store, ag_sources *sources, const char *path, ag_error *error) {
+bool ag_atlas_read(ag_atlas *atlas, ag_store *store, ag_acquire_fn *acquire, ag_sources *sources, const char *path,
+                   ag_error *error) {
     atlas->arena.memory = ag_store_memory(store);
-    reader in = {.atlas = atlas, .store = store, .sources = sources, .error = error, .path = path};
+    reader in = {.atlas = atlas, .store = store, .acquire = acquire, .sources = sources, .error = error, .path = path};
     bool read = read_sheet(&in);
     for (int i = 0; i < in.document_count; i++)
         ag_json_release(atlas->arena.memory, in.documents[i]);

@@ -107,8 +107,13 @@ static void ring(builder *mesh) {
     add_turned(mesh, (const station[]){{0.35f, 0, 0, 1}, {0.5f, 0, 0, 1}}, 2);
 }
 
+#define SHAPES(EACH) EACH(cube) EACH(sphere) EACH(cylinder) EACH(cone) EACH(ring)
+
+const char *const ag_builtin_mesh_names[] = {SHAPES(AG_BUILTIN_NAME) NULL};
+
 bool ag_builtin_mesh(ag_memory *memory, int number, ag_mesh_desc *mesh) {
-    static void (*const shapes[])(builder *) = {cube, sphere, cylinder, cone, ring};
+    static void (*const shapes[])(builder *) = {SHAPES(AG_BUILTIN_FUNCTION)};
+    AG_ASSERT(number >= 0 && number < AG_COUNT_OF(shapes));
     builder counted = {0};
     shapes[number](&counted);
     builder made = {.vertices = ag_alloc(memory, (size_t)counted.vertex_count * sizeof *made.vertices),

@@ -108,8 +108,14 @@ static float noise(float x, float y) {
     return saturate(0.5f + 0.85f * clouds(x, y));
 }
 
+#define SHAPES(EACH)                                                                                                   \
+    EACH(disc) EACH(glow) EACH(ring) EACH(spark) EACH(star) EACH(smoke) EACH(flame) EACH(beam) EACH(noise)
+
+const char *const ag_builtin_texture_names[] = {SHAPES(AG_BUILTIN_NAME) NULL};
+
 bool ag_builtin_texture(ag_memory *memory, int number, ag_texture_desc *image) {
-    static float (*const shapes[])(float, float) = {disc, glow, ring, spark, star, smoke, flame, beam, noise};
+    static float (*const shapes[])(float, float) = {SHAPES(AG_BUILTIN_FUNCTION)};
+    AG_ASSERT(number >= 0 && number < AG_COUNT_OF(shapes));
     uint8_t *texel = ag_alloc(memory, (size_t)SIDE * SIDE * 4);
     *image = (ag_texture_desc){.width = SIDE, .height = SIDE, .pixels = texel};
     if (!texel)

@@ -29,7 +29,7 @@ static bool widen(const char *path, wchar_t wide[AG_MAX_PATH]) {
 }
 
 /* A handle that can only answer questions, so that it stands in no editor's way. */
-static HANDLE look_at(const char *path) {
+static HANDLE open_for_status(const char *path) {
     wchar_t wide[AG_MAX_PATH];
     if (!widen(path, wide))
         return INVALID_HANDLE_VALUE;
@@ -44,7 +44,7 @@ static uint64_t join_halves(DWORD high, DWORD low) {
 }
 
 bool ag_disk_stat(const char *path, ag_disk_status *status) {
-    HANDLE handle = look_at(path);
+    HANDLE handle = open_for_status(path);
     if (handle == INVALID_HANDLE_VALUE)
         return false;
     BY_HANDLE_FILE_INFORMATION found = {0};
@@ -59,7 +59,7 @@ bool ag_disk_stat(const char *path, ag_disk_status *status) {
 }
 
 bool ag_disk_resolve(const char *path, char resolved[AG_MAX_PATH]) {
-    HANDLE handle = look_at(path);
+    HANDLE handle = open_for_status(path);
     if (handle == INVALID_HANDLE_VALUE)
         return false;
     wchar_t wide[AG_MAX_PATH];

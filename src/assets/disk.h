@@ -2,7 +2,11 @@
 #ifndef AG_ASSETS_DISK_H
 #define AG_ASSETS_DISK_H
 
-#include "assets/file.h"
+#include "base/memory.h"
+
+#include <stdio.h>
+
+#define AG_MAX_PATH 4096
 
 typedef struct ag_disk_status {
     bool regular; /* not a folder, a pipe or a device */

@@ -1,6 +1,5 @@
 #include "assets/file.h"
 
-#include "assets/disk.h"
 #include "base/error.h"
 
 #include <errno.h>

@@ -2,12 +2,9 @@
 #ifndef AG_ASSETS_FILE_H
 #define AG_ASSETS_FILE_H
 
-#include "base/memory.h"
+#include "assets/disk.h"
 
 #include <afterglow/afterglow.h>
-#include <stdio.h>
-
-#define AG_MAX_PATH 4096
 
 /* Where a world's files come from. */
 typedef struct ag_file_system {
@@ -33,7 +30,7 @@ uint64_t ag_file_stamp(const ag_file_system *files, const char *path);
 /* Opens a file on the disk for writing bytes. The root and the hook play no part. */
 FILE *ag_file_create(const char *path, ag_error *error);
 
-/* Takes the last lines off such a file, which ends with a whole one. False if it cannot be cut, as a pipe cannot. */
+/* Cuts the last lines off such a file, which ends with a whole one. False if it cannot be cut, as a pipe cannot. */
 bool ag_file_drop_lines(FILE *file, uint64_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* A texture's pixels: decoded, copied and measured. */
+/* A texture's pixels: decoded or copied. */
 #ifndef AG_ASSETS_IMAGE_H
 #define AG_ASSETS_IMAGE_H
 
@@ -11,8 +11,5 @@
 /* Each leaves `pixels` for ag_free. */
 bool ag_image_read(ag_sources *sources, const char *path, ag_texture_desc *image, ag_error *error);
 bool ag_image_copy(ag_memory *memory, const ag_texture_desc *from, ag_texture_desc *image, ag_error *error);
-
-/* ag_sprite.border for a rectangle in ag_sprite.uv's form, with a texel spare for filtering. */
-void ag_image_border(const ag_texture_desc *image, const uint16_t uv[4], uint8_t border[4]);
 
 #endif

@@ -1,7 +1,5 @@
 #include "assets/json.h"
 
-#include "assets/json_syntax.h"
-#include "assets/store.h"
 #include "base/text.h"
 
 #include <cJSON.h>
@@ -17,18 +15,7 @@
 #include <pthread.h>
 #endif
 
-/* One block: this, the nodes in text order, then the name, the text and the decoded strings. */
-typedef struct document {
-    ag_json_source source;
-    ag_json nodes[];
-} document;
-
-typedef struct cursor {
-    ag_json *node;
-    char *text;
-} cursor;
-
-/* Every cJSON parse clears a process-wide error and calls localeconv, so worlds on different threads take turns.
+/* Every cJSON parse clears a process-wide error and calls localeconv, so worlds on different threads go one at a time.
  * This lock is the library's only global. The text is already known to be good, so that error is never set. */
 static cJSON *decode(const char *text, size_t size) {
 #ifdef _WIN32
@@ -45,16 +32,6 @@ static cJSON *decode(const char *text, size_t size) {
     return values;
 }
 
-static const char *keep_bytes(cursor *next, const char *text, size_t size) {
-    char *copy = memcpy(next->text, text, size);
-    next->text += size + 1;
-    return copy;
-}
-
-static const char *keep_text(cursor *next, const char *text) {
-    return text ? keep_bytes(next, text, strlen(text)) : NULL;
-}
-
 static ag_json_type type_of(const cJSON *value) {
     if (cJSON_IsNumber(value))
         return AG_JSON_NUMBER;
@@ -67,110 +44,86 @@ static ag_json_type type_of(const cJSON *value) {
     return cJSON_IsBool(value) ? AG_JSON_BOOL : AG_JSON_NULL;
 }
 
-static ag_json *copy_value(cursor *next, const cJSON *value, const ag_json *parent) {
-    ag_json *node = next->node++;
-    node->type = type_of(value);
-    node->parent = parent;
-    node->key = keep_text(next, value->string);
-    node->string = keep_text(next, value->valuestring);
-    node->number = cJSON_IsTrue(value) ? 1 : value->valuedouble;
-    const ag_json **link = &node->child;
-    for (const cJSON *item = value->child; item; item = item->next, node->count++) {
-        ag_json *child = copy_value(next, item, node);
-        *link = child;
-        link = &child->next;
-    }
-    return node;
+static const ag_json_document *document_of(const ag_json *json) {
+    while (json->parent)
+        json = json->parent;
+    return (const ag_json_document *)json;
 }
 
-typedef struct member {
-    const ag_json *node;
-} member;
-
 static int compare_members(const void *left, const void *right) {
-    const ag_json *a = ((const member *)left)->node, *b = ((const member *)right)->node;
+    const ag_json *a = *(const ag_json *const *)left, *b = *(const ag_json *const *)right;
     int order = strcmp(a->key, b->key);
-    return order ? order : (a > b) - (a < b);
+    return order ? order : (a->start > b->start) - (a->start < b->start);
 }
 
 /* Sorted, not hashed, so that no choice of keys makes it slow. */
-static bool check_keys(const ag_json *object, member *sorted, ag_error *error) {
+static bool check_keys(ag_json_document *document, const ag_json *object, ag_error *error) {
+    const ag_json **sorted = ag_arena_alloc(&document->arena, (size_t)object->count * sizeof(void *));
+    if (!sorted)
+        return ag_fail_memory(error, document->name);
     size_t count = 0;
-    AG_EACH_CHILD (item, object)
-        sorted[count++].node = item;
-    qsort(sorted, count, sizeof *sorted, compare_members);
+    AG_EACH_CHILD (member, object)
+        sorted[count++] = member;
+    qsort(sorted, count, sizeof(void *), compare_members);
     for (size_t i = 1; i < count; i++)
-        if (strcmp(sorted[i - 1].node->key, sorted[i].node->key) == 0)
-            return ag_json_fail_key(error, sorted[i].node, "duplicate key \"%.100s\"", sorted[i].node->key);
+        if (strcmp(sorted[i - 1]->key, sorted[i]->key) == 0)
+            return ag_json_fail_key(error, sorted[i], "duplicate key \"%.100s\"", sorted[i]->key);
     return true;
 }
 
-static bool check_values(ag_memory *memory, const document *file, int count, ag_error *error) {
-    AG_ARRAY(member) sorted = {0};
-    bool good = true;
-    for (const ag_json *node = file->nodes; good && node < file->nodes + count; node++) {
-        if (!isfinite(node->number))
-            good = ag_json_fail(error, node, "the number is too large to be finite");
-        else if (node->type == AG_JSON_OBJECT && node->count > 1)
-            good = AG_RESERVE(memory, sorted, node->count) && sorted.data ? check_keys(node, sorted.data, error)
-                                                                          : ag_fail_memory(error, file->source.name);
-    }
-    ag_free(memory, sorted.data);
-    return good;
+/* Gives a scanned value and its children what cJSON has decoded for them. */
+static bool fill(ag_json_document *document, ag_json *json, const cJSON *decoded, ag_error *error) {
+    json->type = type_of(decoded);
+    json->number = cJSON_IsTrue(decoded) ? 1 : decoded->valuedouble;
+    if ((decoded->string && !(json->key = ag_arena_text(&document->arena, decoded->string))) ||
+        (decoded->valuestring && !(json->string = ag_arena_text(&document->arena, decoded->valuestring))))
+        return ag_fail_memory(error, document->name);
+    if (!isfinite(json->number))
+        return ag_json_fail(error, json, "the number is too large to be finite");
+    AG_ASSERT(cJSON_GetArraySize(decoded) == json->count);
+    const ag_json *child = json->child;
+    for (decoded = decoded->child; decoded; decoded = decoded->next, child = child->next)
+        if (!fill(document, (ag_json *)child, decoded, error))
+            return false;
+    return json->type != AG_JSON_OBJECT || json->count < 2 || check_keys(document, json, error);
 }
 
-static document *build_document(ag_memory *memory, const ag_json_source *source, int count) {
-    /* A decoded string with its NUL is shorter than it was in quotes. */
-    size_t text_bytes = (source->name ? strlen(source->name) + 1 : 0) + 2 * source->size + 1;
-    document *file = ag_alloc(memory, sizeof *file + (size_t)count * sizeof(ag_json) + text_bytes);
-    if (!file)
-        return NULL;
-    cursor next = {file->nodes, (char *)(file->nodes + count)};
-    file->source = *source;
-    file->source.name = keep_text(&next, source->name);
-    file->source.text = keep_bytes(&next, source->text, source->size);
-    ag_json_scan(&file->source, file->nodes, NULL);
-    cJSON *values = decode(file->source.text + file->nodes->start, file->nodes->end - file->nodes->start);
-    if (!values) {
-        ag_free(memory, file);
-        return NULL;
-    }
-    copy_value(&next, values, NULL);
-    cJSON_Delete(values);
-    return file;
+static bool parse(ag_json_document *document, const char *text, const char *name, ag_error *error) {
+    char *copy = ag_arena_alloc(&document->arena, document->size + 1);
+    if (!copy || (name && !(document->name = ag_arena_text(&document->arena, name))))
+        return ag_fail_memory(error, name);
+    document->text = memcpy(copy, text, document->size);
+    if (!ag_json_scan(document, error))
+        return false;
+    cJSON *decoded = decode(copy + document->root.start, document->root.end - document->root.start);
+    bool filled = decoded ? fill(document, &document->root, decoded, error) : ag_fail_memory(error, name);
+    cJSON_Delete(decoded);
+    return filled;
 }
 
 const ag_json *ag_json_read_line(ag_memory *memory, const char *text, size_t size, const char *name, int line,
                                  ag_error *error) {
-    ag_json_source source = {name, text, size, line};
+    ag_json_document *document = NULL;
     if (size > AG_MAX_JSON_BYTES) {
         ag_fail(error, AG_ERROR_LIMIT, name, "the text is too large; the limit is %d MiB",
                 (int)(AG_MAX_JSON_BYTES >> 20));
-        return NULL;
+    } else if (!(document = ag_alloc(memory, sizeof *document))) {
+        ag_fail_memory(error, name);
+    } else {
+        *document = (ag_json_document){.arena.memory = memory, .size = size, .first_line = line};
+        if (parse(document, text, name, error))
+            return &document->root;
+        ag_json_release(memory, &document->root);
     }
-    int count = ag_json_scan(&source, NULL, error);
-    if (count == 0)
-        return NULL;
-    document *file = build_document(memory, &source, count);
-    if (file ? check_values(memory, file, count, error) : ag_fail_memory(error, name))
-        return file->nodes;
-    ag_free(memory, file);
     return NULL;
 }
 
-const ag_json *ag_json_read(ag_memory *memory, const char *text, size_t size, const char *name, ag_error *error) {
-    return ag_json_read_line(memory, text, size, name, 1, error);
-}
-
-static const document *document_of(const ag_json *node) {
-    while (node->parent)
-        node = node->parent;
-    return (const void *)((const char *)node - offsetof(document, nodes));
-}
-
 void ag_json_release(ag_memory *memory, const ag_json *root) {
-    if (root)
-        ag_free(memory, document_of(root));
+    if (!root)
+        return;
+    ag_json_document *document = (ag_json_document *)document_of(root);
+    ag_arena_free(&document->arena);
+    ag_free(memory, document);
 }
 
 const ag_json *ag_json_member(const ag_json *object, const char *key) {
@@ -181,76 +134,46 @@ const ag_json *ag_json_member(const ag_json *object, const char *key) {
     return NULL;
 }
 
-const char *ag_json_type_name(ag_json_type type) {
-    static const char *const names[] = {"null", "true or false", "a number", "text", "a list", "an object"};
-    return names[type];
-}
-
-static void append_path(char *path, size_t capacity, const ag_json *node) {
-    if (!node->parent)
+static void append_path(char *path, size_t capacity, const ag_json *json) {
+    if (!json->parent)
         return;
-    append_path(path, capacity, node->parent);
+    append_path(path, capacity, json->parent);
     size_t used = strlen(path);
-    if (node->key) {
-        snprintf(path + used, capacity - used, "%s%.100s", used ? "." : "", node->key);
+    if (json->key) {
+        snprintf(path + used, capacity - used, "%s%.100s", used ? "." : "", json->key);
         return;
     }
     int index = 0;
-    for (const ag_json *item = node->parent->child; item != node; item = item->next)
+    for (const ag_json *item = json->parent->child; item != json; item = item->next)
         index++;
     snprintf(path + used, capacity - used, "[%d]", index);
 }
 
-AG_PRINTF(5, 0)
-static void fail_with(ag_error *error, ag_status status, const ag_json *node, size_t offset, const char *format,
-                      va_list arguments) {
-    if (!error)
-        return;
+bool ag_json_fail_at(ag_error *error, ag_status status, const ag_json *json, size_t offset, const char *format, ...) {
     char path[300] = "", message[sizeof error->text];
-    append_path(path, sizeof path, node);
+    append_path(path, sizeof path, json);
     size_t used = (size_t)snprintf(message, sizeof message, "%s%s", path, path[0] ? ": " : "");
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(message + used, sizeof message - used, format, arguments);
-    ag_json_source_fail(&document_of(node)->source, error, status, offset, message);
-}
-
-bool ag_json_fail(ag_error *error, const ag_json *node, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fail_with(error, AG_ERROR_CONTENT, node, node->start, format, arguments);
     va_end(arguments);
-    return false;
-}
-
-bool ag_json_fail_key(ag_error *error, const ag_json *node, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fail_with(error, AG_ERROR_CONTENT, node, node->key_start, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-bool ag_json_fail_at(ag_error *error, ag_status status, const ag_json *node, size_t offset, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fail_with(error, status, node, offset, format, arguments);
-    va_end(arguments);
-    return false;
+    return ag_json_report(document_of(json), error, status, offset, message);
 }
 
 /* The bytes that stand for one character of a string. */
-static size_t written_length(const char *text, size_t size) {
+static size_t written_length(const char *text) {
     if (text[0] != '\\')
-        return (size_t)ag_utf8_length(text, size);
+        return (size_t)ag_utf8_length(text);
     if (text[1] != 'u')
         return 2;
-    bool pair = ag_hex_digit(text[2]) == 0xd && ag_hex_digit(text[3]) >= 8;
-    return pair ? 12 : 6;
+    return (ag_read_hex(text + 2, 4) & 0xfc00) == 0xd800 ? 12 : 6;
 }
 
 size_t ag_json_string_offset(const ag_json *string, int index) {
-    const char *text = document_of(string)->source.text;
+    AG_ASSERT(string->type == AG_JSON_STRING);
+    const char *text = document_of(string)->text;
     size_t at = string->start + 1;
     for (; index > 0 && at < string->end - 1; index--)
-        at += written_length(text + at, string->end - at);
+        at += written_length(text + at);
     return at;
 }

@@ -15,7 +15,8 @@ static bool is_finite(const ag_mesh_vertex *vertex) {
 
 static bool check(const ag_mesh_desc *mesh, const char *name, ag_error *error) {
     if (mesh->vertex_count > AG_MAX_MESH_VERTICES || mesh->index_count > AG_MAX_MESH_INDICES)
-        return ag_fail(error, AG_ERROR_LIMIT, name, AG_MESH_LIMIT_MESSAGE);
+        return ag_fail(error, AG_ERROR_LIMIT, name,
+                       "the mesh is past the limit of 4,000,000 vertices or 4,000,000 triangles");
     if (!mesh->vertices || !mesh->indices || mesh->vertex_count < 1 || mesh->index_count < 3 || mesh->index_count % 3)
         return ag_fail(error, AG_ERROR_ARGUMENT, name, "a mesh needs vertices, and indices in threes");
     for (int i = 0; i < mesh->index_count; i++)
@@ -42,7 +43,7 @@ bool ag_mesh_copy(ag_memory *memory, const ag_mesh_desc *from, const char *name,
 }
 
 /* One call of a mesh reader. */
-typedef struct visit {
+typedef struct reader_call {
     ag_sources *sources;
     const char *path;
     ag_mesh_desc *mesh;
@@ -50,10 +51,10 @@ typedef struct visit {
     size_t bytes;
     bool delivered, refused;
     ag_error error; /* of the refusal, or else of the first read that failed */
-} visit;
+} reader_call;
 
 static const void *read_file(void *context, const char *path, size_t *size) {
-    visit *call = context;
+    reader_call *call = context;
     char *bytes = NULL;
     ag_error error;
     if (!AG_RESERVE(call->sources->files->memory, call->files, call->files.count + 1))
@@ -65,14 +66,14 @@ static const void *read_file(void *context, const char *path, size_t *size) {
         call->bytes += *size;
     } else if (!call->refused && (call->error.status == AG_OK || error.status != AG_ERROR_FILE)) {
         call->error = error;
-        /* A reader may do without a missing file, but must not take one that did not fit for missing. */
+        /* A reader may do without a missing file, but must not treat one that did not fit as missing. */
         call->refused = error.status != AG_ERROR_FILE;
     }
     return bytes;
 }
 
 static bool deliver(void *context, const ag_mesh_desc *mesh) {
-    visit *call = context;
+    reader_call *call = context;
     if (call->delivered || call->refused || !mesh)
         return false;
     call->delivered = ag_mesh_copy(call->sources->files->memory, mesh, call->path, call->mesh, &call->error);
@@ -85,7 +86,7 @@ bool ag_mesh_read(ag_sources *sources, ag_mesh_reader *reader, const char *path,
         return ag_fail(error, AG_ERROR_FILE, path,
                        "mesh files need a reader: link afterglow::meshes and set the world's `read_mesh` to "
                        "ag_read_mesh");
-    visit call = {.sources = sources, .path = path, .mesh = mesh};
+    reader_call call = {.sources = sources, .path = path, .mesh = mesh};
     ag_error said;
     ag_fail(&said, AG_ERROR_CONTENT, path, "the mesh reader gave no mesh");
     bool read = reader(&(ag_mesh_request){path, read_file, deliver, &call}, &said) && call.delivered && !call.refused;

@@ -5,9 +5,6 @@
 #include "assets/sources.h"
 
 #define AG_MAX_MESH_BYTES ((size_t)256 << 20) /* of a mesh file and those beside it, together */
-#define AG_MAX_MESH_VERTICES 4000000
-#define AG_MAX_MESH_INDICES 12000000
-#define AG_MESH_LIMIT_MESSAGE "the mesh is past the limit of 4,000,000 vertices or 4,000,000 triangles"
 
 /* Each leaves `vertices` and `indices` for ag_free, even on failure. */
 bool ag_mesh_copy(ag_memory *memory, const ag_mesh_desc *from, const char *name, ag_mesh_desc *mesh, ag_error *error);

@@ -1,17 +1,61 @@
-/* A world's assets: shared by path, counted, and reloaded in place. */
+/* A world's assets: found by path or by handle, and counted. The loader fills the entries. */
 #ifndef AG_ASSETS_STORE_H
 #define AG_ASSETS_STORE_H
 
+#include "assets/atlas.h"
+#include "assets/borders.h"
 #include "assets/sources.h"
 #include "base/word.h"
 
 #define AG_MAX_ASSETS 65536
-#define AG_MAX_SHADER_BYTES ((size_t)1 << 20)
-#define AG_MAX_JSON_BYTES ((size_t)16 << 20)
+#define AG_STORE_BUCKETS 4096
+#define AG_GAME_PREFIX "game:"
 
-typedef struct ag_store ag_store;
+/* What a load makes and a reload replaces. Only the fields of the asset's kind are used. */
+typedef struct ag_content {
+    ag_texture_desc texture;
+    ag_mesh_desc mesh;
+    float mesh_radius;
+    const char *snippet;
+    ag_atlas atlas;
+} ag_content;
 
-/* Takes `files`, `root` and `read_mesh` from the description. */
+/* The side of an asset that renderers do not see. Links are an index plus 1, so that 0 ends a chain. */
+typedef struct ag_asset_entry {
+    ag_content content;
+    ag_sources sources;
+    int holds, game_holds; /* the first count includes the second */
+    int next;              /* in its bucket, or among the free */
+    uint16_t generation;
+    bool kept;
+    uint32_t checked_round; /* the latest round of reloads that checked its files */
+    uint32_t resized_round; /* the latest that found it broken or of another size */
+} ag_asset_entry;
+
+/* Hears of each reload, with a NULL `mistake`, and once of each broken save, after which the last good content stays.
+ */
+typedef void ag_outcome_fn(void *context, const char *path, const ag_error *mistake);
+
+/* Effects, sheets and the game share assets, and a reload must reach them all. So each asset has one entry, whose
+ * handle lasts while its content is replaced, and which goes with its last hold. */
+typedef struct ag_store {
+    ag_border_cache borders;
+    ag_file_system files;
+    ag_mesh_reader *read_mesh;
+    AG_ARRAY(ag_asset_info) infos;
+    AG_ARRAY(ag_asset_entry) entries; /* beside `infos` */
+    int buckets[AG_STORE_BUCKETS], first_free;
+    uint32_t version; /* the newest entry's; no two share one */
+    ag_sources culprits;
+    bool culprits_lost; /* for lack of memory */
+
+    uint32_t round;          /* of reloads */
+    ag_outcome_fn *listener; /* NULL between rounds */
+    void *listener_context;
+    bool textures_changed;
+} ag_store;
+
+/* Uses `files`, `root` and `read_mesh` of the description. */
 ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc);
 void ag_store_destroy(ag_store *store);
 ag_memory *ag_store_memory(ag_store *store);
@@ -19,20 +63,20 @@ ag_memory *ag_store_memory(ag_store *store);
 /* An empty list, for reading files as the store does. */
 ag_sources ag_store_no_sources(const ag_store *store);
 
-/* `name` is "builtin:NAME", "game:NAME" or a path beside the file `beside`, which may be NULL. */
-ag_asset ag_store_acquire(ag_store *store, ag_asset_kind kind, const char *name, const char *beside, ag_error *error);
-void ag_store_retain(ag_store *store, ag_asset asset);
+/* Each gives the caller a hold on the asset. Inserting moves `made` into a new entry, which cannot be found if it has
+ * no path. */
+ag_asset ag_store_find(ag_store *store, ag_asset_kind kind, const char *path);
+ag_asset ag_store_insert(ag_store *store, ag_asset_kind kind, const char *path, ag_content *made, ag_error *error);
 void ag_store_release(ag_store *store, ag_asset asset);
 
-/* A sheet's image, by a path that is already joined. */
-ag_asset ag_store_acquire_page(ag_store *store, const char *path, ag_error *error);
+/* Swaps `made` with the content of entry `index`. Returns whether a texture's size has changed. */
+bool ag_store_publish(ag_store *store, int index, ag_content *made);
+void ag_content_free(ag_store *store, ag_content *content);
 
-/* Like acquiring, for what the game makes. */
-ag_asset ag_store_add_texture(ag_store *store, const ag_texture_desc *desc, ag_error *error);
-ag_asset ag_store_add_mesh(ag_store *store, const ag_mesh_desc *desc, ag_error *error);
-ag_asset ag_store_add_grid(ag_store *store, ag_asset texture, int columns, int rows, ag_error *error);
+/* Fits the sheet of entry `index` to its images' present sizes. */
+void ag_store_refit(ag_store *store, int index);
 
-/* The game's holds are counted apart, so that one release too many cannot take an asset from an effect. */
+/* The game's holds are counted apart, so that one release too many cannot free an asset under an effect. */
 ag_asset ag_store_hold_for_game(ag_store *store, ag_asset acquired);
 bool ag_store_release_for_game(ag_store *store, ag_asset asset);
 
@@ -50,19 +94,10 @@ ag_asset_list ag_store_list(const ag_store *store);
 
 /* Each is NULL for a stale handle, and the second for what is not a sheet. */
 const ag_asset_info *ag_store_info(const ag_store *store, ag_asset asset);
-const struct ag_atlas *ag_store_atlas(const ag_store *store, ag_asset sheet);
+const ag_atlas *ag_store_atlas(const ag_store *store, ag_asset sheet);
 
 /* The files of entry `index` of the list. */
 const ag_sources *ag_store_sources(const ag_store *store, int index);
-
-/* Hears of each reload, with a NULL `mistake`, and once of each broken save, after which the last good content stays.
- */
-typedef void ag_outcome_fn(void *context, const char *path, const ag_error *mistake);
-
-/* A round of reloads looks at each asset once: when it is acquired, or else at the finish. So nothing is built on a
- * stale one. Finishing returns whether any texture has changed. */
-void ag_store_begin_round(ag_store *store, ag_outcome_fn *listener, void *context);
-bool ag_store_finish_round(ag_store *store);
 
 /* Finds ag_sprite.border for a rectangle of each texture, which is given as the two words of
  * ag_sprite.uv. A border leaves a texel spare for filtering, and is 0 where the pixels are unknown. Cached, since every
@@ -72,16 +107,6 @@ void ag_store_borders(ag_store *store, const ag_word *textures, const ag_word *t
 
 /* How far its farthest vertex is from its origin. The mesh must be held. */
 float ag_store_mesh_radius(const ag_store *store, ag_asset mesh);
-
-typedef struct ag_frame {
-    ag_asset texture;
-    float uv[4];
-    bool rotated;
-    float whole[2];   /* the untrimmed size, in pixels */
-    float trimmed[4]; /* x, y, width and height of what is stored, from the untrimmed frame's top left */
-    float pivot[2];   /* of the untrimmed frame */
-    float duration;   /* seconds; 0.1 where the sheet gives none */
-} ag_frame;
 
 /* How many steps an animation has, with its direction played out; 0 if the sheet lacks it. NULL is all frames. */
 int ag_store_animation_length(const ag_store *store, ag_asset sheet, const char *animation);

@@ -21,14 +21,6 @@ bool ag_fail_with(ag_error *error, ag_status status, const char *file, int line,
     return false;
 }
 
-bool ag_fail(ag_error *error, ag_status status, const char *file, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    ag_fail_with(error, status, file, 0, 0, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
 bool ag_fail_at(ag_error *error, ag_status status, const char *file, int line, int column, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

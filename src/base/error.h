@@ -1,4 +1,4 @@
-/* Fills in an ag_error. Each function takes a NULL `error` and returns false, for `return ag_fail(...)`. */
+/* Fills in an ag_error. Each function accepts a NULL `error` and returns false, for `return ag_fail(...)`. */
 #ifndef AG_BASE_ERROR_H
 #define AG_BASE_ERROR_H
 
@@ -11,12 +11,12 @@
 #define AG_PRINTF(string, first)
 #endif
 
-/* "file: error: message", or "error: message" if `file` is NULL. */
-bool ag_fail(ag_error *error, ag_status status, const char *file, const char *format, ...) AG_PRINTF(4, 5);
-
 /* "file:line:column: error: message" */
 bool ag_fail_at(ag_error *error, ag_status status, const char *file, int line, int column, const char *format, ...)
     AG_PRINTF(6, 7);
+
+/* "file: error: message", or "error: message" if `file` is NULL. */
+#define ag_fail(error, status, file, ...) ag_fail_at(error, status, file, 0, 0, __VA_ARGS__)
 
 bool ag_fail_with(ag_error *error, ag_status status, const char *file, int line, int column, const char *format,
                   va_list arguments) AG_PRINTF(6, 0);

@@ -4,8 +4,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define AG_MAX_NUMBER_LENGTH 63
+#define AG_DIGITS "0123456789"
+
+static inline bool ag_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
 
 static inline bool ag_is_digit(char letter) {
     return letter >= '0' && letter <= '9';
@@ -16,11 +22,11 @@ static inline bool ag_is_letter(char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
 }
 
-/* From 0 to 15, or -1. */
-int ag_hex_digit(char letter);
+/* The number that the next `count` hexadecimal digits spell, up to four of them; -1 if there are fewer. */
+int ag_read_hex(const char *text, size_t count);
 
-/* The bytes of the character at `text`, or 0 if they are not UTF-8. `size` is at least 1. */
-int ag_utf8_length(const char *text, size_t size);
+/* The bytes of the character at `text`, or 0 if they are not UTF-8. Reads nothing past a NUL. */
+int ag_utf8_length(const char *text);
 int ag_count_characters(const char *text, size_t size);
 
 /* Turns control characters and broken UTF-8 into '?', so that a message which quotes a file stays one clean line. */

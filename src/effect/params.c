@@ -1,5 +1,6 @@
 #include "effect/params.h"
 
+#include "assets/builtin.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "formula/curve.h"
@@ -178,8 +179,8 @@ static const ag_vocabulary vocabulary = {
     .kinds = (const char *const[AG_KIND_COUNT + 1]){AG_KIND_TABLE(NAME_OF, 0)},
     .eases = ag_ease_names,
     .modes = WORDS([AG_MODE_ADD] = "add", [AG_MODE_MULTIPLY] = "multiply", [AG_MODE_REPLACE] = "replace"),
-    .textures = WORDS("builtin:disc", "builtin:glow", "builtin:ring", "builtin:spark", "builtin:star", "builtin:smoke", "builtin:flame", "builtin:beam", "builtin:noise"),
-    .meshes = WORDS("builtin:cube", "builtin:sphere", "builtin:cylinder", "builtin:cone", "builtin:ring"),
+    .textures = ag_builtin_texture_names,
+    .meshes = ag_builtin_mesh_names,
 };
 // clang-format on
 

@@ -1,4 +1,5 @@
 /* Reads an effect's "elements", by the parameter table. */
+#include "assets/loader.h"
 #include "base/suggest.h"
 #include "effect/reading.h"
 

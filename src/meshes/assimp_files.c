@@ -1,7 +1,5 @@
 #include "meshes/assimp_files.h"
 
-#include "assets/file.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +48,7 @@ static const void *read_by_uri(const ag_mesh_request *request, const char *path,
     size_t same = 0, length = 0;
     while (path[same] && path[same] == request->path[same])
         same++;
-    char decoded[AG_MAX_PATH];
+    char decoded[4096]; /* the world reads no longer path */
     if (!strchr(path + same, '%') || strlen(path) >= sizeof decoded)
         return NULL;
     for (size_t i = 0; path[i]; i++, length++) {

@@ -1,6 +1,5 @@
 #include <afterglow/meshes.h>
 
-#include "assets/mesh.h"
 #include "meshes/assimp_files.h"
 #include "meshes/gltf.h"
 
@@ -10,6 +9,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <cglm/cglm.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,7 +128,8 @@ static bool deliver(builder made, const ag_mesh_request *request, ag_error *erro
     if (counted.index_count == 0 || counted.vertex_count == 0)
         return fail(error, AG_ERROR_CONTENT, request->path, "the file has no triangles");
     if (counted.vertex_count > AG_MAX_MESH_VERTICES || counted.index_count > AG_MAX_MESH_INDICES)
-        return fail(error, AG_ERROR_LIMIT, request->path, AG_MESH_LIMIT_MESSAGE);
+        return fail(error, AG_ERROR_LIMIT, request->path,
+                    "the mesh is past the limit of 4,000,000 vertices or 4,000,000 triangles");
     made.vertices = malloc(counted.vertex_count * sizeof *made.vertices);
     made.indices = malloc(counted.index_count * sizeof *made.indices);
     bool delivered = (made.vertices && made.indices) || fail(error, AG_ERROR_MEMORY, request->path, "out of memory");

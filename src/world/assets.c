@@ -1,31 +1,38 @@
 /* The calls of assets.h, over the world's store. */
-#include "assets/atlas.h"
+#include "assets/loader.h"
 #include "base/suggest.h"
 #include "world/reports.h"
 #include "world/watch.h"
 
 #include <math.h>
 
-static bool check_arguments(const ag_world *world, const void *argument, const char *name, ag_error *error) {
-    return (world && argument) || ag_fail(error, AG_ERROR_ARGUMENT, NULL, "`%s` is NULL", world ? name : "world");
+/* One call that makes an asset for the game, between `begin` and `finish`. */
+typedef struct asset_call {
+    ag_asset made;
+    ag_error cause;
+    ag_float_mode mode;
+} asset_call;
+
+static bool begin(asset_call *call, const ag_world *world, const void *argument, const char *name) {
+    call->made = (ag_asset){0};
+    ag_enter_floats(&call->mode);
+    return (world && argument) ||
+           ag_fail(&call->cause, AG_ERROR_ARGUMENT, NULL, "`%s` is NULL", world ? name : "world");
 }
 
-static ag_asset hand_over(ag_world *world, ag_asset asset, const ag_error *cause, ag_error *error) {
-    if (asset.id)
-        return ag_store_hold_for_game(world->store, asset);
-    ag_pass_on(world, cause, error);
-    return asset;
+static ag_asset finish(const asset_call *call, ag_world *world, ag_error *error) {
+    ag_leave_floats(&call->mode);
+    if (call->made.id)
+        return ag_store_hold_for_game(world->store, call->made);
+    ag_pass_on(world, &call->cause, error);
+    return call->made;
 }
 
 static ag_asset load(ag_world *world, ag_asset_kind kind, const char *path, ag_error *error) {
-    ag_error cause;
-    ag_asset asset = {0};
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
-    if (check_arguments(world, path, "path", &cause))
-        asset = ag_store_acquire(world->store, kind, path, NULL, &cause);
-    ag_leave_floats(&mode);
-    return hand_over(world, asset, &cause, error);
+    asset_call call;
+    if (begin(&call, world, path, "path"))
+        call.made = ag_store_acquire(world->store, kind, path, NULL, &call.cause);
+    return finish(&call, world, error);
 }
 
 ag_asset ag_texture_load(ag_world *world, const char *path, ag_error *error) {
@@ -41,35 +48,26 @@ ag_asset ag_mesh_load(ag_world *world, const char *path, ag_error *error) {
 }
 
 ag_asset ag_texture_create(ag_world *world, const ag_texture_desc *desc, ag_error *error) {
-    ag_error cause;
-    ag_asset texture = {0};
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
-    if (check_arguments(world, desc, "desc", &cause))
-        texture = ag_store_add_texture(world->store, desc, &cause);
-    ag_leave_floats(&mode);
-    if (texture.id && desc->name) /* it may replace one that ghosts show */
+    asset_call call;
+    if (begin(&call, world, desc, "desc"))
+        call.made = ag_store_add_texture(world->store, desc, &call.cause);
+    if (call.made.id && desc->name) /* it may replace one that ghosts show */
         ag_forget_borders(world);
-    return hand_over(world, texture, &cause, error);
+    return finish(&call, world, error);
 }
 
 ag_asset ag_mesh_create(ag_world *world, const ag_mesh_desc *desc, ag_error *error) {
-    ag_error cause;
-    ag_asset mesh = {0};
-    if (check_arguments(world, desc, "desc", &cause))
-        mesh = ag_store_add_mesh(world->store, desc, &cause);
-    return hand_over(world, mesh, &cause, error);
+    asset_call call;
+    if (begin(&call, world, desc, "desc"))
+        call.made = ag_store_add_mesh(world->store, desc, &call.cause);
+    return finish(&call, world, error);
 }
 
 ag_asset ag_sheet_from_grid(ag_world *world, ag_asset texture, int columns, int rows, ag_error *error) {
-    ag_error cause;
-    ag_asset sheet = {0};
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
-    if (check_arguments(world, world, "world", &cause))
-        sheet = ag_store_add_grid(world->store, texture, columns, rows, &cause);
-    ag_leave_floats(&mode);
-    return hand_over(world, sheet, &cause, error);
+    asset_call call;
+    if (begin(&call, world, world, "world"))
+        call.made = ag_store_add_grid(world->store, texture, columns, rows, &call.cause);
+    return finish(&call, world, error);
 }
 
 void ag_asset_release(ag_world *world, ag_asset asset) {
@@ -103,10 +101,7 @@ static void refuse_name(ag_world *world, ag_asset sheet, const char *name, bool 
     if (!ag_is_new_mistake(world, AG_COMPLAINT_FRAME, sheet_name(world, sheet), name, is_frame))
         return;
     const ag_atlas *atlas = ag_store_atlas(world->store, sheet);
-    const char *best = NULL;
-    for (int i = 0; i < (is_frame ? atlas->frames.count : atlas->animations.count); i++)
-        best =
-            ag_nearer(name, is_frame ? atlas->frames.data[i].label.text : atlas->animations.data[i].label.text, best);
+    const char *best = is_frame ? ag_atlas_nearest_frame(atlas, name) : ag_atlas_nearest_animation(atlas, name);
     ag_tell(world, AG_COMPLAINT_FRAME, "%s has no %s \"%s\"%s", sheet_name(world, sheet),
             is_frame ? "frame" : "animation", name, ag_did_you_mean(best).text);
 }

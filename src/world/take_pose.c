@@ -1,8 +1,9 @@
 #include "world/take_pose.h"
 
-#include "assets/atlas.h"
 #include "assets/json_values.h"
+#include "assets/loader.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "world/reports.h"
 
 #include <string.h>
@@ -25,30 +26,30 @@ static ag_asset image_like(const ag_world *world, const ag_take *take, const cha
 
 /* A recorded path is the game's, so one that is not beside the take is also tried as it stands. The sheet stands in
  * for a texture that only the game has; without one, a missing file is reported and the take plays on. */
-static bool read_asset(ag_world *world, const ag_take *take, const ag_json *node, ag_asset_kind kind, ag_asset *asset,
+static bool read_asset(ag_world *world, const ag_take *take, const ag_json *json, ag_asset_kind kind, ag_asset *asset,
                        ag_error *error) {
-    if (!node)
+    if (!json)
         return true;
     ag_asset stand_in = {0};
     if (kind == AG_ASSET_TEXTURE)
-        stand_in = node->string ? image_like(world, take, node->string) : first_image(world, take);
+        stand_in = json->string ? image_like(world, take, json->string) : first_image(world, take);
     *asset = stand_in;
-    if (node->type == AG_JSON_NULL)
+    if (json->type == AG_JSON_NULL)
         return true;
-    if (!node->string)
-        return ag_json_fail(error, node, "expected a path or null");
-    if (stand_in.id && strncmp(node->string, "game:", strlen("game:")) == 0)
+    if (!json->string)
+        return ag_json_fail(error, json, "expected a path or null");
+    if (stand_in.id && ag_starts_with(json->string, AG_GAME_PREFIX))
         return true;
     ag_error cause = {.status = AG_ERROR_FILE};
-    ag_asset found = ag_store_acquire(world->store, kind, node->string, take->name, &cause);
+    ag_asset found = ag_store_acquire(world->store, kind, json->string, take->name, &cause);
     if (!found.id && cause.status == AG_ERROR_FILE)
-        found = ag_store_acquire(world->store, kind, node->string, NULL, NULL);
+        found = ag_store_acquire(world->store, kind, json->string, NULL, NULL);
     if (found.id)
         *asset = ag_store_keep(world->store, found);
     else if (cause.status != AG_ERROR_FILE)
-        return ag_json_fail_because(error, node, &cause);
+        return ag_json_fail_because(error, json, &cause);
     if (!asset->id && ag_is_new_mistake(world, AG_COMPLAINT_LOAD, cause.text, "", 0)) {
-        ag_json_fail_because(&cause, node, &cause);
+        ag_json_fail_because(&cause, json, &cause);
         ag_report(world, &cause);
     }
     return true;
@@ -60,42 +61,37 @@ void ag_take_show_frame(const ag_world *world, ag_take *take, int index) {
                       &take->parts[index]);
 }
 
-static bool read_frame(const ag_world *world, ag_take *take, int index, const ag_json *node, ag_error *error) {
+static bool read_frame(const ag_world *world, ag_take *take, int index, const ag_json *json, ag_error *error) {
     const ag_atlas *atlas = ag_store_atlas(world->store, take->sheet);
     if (!atlas)
-        return ag_json_fail_key(error, node, "`frame` needs a sprite sheet, such as one from --sheet");
-    if (!ag_json_expect(node, AG_JSON_STRING, error))
+        return ag_json_fail_key(error, json, "`frame` needs a sprite sheet, such as one from --sheet");
+    if (!ag_json_expect(json, AG_JSON_STRING, error))
         return false;
-    take->frames[index] = ag_atlas_find(atlas, node->string) + 1;
-    if (take->frames[index]) {
-        ag_take_show_frame(world, take, index);
-        return true;
-    }
-    const char *best = NULL;
-    for (int i = 0; i < atlas->frames.count; i++)
-        best = ag_nearer(node->string, atlas->frames.data[i].label.text, best);
-    return ag_json_fail(error, node, "the sheet has no frame \"%.100s\"%s", node->string, ag_did_you_mean(best).text);
+    take->frames[index] = ag_atlas_find(atlas, json->string) + 1;
+    ag_take_show_frame(world, take, index);
+    return take->frames[index] || ag_json_fail(error, json, "the sheet has no frame \"%.100s\"%s", json->string,
+                                               ag_did_you_mean(ag_atlas_nearest_frame(atlas, json->string)).text);
 }
 
-/* Each of these three takes a NULL `node`, for a key that was left out. */
-static bool read_number(const ag_json *node, float *value, ag_error *error) {
-    return !node || ag_json_number(node, -AG_LARGEST_POSE, AG_LARGEST_POSE, value, error);
+/* Each of these three accepts a NULL `json`, for a key that was left out. */
+static bool read_number(const ag_json *json, float *value, ag_error *error) {
+    return !json || ag_json_number(json, -AG_LARGEST_POSE, AG_LARGEST_POSE, value, error);
 }
 
 /* A component that the list leaves out becomes `rest`. */
-static bool read_list(const ag_json *node, int least, int most, float rest, float *values, ag_error *error) {
-    if (!node)
+static bool read_list(const ag_json *json, int least, int most, float rest, float *values, ag_error *error) {
+    if (!json)
         return true;
     values[most - 1] = rest;
-    return ag_json_numbers(node, least, most, -AG_LARGEST_POSE, AG_LARGEST_POSE, values, error);
+    return ag_json_numbers(json, least, most, -AG_LARGEST_POSE, AG_LARGEST_POSE, values, error);
 }
 
 /* One number stands for x and y. */
-static bool read_size(const ag_json *node, int most, float *values, ag_error *error) {
-    if (!node || node->type != AG_JSON_NUMBER)
-        return read_list(node, 2, most, 1, values, error);
+static bool read_size(const ag_json *json, int most, float *values, ag_error *error) {
+    if (!json || json->type != AG_JSON_NUMBER)
+        return read_list(json, 2, most, 1, values, error);
     values[most - 1] = 1;
-    return read_number(node, &values[0], error) && read_number(node, &values[1], error);
+    return read_number(json, &values[0], error) && read_number(json, &values[1], error);
 }
 
 static bool read_picture(ag_world *world, ag_take *take, int index, const ag_json *object, ag_error *error) {
@@ -126,6 +122,7 @@ static bool read_picture(ag_world *world, ag_take *take, int index, const ag_jso
 bool ag_take_read_pose(ag_world *world, ag_take *take, int index, const ag_json *object, ag_error *error) {
     static const char *const keys[] = {"position", "rotation", "scale", "size",    "pivot",       "uv", "order",
                                        "frame",    "rotated",  "mesh",  "texture", "orientation", NULL};
+    AG_ASSERT(index >= 0 && index < AG_MAX_PARTS);
     ag_pose *pose = &take->parts[index];
     if (index >= take->part_count) {
         *pose = ag_default_pose();

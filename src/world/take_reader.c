@@ -11,6 +11,7 @@
 static const char *const call_names[] = {"stop", "clear", "restart", "teleport", NULL};
 static bool (*const calls[])(ag_world *, ag_instance) = {ag_stop, ag_clear, ag_restart, ag_teleport};
 
+/* One line on its way to an instance. */
 typedef struct player {
     ag_world *world;
     ag_instance instance;
@@ -20,13 +21,13 @@ typedef struct player {
 } player;
 
 /* Returns how many values there are, or 0 on failure. */
-static int read_values(const ag_json *node, float values[4], ag_error *error) {
-    if (node->string && node->string[0] == '#')
-        return ag_json_color(node, values, error) ? 4 : 0;
-    if (node->type == AG_JSON_ARRAY)
-        return ag_json_numbers(node, 1, 4, -FLT_MAX, FLT_MAX, values, error) ? node->count : 0;
-    values[0] = node->number != 0 ? 1 : 0;
-    return node->type == AG_JSON_BOOL || ag_json_number(node, -FLT_MAX, FLT_MAX, values, error);
+static int read_values(const ag_json *json, float values[4], ag_error *error) {
+    if (json->string && json->string[0] == '#')
+        return ag_json_color(json, values, error) ? 4 : 0;
+    if (json->type == AG_JSON_ARRAY)
+        return ag_json_numbers(json, 1, 4, -FLT_MAX, FLT_MAX, values, error) ? json->count : 0;
+    values[0] = json->number != 0 ? 1 : 0;
+    return json->type == AG_JSON_BOOL || ag_json_number(json, -FLT_MAX, FLT_MAX, values, error);
 }
 
 static bool read_sets(const player *play, bool apply) {
@@ -34,21 +35,21 @@ static bool read_sets(const player *play, bool apply) {
     if (!sets || !ag_json_expect(sets, AG_JSON_OBJECT, play->error))
         return !sets;
     const ag_effect_def *effect = play->loaded->def;
-    AG_EACH_CHILD (node, sets) {
-        if (ag_json_is_comment(node))
+    AG_EACH_CHILD (json, sets) {
+        if (ag_json_is_comment(json))
             continue;
         int first, count;
-        if (!ag_parse_register(node->key, &first, &count) && !ag_named_constant(ag_constants_of(effect), node->key))
+        if (!ag_parse_register(json->key, &first, &count) && !ag_named_constant(ag_constants_of(effect), json->key))
             return ag_json_fail_key(
-                play->error, node, "\"%.100s\" is not a constant of the effect, or a register%s", node->key,
-                ag_did_you_mean(ag_nearest_constant(ag_constants_of(effect), node->key, NULL)).text);
+                play->error, json, "\"%.100s\" is not a constant of the effect, or a register%s", json->key,
+                ag_did_you_mean(ag_nearest_constant(ag_constants_of(effect), json->key, NULL)).text);
         float values[4];
-        count = read_values(node, values, play->error);
+        count = read_values(json, values, play->error);
         if (count == 0)
             return false;
         if (apply)
             ag_set_vector(play->world, play->instance,
-                          ag_constant_find(play->world, play->loaded->state.handle, node->key), values, count);
+                          ag_constant_find(play->world, play->loaded->state.handle, json->key), values, count);
     }
     return true;
 }
@@ -57,9 +58,9 @@ static bool read_calls(const player *play, bool apply) {
     const ag_json *list = ag_json_member(play->line, "calls");
     if (!list || !ag_json_expect(list, AG_JSON_ARRAY, play->error))
         return !list;
-    AG_EACH_CHILD (node, list) {
+    AG_EACH_CHILD (json, list) {
         int index;
-        if (!ag_json_choice(node, "call", call_names, &index, play->error))
+        if (!ag_json_choice(json, "call", call_names, &index, play->error))
             return false;
         if (apply)
             calls[index](play->world, play->instance);

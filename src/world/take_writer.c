@@ -4,85 +4,73 @@
 #include "sim/poses.h"
 #include "world/reports.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #define REMEMBERED_LINES 64
 
-/* A line holds only what has changed, so the recorder keeps what a replay would know by now. */
-typedef struct knowledge {
+/* A line holds only what has changed, so the writer keeps what a replay would know by now. */
+typedef struct replay_state {
     uint64_t lines;
     float registers[AG_COMPONENT_COUNT];
     uint64_t set, set_by_name; /* a bit for each component */
     ag_pose parts[AG_MAX_PARTS];
     int part_count;
     bool poses_unknown; /* so the next are written whole */
-} knowledge;
+} replay_state;
 
+/* The take that a world is writing. It has a line for each update of one instance, and follows the world back when a
+ * snapshot is restored, so that the file only ever holds what really happened. */
 typedef struct ag_recorder {
     FILE *file;
     ag_instance instance;
     ag_effect effect;
     uint64_t start, end; /* the world's count of updates when recording began, and after the last line */
-    bool needs_comma, wrote_line, start_undone, uncut;
-    knowledge known;
-    knowledge earlier[REMEMBERED_LINES]; /* by its number of lines, for going back */
+    bool needs_comma;
+    bool wrote_line;   /* in this update */
+    bool start_undone; /* a restore went back past ag_record_start, so the game may call that again */
+    bool cut_failed;   /* undone lines are still in the file */
+    replay_state known;
+    replay_state earlier[REMEMBERED_LINES]; /* by its number of lines, for going back */
     char path[];
 } ag_recorder;
 
 /* ---- JSON ---- */
 
-static void put_value(ag_recorder *out, const char *text) {
-    fprintf(out->file, "%s%s", out->needs_comma ? "," : "", text);
-    out->needs_comma = true;
+static void write_text(void *file, const char *text) {
+    fputs(text, file);
 }
 
-static void put_opener(ag_recorder *out, const char *opener) {
-    put_value(out, opener);
-    out->needs_comma = false;
-}
-
-static void put_closer(ag_recorder *out, const char *closer) {
-    fputs(closer, out->file);
-    out->needs_comma = true;
+/* A bracket, a colon or a ready-made value, after a comma if one is due. An empty token stands for a value that the
+ * caller then writes. */
+static void put(ag_recorder *out, const char *token) {
+    bool joins_left = strspn(token, "}]:") > 0, joins_right = strspn(token, "{[:") > 0;
+    fprintf(out->file, "%s%s", out->needs_comma && !joins_left ? "," : "", token);
+    out->needs_comma = !joins_right;
 }
 
 static void put_string(ag_recorder *out, const char *text) {
-    put_value(out, "\"");
-    for (const char *end = text + strlen(text); text < end;) {
-        int length = ag_utf8_length(text, (size_t)(end - text));
-        if (length == 0 || (uint8_t)*text < ' ' || *text == '"' || *text == '\\')
-            fprintf(out->file, "\\u%04x", (unsigned)(uint8_t)*text);
-        else
-            fwrite(text, 1, (size_t)length, out->file);
-        text += AG_MAX(length, 1);
-    }
-    fputc('"', out->file);
+    put(out, "");
+    ag_json_write_string(write_text, out->file, text);
 }
 
-static void put_key(ag_recorder *out, const char *key) {
+/* `start` is the member's value or its opening bracket, or NULL if the caller puts that. */
+static void put_member(ag_recorder *out, const char *key, const char *start) {
     put_string(out, key);
-    fputc(':', out->file);
-    out->needs_comma = false;
-}
-
-/* Six digits where they are enough. */
-static ag_number_text float_text(float value) {
-    ag_number_text brief = ag_write_number((double)value, 6);
-    double read = 0;
-    ag_read_number(brief.text + (brief.text[0] == '-'), &read);
-    return (float)read == fabsf(value) ? brief : ag_write_number((double)value, 9);
+    put(out, ":");
+    if (start)
+        put(out, start);
 }
 
 static void put_floats(ag_recorder *out, const char *key, const float *values, int count) {
-    put_key(out, key);
+    AG_ASSERT(count >= 1 && count <= 4);
+    put_member(out, key, count > 1 ? "[" : NULL);
+    for (int i = 0; i < count; i++) {
+        put(out, "");
+        ag_json_write_float(write_text, out->file, values[i]);
+    }
     if (count > 1)
-        put_opener(out, "[");
-    for (int i = 0; i < count; i++)
-        put_value(out, float_text(values[i]).text);
-    if (count > 1)
-        put_closer(out, "]");
+        put(out, "]");
 }
 
 /* ---- Constants ---- */
@@ -101,7 +89,7 @@ static uint64_t changed_components(const ag_recorder *out, const ag_instance_sta
     return changed;
 }
 
-/* A name sets its first components, so it also takes any among them that the game set by number. Returns the
+/* A name sets its first components, so it also covers any among them that the game set by number. Returns the
  * components that are left to set by number. */
 static uint64_t put_names(ag_recorder *out, const ag_effect_def *effect, const ag_instance_state *state,
                           uint64_t changed) {
@@ -123,8 +111,7 @@ static void put_sets(ag_recorder *out, const ag_effect_def *effect, const ag_ins
     uint64_t changed = changed_components(out, state);
     if (!changed)
         return;
-    put_key(out, "set");
-    put_opener(out, "{");
+    put_member(out, "set", "{");
     uint64_t by_number = put_names(out, effect, state, changed);
     for (int first = 0, count; first < AG_COMPONENT_COUNT; first += AG_MAX(count, 1)) {
         for (count = 0; first % 4 + count < 4 && has(by_number, first + count);)
@@ -134,7 +121,7 @@ static void put_sets(ag_recorder *out, const ag_effect_def *effect, const ag_ins
         if (count > 0)
             put_floats(out, name, state->registers + first, count);
     }
-    put_closer(out, "}");
+    put(out, "}");
     memcpy(out->known.registers, state->registers, sizeof out->known.registers);
     out->known.set |= changed;
     out->known.set_by_name = state->set_by_name;
@@ -151,16 +138,15 @@ static void put_asset(ag_recorder *out, const ag_store *store, const char *key, 
     if (now.id == before.id && !out->known.poses_unknown)
         return;
     const ag_asset_info *info = ag_store_info(store, now);
-    put_key(out, key);
-    if (info && info->path[0])
+    bool has_path = info && info->path[0];
+    put_member(out, key, has_path ? NULL : "null");
+    if (has_path)
         put_string(out, info->path);
-    else
-        put_value(out, "null");
 }
 
 static void put_part(ag_recorder *out, const ag_store *store, int index, const ag_pose *now) {
     ag_pose before = index < out->known.part_count ? out->known.parts[index] : ag_default_pose();
-    put_opener(out, "{");
+    put(out, "{");
     put_change(out, "position", now->position, before.position, 3);
     put_change(out, "rotation", &now->rotation, &before.rotation, 1);
     put_change(out, "scale", now->scale, before.scale, 3);
@@ -169,25 +155,22 @@ static void put_part(ag_recorder *out, const ag_store *store, int index, const a
     put_change(out, "uv", now->uv, before.uv, 4);
     put_change(out, "order", &now->order, &before.order, 1);
     put_change(out, "orientation", now->orientation, before.orientation, 4);
-    if (now->rotated != before.rotated || out->known.poses_unknown) {
-        put_key(out, "rotated");
-        put_value(out, now->rotated ? "true" : "false");
-    }
+    if (now->rotated != before.rotated || out->known.poses_unknown)
+        put_member(out, "rotated", now->rotated ? "true" : "false");
     put_asset(out, store, "texture", now->texture, before.texture);
     put_asset(out, store, "mesh", now->mesh, before.mesh);
-    put_closer(out, "}");
+    put(out, "}");
     out->known.parts[index] = *now;
 }
 
 static void put_poses(ag_recorder *out, ag_world *world, ag_instance_state *state) {
+    AG_ASSERT(state->part_count <= AG_MAX_PARTS);
     bool several = state->part_count > 1 || out->known.part_count > 1 || out->known.poses_unknown;
-    put_key(out, several ? "parts" : "pose");
-    if (several)
-        put_opener(out, "[");
+    put_member(out, several ? "parts" : "pose", several ? "[" : NULL);
     for (int i = 0; i < state->part_count; i++)
         put_part(out, world->store, i, ag_part(&world->simulation, state, true, i));
     if (several)
-        put_closer(out, "]");
+        put(out, "]");
     out->known.part_count = state->part_count;
     out->known.poses_unknown = false;
 }
@@ -195,12 +178,9 @@ static void put_poses(ag_recorder *out, ag_world *world, ag_instance_state *stat
 /* ---- Lines ---- */
 
 static void put_heading(ag_recorder *out, const ag_world *world, const ag_instance_state *state) {
-    put_key(out, "seed");
-    put_value(out, ag_write_number(state->seed, 10).text);
-    if (world->desc.y_down) {
-        put_key(out, "y_down");
-        put_value(out, "true");
-    }
+    put_member(out, "seed", ag_write_number(state->seed, 10).text);
+    if (world->desc.y_down)
+        put_member(out, "y_down", "true");
     if (world->desc.unit != 1)
         put_floats(out, "unit", &world->desc.unit, 1);
 }
@@ -214,15 +194,14 @@ static void put_calls(ag_recorder *out, unsigned pending) {
         {AG_CALL_CLEAR, "clear"}, {AG_CALL_RESTART, "restart"}, {AG_CALL_STOP, "stop"}, {AG_CALL_TELEPORT, "teleport"}};
     if (!(pending & ~(unsigned)AG_CALL_POSE))
         return;
-    put_key(out, "calls");
-    put_opener(out, "[");
+    put_member(out, "calls", "[");
     for (int i = 0; i < AG_COUNT_OF(calls); i++)
         if (pending & calls[i].bit)
             put_string(out, calls[i].name);
-    put_closer(out, "]");
+    put(out, "]");
 }
 
-/* Takes back the lines of the updates that a restore has undone. */
+/* Cuts off the lines of the updates that a restore has undone. */
 static void go_back_to(ag_recorder *out, uint64_t updates) {
     out->start_undone |= updates < out->start || (updates == out->start && updates < out->end);
     if (updates >= out->end)
@@ -231,10 +210,10 @@ static void go_back_to(ag_recorder *out, uint64_t updates) {
     out->end = updates;
     if (dropped == 0)
         return;
-    out->uncut |= !ag_file_drop_lines(out->file, dropped);
+    out->cut_failed |= !ag_file_drop_lines(out->file, dropped);
     out->known = out->earlier[lines % REMEMBERED_LINES];
     if (out->known.lines != lines)
-        out->known = (knowledge){.lines = lines, .poses_unknown = lines > 0};
+        out->known = (replay_state){.lines = lines, .poses_unknown = lines > 0};
 }
 
 void ag_write_take_line(ag_world *world, const ag_effect_state *effect) {
@@ -250,19 +229,17 @@ void ag_write_take_line(ag_world *world, const ag_effect_state *effect) {
         return;
     out->earlier[out->known.lines % REMEMBERED_LINES] = out->known;
     out->needs_comma = false;
-    put_opener(out, "{");
+    put(out, "{");
     if (is_first)
         put_heading(out, world, state);
-    if (state->dt != AG_SECOND / 60) {
-        put_key(out, "dt");
-        put_value(out, ag_write_number((double)state->dt / (double)AG_SECOND, 16).text);
-    }
+    if (state->dt != AG_SECOND / 60)
+        put_member(out, "dt", ag_write_number((double)state->dt / (double)AG_SECOND, 16).text);
     put_sets(out, effect->def, state);
     bool ever_posed = state->previous_part_count > 0;
     if (ever_posed && (state->calls & (AG_CALL_POSE | AG_CALL_TELEPORT) || is_first))
         put_poses(out, world, state);
     put_calls(out, state->calls);
-    put_closer(out, "}\n");
+    put(out, "}\n");
     fflush(out->file); /* so that a crash loses nothing */
     out->known.lines++;
     out->end = world->timeline.updates + 1;
@@ -285,7 +262,7 @@ static bool stop(ag_world *world, ag_error *error) {
     written = fclose(out->file) == 0 && written;
     if (!written)
         ag_fail(error, AG_ERROR_FILE, out->path, "part of the take could not be written; is the disk full?");
-    else if (out->uncut)
+    else if (out->cut_failed)
         written = ag_fail(error, AG_ERROR_FILE, out->path, "the lines that a restore undid could not be taken back");
     ag_free(&world->memory, out);
     world->recorder = NULL;

@@ -1,5 +1,6 @@
 #include "world/versions.h"
 
+#include "assets/json.h"
 #include "effect/reader.h"
 #include "kinds/compile.h"
 #include "sim/restoring.h"

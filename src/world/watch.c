@@ -1,6 +1,7 @@
 /* Hot reload. Files are polled, a few in each update, since a watch on a file dies when an editor saves by rename.
  * Files change together, so one change starts a round that brings them all up to date. */
 #include "world/watch.h"
+#include "assets/loader.h"
 #include "kinds/compile.h"
 #include "world/reports.h"
 #include "world/versions.h"

@@ -7,6 +7,8 @@
 
 #include <cJSON.h>
 #include <float.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -173,6 +175,38 @@ static void numbers_survive_being_written(void **state) {
     assert_int_equal(ag_read_number(".", &value), 0);
 }
 
+static void append(void *text, const char *piece) {
+    size_t used = strlen(text);
+    snprintf((char *)text + used, 100 - used, "%s", piece);
+}
+
+static void written_floats_read_back_to_the_bit(void **state) {
+    (void)state;
+    for (uint64_t bits = 0; bits <= UINT32_MAX; bits += 1 << 17) {
+        for (uint32_t low = 0; low <= 0x1ffff; low += 0x1ffff / 3 + 1) {
+            uint32_t pattern = (uint32_t)bits | low;
+            float value;
+            memcpy(&value, &pattern, sizeof value);
+            char text[100] = "";
+            ag_json_write_float(append, text, value);
+            float read = (float)strtod(text, NULL);
+            assert_true(isfinite(value) ? read == value && !signbit(read) == !signbit(value) : read == 0);
+        }
+    }
+}
+
+static void written_values_are_short_and_strict(void **state) {
+    (void)state;
+    char text[100] = "";
+    ag_json_write_float(append, text, -0.025f);
+    assert_string_equal(text, "-0.025");
+    text[0] = '\0';
+    ag_json_write_string(append, text, "a\"\\\n\xc3\xa9\xe9");
+    const ag_json *read = parse(text);
+    assert_string_equal(read->string, "a\"\\\n\xc3\xa9\xc3\xa9");
+    ag_json_release(&memory, read);
+}
+
 static void suggestions_are_near_or_absent(void **state) {
     (void)state;
     const char *const words[] = {"rate", "rotation", "lifetime", "color", "distance_rate", NULL};
@@ -191,6 +225,7 @@ int main(void) {
         cmocka_unit_test(tree_holds_values_and_places),        cmocka_unit_test(any_value_can_be_the_root),
         cmocka_unit_test(mistakes_name_their_cause_and_place), cmocka_unit_test(nesting_and_numbers_have_limits),
         cmocka_unit_test(a_game_keeps_its_cjson_hooks),        cmocka_unit_test(numbers_survive_being_written),
+        cmocka_unit_test(written_floats_read_back_to_the_bit), cmocka_unit_test(written_values_are_short_and_strict),
         cmocka_unit_test(suggestions_are_near_or_absent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "art.h"
 
+#include "assets/loader.h"
 #include "assets/store.h"
 #include "world/world.h"
 

@@ -270,7 +270,7 @@ static void names_and_numbers_stay_apart(void **state) {
     ag_update(world, 0.5);
     ag_world_destroy(world);
     char *text = test_read(test_scratch("names.jsonl").text, NULL);
-    assert_string_equal(text, "{\"seed\":4000000000,\"set\":{\"a\\u0022%s\":[0.1,5,3],\"c0.y\":5}}\n{\"dt\":0.5}\n");
+    assert_string_equal(text, "{\"seed\":4000000000,\"set\":{\"a\\\"%s\":[0.1,5,3],\"c0.y\":5}}\n{\"dt\":0.5}\n");
     free(text);
 }
 
