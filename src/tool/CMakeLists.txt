@@ -4,9 +4,10 @@ pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET popt libwebpmux libwebp stb glfw
 set(AFTERGLOW_TUNER_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf CACHE FILEPATH
   "The tuner's font; where the file is missing, it uses Dear ImGui's own")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c tuner/*.c tuner/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(afterglow_tool ${sources})
 afterglow_warnings(afterglow_tool)
+target_include_directories(afterglow_tool PRIVATE .)
 afterglow_embed(afterglow_tool hero_files.h
   ${PROJECT_SOURCE_DIR}/effects/art/hero.json ${PROJECT_SOURCE_DIR}/effects/art/hero.png)
 file(RELATIVE_PATH gallery ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/afterglow/effects)

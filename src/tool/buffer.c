@@ -1,5 +1,6 @@
 #include "buffer.h"
 
+#include <afterglow/tools.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -74,50 +75,28 @@ void buffer_format(buffer *text, const char *format, ...) {
     free(string);
 }
 
+static void add_piece(void *text, const char *piece) {
+    buffer_add(text, piece);
+}
+
 void buffer_add_string(buffer *text, const char *string) {
-    buffer_add(text, "\"");
-    for (const char *c = string; *c; c++) {
-        if (*c == '"' || *c == '\\') {
-            buffer_format(text, "\\%c", *c);
-        } else if ((unsigned char)*c < ' ') {
-            buffer_format(text, "\\u%04x", (unsigned)*c);
-        } else {
-            buffer_add_bytes(text, c, 1);
-        }
-    }
-    buffer_add(text, "\"");
+    ag_json_write_string(add_piece, text, string);
 }
 
-static void add_decimal(buffer *text, bool negative, uint64_t digits, int decimals) {
-    char room[80];
-    char *first = room + sizeof room;
-    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
-        if (place == decimals && place > 0) {
-            *--first = '.';
-        }
-        *--first = (char)('0' + digits % 10);
-    }
-    if (negative) {
-        *--first = '-';
-    }
-    buffer_add_bytes(text, first, (size_t)(room + sizeof room - first));
-}
-
+/* People read these, so a zero has no sign. */
 void buffer_add_number(buffer *text, float value) {
-    float size = isfinite(value) ? fabsf(value) : 0;
-    if (size >= 1e18f) {
-        buffer_format(text, "%.0f", value);
-        return;
+    ag_json_write_float(add_piece, text, isfinite(value) && value != 0 ? value : 0);
+}
+
+void buffer_add_member(buffer *text, const char *key, const float *values, int count) {
+    buffer_add(text, ", \"");
+    buffer_add(text, key);
+    buffer_add(text, "\": ");
+    if (count == 1) {
+        buffer_add_number(text, values[0]);
+    } else {
+        buffer_add_numbers(text, values, count);
     }
-    int decimals = 0;
-    double scale = 1;
-    uint64_t digits = (uint64_t)size;
-    while ((float)((double)digits / scale) != size && decimals < 60) {
-        decimals++;
-        scale *= 10;
-        digits = (uint64_t)llrint(size * scale);
-    }
-    add_decimal(text, value < 0 && digits > 0, digits, decimals);
 }
 
 void buffer_add_numbers(buffer *text, const float *values, int count) {

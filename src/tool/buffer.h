@@ -33,4 +33,7 @@ void buffer_add_string(buffer *text, const char *string);
 void buffer_add_number(buffer *text, float value);
 void buffer_add_numbers(buffer *text, const float *values, int count);
 
+/* Continues an object with a comma, a key, and one number or a list of several. */
+void buffer_add_member(buffer *text, const char *key, const float *values, int count);
+
 #endif

@@ -1,6 +1,7 @@
 #include "effect_text.h"
 
 #include "files.h"
+#include "kinds.h"
 
 #include <string.h>
 
@@ -51,10 +52,9 @@ const ag_json *effect_element(const json_text *json, const char *name) {
 
 bool effect_trails(const json_text *json) {
     for (const ag_json *element = json_at(effect_elements(json), 0); element; element = element->next) {
-        const char *type = json_string(element, "type", "");
-        bool ghost = strcmp(type, "afterimage") == 0 || strcmp(type, "clones") == 0;
-        bool trail = strcmp(type, "ribbon") == 0 && strcmp(json_string(element, "form", ""), "beam") != 0;
-        if (ghost || (!json_get(element, "parent") && (trail || json_get(element, "distance_rate")))) {
+        kind_facts facts = facts_of(kind_of(element));
+        bool trail = facts.trails && strcmp(json_string(element, "form", ""), "beam") != 0;
+        if (!json_get(element, "parent") && (trail || json_get(element, "distance_rate"))) {
             return true;
         }
     }
@@ -75,7 +75,7 @@ void effect_solo(json_text *json, const char *name, bool drop) {
         const ag_json *element = json_at(effect_elements(json), i);
         if (drop && !descends_from(json, name, element)) {
             json_remove(json, element);
-        } else if (element != effect_element(json, name) && strcmp(json_string(element, "type", ""), "cue") != 0) {
+        } else if (element != effect_element(json, name) && is_drawn(element)) {
             json_set(json, element, "opacity", "0");
         }
     }

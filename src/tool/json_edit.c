@@ -17,8 +17,8 @@ void json_free(json_text *json) {
     json->root = NULL;
 }
 
-bool json_is(const ag_json *node, ag_json_type type) {
-    return node && node->type == type;
+bool json_is(const ag_json *target, ag_json_type type) {
+    return target && target->type == type;
 }
 
 const ag_json *json_get(const ag_json *object, const char *key) {
@@ -38,22 +38,22 @@ const ag_json *json_at(const ag_json *container, int index) {
 }
 
 const char *json_string(const ag_json *object, const char *key, const char *otherwise) {
-    const ag_json *node = json_get(object, key);
-    return json_is(node, AG_JSON_STRING) ? node->string : otherwise;
+    const ag_json *target = json_get(object, key);
+    return json_is(target, AG_JSON_STRING) ? target->string : otherwise;
 }
 
-int json_index(const ag_json *node) {
+int json_index(const ag_json *target) {
     int index = 0;
-    for (const ag_json *child = node->parent->child; child != node; child = child->next) {
+    for (const ag_json *child = target->parent->child; child != target; child = child->next) {
         index++;
     }
     return index;
 }
 
-void json_add_place(const json_text *json, const ag_json *node, buffer *out) {
+void json_add_place(const json_text *json, const ag_json *target, buffer *out) {
     const char *text = json->text.data;
     int line = 1, column = 1;
-    for (size_t i = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < node->key_start; i++) {
+    for (size_t i = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < target->key_start; i++) {
         bool breaks = text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
         line += breaks;
         column = breaks ? 1 : column + ((text[i] & 0xc0) != 0x80);
@@ -61,28 +61,28 @@ void json_add_place(const json_text *json, const ag_json *node, buffer *out) {
     buffer_format(out, "%d:%d", line, column);
 }
 
-void json_add_path(const ag_json *node, buffer *out) {
-    if (!node->parent) {
+void json_add_path(const ag_json *target, buffer *out) {
+    if (!target->parent) {
         return;
     }
-    json_add_path(node->parent, out);
-    if (node->key) {
-        buffer_format(out, "%s%s", node->parent->parent ? "." : "", node->key);
+    json_add_path(target->parent, out);
+    if (target->key) {
+        buffer_format(out, "%s%s", target->parent->parent ? "." : "", target->key);
     } else {
-        buffer_format(out, "[%d]", json_index(node));
+        buffer_format(out, "[%d]", json_index(target));
     }
 }
 
-void json_copy(const json_text *json, const ag_json *node, buffer *out) {
-    buffer_add_bytes(out, json->text.data + node->start, node->end - node->start);
+void json_copy(const json_text *json, const ag_json *target, buffer *out) {
+    buffer_add_bytes(out, json->text.data + target->start, target->end - target->start);
 }
 
-const ag_json *json_find(const json_text *json, const ag_json *node) {
-    if (!node || !node->parent) {
-        return node ? json->root : NULL;
+const ag_json *json_find(const json_text *json, const ag_json *target) {
+    if (!target || !target->parent) {
+        return target ? json->root : NULL;
     }
-    const ag_json *parent = json_find(json, node->parent);
-    return node->key ? json_get(parent, node->key) : json_at(parent, json_index(node));
+    const ag_json *parent = json_find(json, target->parent);
+    return target->key ? json_get(parent, target->key) : json_at(parent, json_index(target));
 }
 
 /* Takes `piece` over. */
@@ -107,9 +107,9 @@ static size_t line_start(const json_text *json, size_t at) {
     return at;
 }
 
-static bool begins_line(const json_text *json, const ag_json *node) {
-    size_t start = line_start(json, node->key_start);
-    return start + strspn(json->text.data + start, " \t") == node->key_start;
+static bool begins_line(const json_text *json, const ag_json *target) {
+    size_t start = line_start(json, target->key_start);
+    return start + strspn(json->text.data + start, " \t") == target->key_start;
 }
 
 static void add_indent(const json_text *json, size_t at, buffer *out) {
@@ -171,14 +171,14 @@ static bool put_beside(json_text *json, const ag_json *neighbour, bool before, b
     return splice(json, at, at, piece);
 }
 
-bool json_replace(json_text *json, const ag_json *node, const char *value) {
+bool json_replace(json_text *json, const ag_json *target, const char *value) {
     buffer piece = {0};
-    node = json_find(json, node);
-    if (!node) {
+    target = json_find(json, target);
+    if (!target) {
         return false;
     }
     buffer_add(&piece, value);
-    return splice(json, node->start, node->end, &piece);
+    return splice(json, target->start, target->end, &piece);
 }
 
 /* The root's own lists get a line for each member; deeper ones stay on their line. */
@@ -240,56 +240,56 @@ bool json_unset(json_text *json, const ag_json *object, const char *key) {
     return json_remove(json, json_get(json_find(json, object), key));
 }
 
-bool json_remove(json_text *json, const ag_json *node) {
+bool json_remove(json_text *json, const ag_json *target) {
     buffer nothing = {0};
-    node = json_find(json, node);
-    if (!node || !node->parent) {
+    target = json_find(json, target);
+    if (!target || !target->parent) {
         return false;
     }
-    const ag_json *previous = json_at(node->parent, json_index(node) - 1);
-    bool ends_shared_line = previous && node->next && !begins_line(json, node) && begins_line(json, node->next);
-    if (node->next && !ends_shared_line) {
-        return splice(json, node->key_start, node->next->key_start, &nothing);
+    const ag_json *previous = json_at(target->parent, json_index(target) - 1);
+    bool ends_shared_line = previous && target->next && !begins_line(json, target) && begins_line(json, target->next);
+    if (target->next && !ends_shared_line) {
+        return splice(json, target->key_start, target->next->key_start, &nothing);
     }
     if (previous) {
-        return splice(json, previous->end, node->end, &nothing);
+        return splice(json, previous->end, target->end, &nothing);
     }
-    return splice(json, node->parent->start + 1, node->parent->end - 1, &nothing);
+    return splice(json, target->parent->start + 1, target->parent->end - 1, &nothing);
 }
 
-bool json_rename(json_text *json, const ag_json *node, const char *key) {
+bool json_rename(json_text *json, const ag_json *target, const char *key) {
     buffer piece = {0};
-    node = json_find(json, node);
-    if (!node || !node->key) {
+    target = json_find(json, target);
+    if (!target || !target->key) {
         return false;
     }
-    size_t end = node->start;
+    size_t end = target->start;
     while (json->text.data[end - 1] != '"') {
         end--;
     }
     buffer_add_string(&piece, key);
-    return splice(json, node->key_start, end, &piece);
+    return splice(json, target->key_start, end, &piece);
 }
 
-bool json_duplicate(json_text *json, const ag_json *node) {
+bool json_duplicate(json_text *json, const ag_json *target) {
     buffer piece = {0};
-    node = json_find(json, node);
-    if (!node || !node->parent) {
+    target = json_find(json, target);
+    if (!target || !target->parent) {
         return false;
     }
-    json_copy(json, node, &piece);
-    return put_beside(json, node, false, &piece);
+    json_copy(json, target, &piece);
+    return put_beside(json, target, false, &piece);
 }
 
-bool json_swap_with_next(json_text *json, const ag_json *node) {
+bool json_swap_with_next(json_text *json, const ag_json *target) {
     buffer piece = {0};
-    node = json_find(json, node);
-    if (!node || !node->next) {
+    target = json_find(json, target);
+    if (!target || !target->next) {
         return false;
     }
-    const ag_json *next = node->next;
+    const ag_json *next = target->next;
     buffer_add_bytes(&piece, json->text.data + next->key_start, next->end - next->key_start);
-    buffer_add_bytes(&piece, json->text.data + node->end, next->key_start - node->end);
-    buffer_add_bytes(&piece, json->text.data + node->key_start, node->end - node->key_start);
-    return splice(json, node->key_start, next->end, &piece);
+    buffer_add_bytes(&piece, json->text.data + target->end, next->key_start - target->end);
+    buffer_add_bytes(&piece, json->text.data + target->key_start, target->end - target->key_start);
+    return splice(json, target->key_start, next->end, &piece);
 }

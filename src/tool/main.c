@@ -1,5 +1,5 @@
 #include "buffer.h"
-#include "options.h"
+#include "commands/commands.h"
 
 #include <limits.h>
 #include <stdio.h>

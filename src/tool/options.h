@@ -42,15 +42,7 @@ typedef struct options {
 /* #rrggbb, #rrggbbaa or "transparent". */
 bool parse_color(const char *text, float color[4]);
 
-/* Each returns false with the reason in `error`, which is left empty if the reason is already printed. */
-bool run_check(const options *given, ag_error *error);
-bool run_new(const options *given, ag_error *error);
-bool run_play(const options *given, ag_error *error);
-bool run_profile(const options *given, ag_error *error);
-bool run_render(const options *given, ag_error *error);
-bool run_trace(const options *given, ag_error *error);
-
-/* The commands that take an option, as bits. */
+/* The commands that accept an option, as bits. */
 enum {
     PLAY = 1,
     TRACE = 2,

@@ -1,11 +1,18 @@
 #include "reference.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+static void print_text(void *stream, const char *text) {
+    fputs(text, stream);
+}
+
 void print_number(float number) {
-    printf(number == floorf(number) ? "%.0f" : "%g", (double)number);
+    ag_json_write_float(print_text, stdout, number);
+}
+
+void print_string(const char *string) {
+    ag_json_write_string(print_text, stdout, string);
 }
 
 static void print_numbers(const float *numbers, int count) {

@@ -12,6 +12,7 @@ void print_schema(void);
 void print_parameters(void);
 
 void print_number(float number);
+void print_string(const char *string);
 
 /* Whether the default can be written in a file, and if so, that as JSON. */
 bool has_default(const ag_param_info *param);

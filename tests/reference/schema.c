@@ -10,17 +10,10 @@ static void put(const char *json) {
         putchar(*json == '\'' ? '"' : *json);
 }
 
-static void put_string(const char *text) {
-    putchar('"');
-    for (; *text; text++)
-        printf(*text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
-    putchar('"');
-}
-
 static void put_words(const char *const *words) {
     for (int i = 0; words[i]; i++) {
         put(i == 0 ? "[" : ", ");
-        put_string(words[i]);
+        print_string(words[i]);
     }
     put("]");
 }
@@ -159,7 +152,7 @@ static void put_properties(int kind, const char *list) {
         if (!has_kind(param, kind) || strcmp(param->list ? param->list : "", list ? list : "") != 0)
             continue;
         printf(",\n      %s\"%s\": {\"description\": ", list ? "  " : "", param->name);
-        put_string(param->help);
+        print_string(param->help);
         if (has_default(param)) {
             put(", 'default': ");
             print_default(param);

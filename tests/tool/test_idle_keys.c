@@ -1,5 +1,5 @@
 /* Holds the warnings against the engine: a key is named when changing it changes nothing that shows, and only then. */
-#include "idle_keys.h"
+#include "commands/idle_keys.h"
 #include "json_edit.h"
 #include "play.h"
 

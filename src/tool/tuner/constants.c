@@ -1,7 +1,7 @@
 /* Constants and registers. Their sliders stand in for the game: they change the playing instance, not the file. */
-#include "../effect_text.h"
-#include "edits.h"
-#include "tuner.h"
+#include "effect_text.h"
+#include "tuner/edits.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <stdio.h>

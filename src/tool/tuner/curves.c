@@ -1,6 +1,7 @@
 /* The editor of curves and gradients. */
-#include "edits.h"
-#include "tuner.h"
+#include "kinds.h"
+#include "tuner/edits.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -20,18 +21,10 @@ typedef struct curve {
     float window[4]; /* left, right, low and high */
 } curve;
 
-static const ag_param_info *find_param(const char *name, ag_kind kind) {
-    const ag_param_info *info = ag_param_at(0);
-    for (int i = 1; strcmp(info->name, name) != 0 || !(info->kinds >> kind & 1); i++) {
-        info = ag_param_at(i);
-    }
-    return info;
-}
-
 /* The library plays each ease once, so that the editor draws just what it will do. */
 void sample_eases(tuner *t) {
     const char *const *eases = ag_get_vocabulary()->eases;
-    const ag_param_info *rotation = find_param("rotation", AG_KIND_BILLBOARD);
+    const ag_param_info *rotation = find_param(AG_KIND_BILLBOARD, NULL, "rotation");
     ag_world *world = ag_world_create(NULL);
     for (int ease = 0; ease < MAX_EASES && eases[ease]; ease++) {
         buffer text = {0};
@@ -208,7 +201,7 @@ static void move_key(tuner *t, const curve *c, const ag_json *key, float at) {
     at = previous ? fmaxf(at, key_at(t, previous)) : at;
     at = key->next ? fminf(at, key_at(t, key->next)) : at;
     if (key->child && at != key_at(t, key)) {
-        write_number(t, (slot){.node = key->child}, at, json_is(key->child, AG_JSON_STRING));
+        write_number(t, (slot){.written = key->child}, at, json_is(key->child, AG_JSON_STRING));
     }
 }
 
@@ -218,7 +211,7 @@ static void drag_key(tuner *t, const curve *c, const ag_json *key, const float m
         float value[4];
         int count = key_value(t, c, key, value);
         value[t->curve_component] = value_at_mouse(c, mouse);
-        write_value(t, (slot){.node = json_at(key, 1)}, c->info, value, count);
+        write_value(t, (slot){.written = json_at(key, 1)}, c->info, value, count);
     }
 }
 
@@ -283,7 +276,7 @@ static void key_fields(tuner *t, const curve *c, const ag_json *key) {
     }
     ui_same_line();
     if (json_at(key, 1)) {
-        value_widget(t, "key", c->info, (slot){.node = json_at(key, 1)}, 0);
+        value_widget(t, "key", c->info, (slot){.written = json_at(key, 1)}, 0);
     }
 }
 

@@ -1,7 +1,7 @@
-#include "document.h"
+#include "tuner/document.h"
 
-#include "../effect_text.h"
-#include "../files.h"
+#include "effect_text.h"
+#include "files.h"
 
 #include <string.h>
 

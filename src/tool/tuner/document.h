@@ -2,7 +2,7 @@
 #ifndef TUNER_DOCUMENT_H
 #define TUNER_DOCUMENT_H
 
-#include "../json_edit.h"
+#include "json_edit.h"
 
 #define MAX_UNDO_STEPS 1000
 
@@ -14,7 +14,7 @@ typedef struct history {
 
 typedef struct document {
     buffer path;
-    json_text shown; /* read this; its nodes last until the next call below */
+    json_text shown; /* read this; its values last until the next call below */
     json_text draft; /* edit this, then commit */
     buffer saved;    /* the file, when it was last read or written */
     buffer theirs;   /* in a conflict, the file as it is now */

@@ -1,6 +1,7 @@
-#include "edits.h"
+#include "tuner/edits.h"
 
-#include "../effect_text.h"
+#include "effect_text.h"
+#include "kinds.h"
 
 #include <afterglow/afterglow.h>
 
@@ -9,19 +10,6 @@
 #include <string.h>
 
 #define LINE ",\n\t"
-#define FADE "\"opacity\": { \"keys\": [[0, 0.7], [1, 0]] }"
-
-/* Enough for a new element to show. */
-static const char *const starters[AG_KIND_COUNT] = {
-    [AG_KIND_AFTERIMAGE] = "\"interval\": 0.05" LINE "\"lifetime\": 0.3" LINE FADE,
-    [AG_KIND_CLONES] = "\"count\": 3" LINE "\"delay\": 0.1" LINE "\"opacity\": 0.5",
-    [AG_KIND_PARTICLES] = "\"texture\": \"builtin:disc\"" LINE "\"rate\": 40" LINE "\"lifetime\": 1" LINE
-                          "\"speed\": 80" LINE "\"spread\": 25" LINE "\"size\": 12" LINE FADE,
-    [AG_KIND_BILLBOARD] = "\"texture\": \"builtin:glow\"" LINE "\"size\": 48",
-    [AG_KIND_RIBBON] = "\"width\": 8" LINE "\"lifetime\": 0.3" LINE FADE,
-    [AG_KIND_MODEL] = "\"mesh\": \"builtin:cube\"" LINE "\"shade\": 0.6",
-    [AG_KIND_CUE] = "\"start\": 0",
-};
 
 static const ag_json *find_constant(const json_text *json, const char *name) {
     return json_get(json_get(json->root, "constants"), name);
@@ -42,7 +30,7 @@ void add_element(json_text *json, ag_kind kind) {
     const char *type = ag_get_vocabulary()->kinds[kind];
     buffer text = {0};
     buffer name = free_name(json, effect_element, type);
-    buffer_format(&text, "{\n\t\"name\": \"%s\"" LINE "\"type\": \"%s\"" LINE "%s\n}", name.data, type, starters[kind]);
+    buffer_format(&text, "{\n\t\"name\": \"%s\"" LINE "\"type\": \"%s\"%s\n}", name.data, type, facts_of(kind).starter);
     if (!json_get(json->root, "elements")) {
         json_set(json, json->root, "elements", "[]");
     }
@@ -130,17 +118,18 @@ static void replace_word(const char *text, const char *old, const char *name, bu
     }
 }
 
-static void rename_uses(json_text *json, const ag_json *node, const char *old, const char *name) {
-    for (; node; node = node->next) {
-        if (json_is(node, AG_JSON_STRING) && node->key && (!strcmp(node->key, "bind") || !strcmp(node->key, "over"))) {
+static void rename_uses(json_text *json, const ag_json *written, const char *old, const char *name) {
+    for (; written; written = written->next) {
+        if (json_is(written, AG_JSON_STRING) && written->key &&
+            (!strcmp(written->key, "bind") || !strcmp(written->key, "over"))) {
             buffer renamed = {0};
-            replace_word(node->string, old, name, &renamed);
-            if (renamed.data && strcmp(renamed.data, node->string) != 0) {
-                json_set_string(json, node->parent, node->key, renamed.data);
+            replace_word(written->string, old, name, &renamed);
+            if (renamed.data && strcmp(renamed.data, written->string) != 0) {
+                json_set_string(json, written->parent, written->key, renamed.data);
             }
             buffer_free(&renamed);
         }
-        rename_uses(json, node->child, old, name);
+        rename_uses(json, written->child, old, name);
     }
 }
 

@@ -2,9 +2,9 @@
 #ifndef TUNER_EDITS_H
 #define TUNER_EDITS_H
 
-#include "../json_edit.h"
+#include "json_edit.h"
 
-/* As in json_edit.h, but nodes must not be `json`'s own. */
+/* As in json_edit.h, but values must not be `json`'s own. */
 
 /* These choose a free name, and for a constant, free components. */
 void add_element(json_text *json, ag_kind kind);

@@ -1,18 +1,14 @@
 /* The right panel: the chosen element's parameters, a constant, or the effect itself. */
-#include "../effect_text.h"
-#include "edits.h"
-#include "tuner.h"
+#include "effect_text.h"
+#include "kinds.h"
+#include "tuner/edits.h"
+#include "tuner/tuner.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static bool applies(const ag_param_info *info, const ag_json *element) {
-    const char *const *kinds = ag_get_vocabulary()->kinds;
-    int kind = 0;
-    while (kinds[kind] && strcmp(kinds[kind], json_string(element, "type", "")) != 0) {
-        kind++;
-    }
-    return !info->list && info->kinds >> kind & 1;
+    return !info->list && info->kinds >> kind_of(element) & 1;
 }
 
 /* Counts the section's written or unwritten rows, and shows them if asked. */

@@ -1,8 +1,8 @@
 /* The left panel: the folder's files, the elements, the constants and the registers. */
-#include "../effect_text.h"
-#include "../files.h"
-#include "edits.h"
-#include "tuner.h"
+#include "effect_text.h"
+#include "files.h"
+#include "tuner/edits.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,8 @@
 /* One row of the parameter table as widgets: its base, its binding and its menu. */
-#include "../effect_text.h"
-#include "edits.h"
-#include "tuner.h"
+#include "effect_text.h"
+#include "kinds.h"
+#include "tuner/edits.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -72,7 +73,7 @@ static void parent_widget(tuner *t, const ag_json *holder, const ag_param_info *
     if (ui_begin_combo(info->name, current, -BUTTONS / 2)) {
         for (const ag_json *other = holder->parent->child; other; other = other->next) {
             const char *name = json_string(other, "name", "");
-            bool fits = other != holder && strcmp(json_string(other, "type", ""), "particles") == 0;
+            bool fits = other != holder && facts_of(kind_of(other)).emits;
             if (fits && ui_menu_item(name, strcmp(name, current) == 0)) {
                 json_set_string(&t->file.draft, holder, info->name, name);
             }
@@ -180,14 +181,14 @@ static void form_items(tuner *t, const ag_json *holder, const ag_param_info *inf
         }
     }
     slot place = value_slot(holder, info);
-    if (info->type == AG_TYPE_TIME && place.node &&
-        ui_menu_item("Count in frames", json_is(place.node, AG_JSON_STRING))) {
-        switch_time_unit(t, place.node);
+    if (info->type == AG_TYPE_TIME && place.written &&
+        ui_menu_item("Count in frames", json_is(place.written, AG_JSON_STRING))) {
+        switch_time_unit(t, place.written);
     }
-    bool pair = json_is(place.node, AG_JSON_ARRAY);
+    bool pair = json_is(place.written, AG_JSON_ARRAY);
     if (info->type == AG_TYPE_SIZE && base_of(param) <= BASE_VALUE && ui_menu_item("Separate x and y", pair)) {
         float value[4];
-        components_of(t, info, place.node, value);
+        components_of(t, info, place.written, value);
         if (pair) {
             write_number(t, place, value[0], false);
         } else {

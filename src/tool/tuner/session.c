@@ -1,25 +1,14 @@
 /* Keeps the file on disk, the text and the playing effect in step. */
-#include "../effect_text.h"
-#include "../files.h"
-#include "tuner.h"
+#include "effect_text.h"
+#include "files.h"
+#include "tuner/tuner.h"
 
 #include <dirent.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define EMPTY_EFFECT "{\n  \"version\": 1,\n  \"elements\": []\n}\n"
-
-void tell(tuner *t, bool bad, const char *format, ...) {
-    char text[1200];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    buffer_set(&t->notice, text, strlen(text));
-    t->notice_is_bad = bad;
-}
 
 /* A broken texture or snippet stays on show until the next good reload. */
 void hear(void *user, const ag_error *report) {
@@ -144,7 +133,7 @@ void follow_text(tuner *t) {
     ag_effect_info now = scene_effect_info(play);
     if (first || now.dimensions != before.dimensions || scene_motion(play) != moved || before.element_count == 0) {
         scene_add_actor(play, &t->mistake);
-        playback_reset(&t->clock);
+        transport_reset(&t->clock);
         t->fit_wanted = true;
     }
     find_uses(t);

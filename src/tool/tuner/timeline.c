@@ -1,18 +1,18 @@
 /* The time controls, under the view. */
-#include "tuner.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static void transport(tuner *t) {
-    playback *clock = &t->clock;
+static void transport_buttons(tuner *t) {
+    transport *clock = &t->clock;
     if (ui_button("restart", "|\u25c0", 30, false)) {
-        playback_replay(clock, 1);
+        transport_replay(clock, 1);
     }
     ui_tip("Back to the start (R)");
     ui_same_line();
     if (ui_button("back", "\u25c0", 28, false)) {
-        playback_step(clock, -1);
+        transport_step(clock, -1);
     }
     ui_tip("A frame back (,)");
     ui_same_line();
@@ -20,12 +20,12 @@ static void transport(tuner *t) {
     ui_tip("Space");
     ui_same_line();
     if (ui_button("step", "\u25b6", 28, false)) {
-        playback_step(clock, 1);
+        transport_step(clock, 1);
     }
     ui_tip("A frame on (.)");
 }
 
-static void speed_menu(playback *clock) {
+static void speed_menu(transport *clock) {
     static const float speeds[] = {2, 1, 0.5f, 0.25f, 0.1f};
     char text[32];
     snprintf(text, sizeof text, "%g\u00d7", clock->speed);
@@ -49,10 +49,10 @@ static void rate_menu(tuner *t) {
         for (int i = 0; i < COUNT_OF(rates); i++) {
             snprintf(text, sizeof text, "%d fps", rates[i]);
             if (ui_menu_item(text, given->fps == rates[i])) {
-                int frame = (playback_position(&t->clock) - 1) * rates[i] / given->fps + 1;
+                int frame = (transport_position(&t->clock) - 1) * rates[i] / given->fps + 1;
                 given->fps = rates[i];
-                playback_reset(&t->clock);
-                playback_replay(&t->clock, frame);
+                transport_reset(&t->clock);
+                transport_replay(&t->clock, frame);
             }
         }
         ui_end_popup();
@@ -71,7 +71,7 @@ static void motion_menu(tuner *t) {
         for (motion kind = MOTION_STILL; kind <= (t->scene.take_length ? MOTION_TAKE : MOTION_KEYS); kind++) {
             if (ui_menu_item(names[kind], kind == current)) {
                 t->scene.given.motion = kind;
-                playback_reset(&t->clock);
+                transport_reset(&t->clock);
                 t->fit_wanted = kind != MOTION_KEYS;
             }
         }
@@ -81,14 +81,14 @@ static void motion_menu(tuner *t) {
 
 /* The bars are the live items along the way. */
 static void track(tuner *t, float height) {
-    playback *clock = &t->clock;
+    transport *clock = &t->clock;
     ui_area area = ui_canvas("track", 0, height);
     ui_rect r = area.rect;
-    int length = playback_length(clock);
+    int length = transport_length(clock);
     if (area.held) {
-        playback_scrub(clock, 1 + (int)lroundf((area.mouse[0] - r.x) / r.width * (float)(length - 1)));
+        transport_scrub(clock, 1 + (int)lroundf((area.mouse[0] - r.x) / r.width * (float)(length - 1)));
     }
-    float share = (float)(playback_position(clock) - 1) / fmaxf(1, (float)(length - 1));
+    float share = (float)(transport_position(clock) - 1) / fmaxf(1, (float)(length - 1));
     float most = 1;
     for (int bar = 0; bar < LOAD_BARS; bar++) {
         most = fmaxf(most, (float)clock->load[bar]);
@@ -109,7 +109,7 @@ static void track(tuner *t, float height) {
 
 void timeline_panel(tuner *t, ui_rect rect) {
     ui_begin_panel("time", rect, UI_PANEL);
-    transport(t);
+    transport_buttons(t);
     ui_same_line();
     ui_label(UI_DIM, "", -(68 + 84 + 72 + 3 * UI_GAP));
     ui_same_line();

@@ -1,6 +1,6 @@
 /* The bar along the top, and the questions that guard unsaved edits. */
-#include "../files.h"
-#include "tuner.h"
+#include "files.h"
+#include "tuner/tuner.h"
 
 static void view_menu(tuner *t) {
     if (!ui_begin_combo("view", "View", 68)) {

@@ -2,10 +2,10 @@
 #ifndef TUNER_H
 #define TUNER_H
 
-#include "../view.h"
-#include "document.h"
-#include "playback.h"
-#include "window.h"
+#include "stage/view.h"
+#include "tuner/document.h"
+#include "tuner/transport.h"
+#include "tuner/window.h"
 
 #include <afterglow/gl.h>
 
@@ -29,7 +29,7 @@ typedef struct use {
 typedef struct tuner {
     window window;
     scene scene;
-    playback clock;
+    transport clock;
     document file;
     ag_gl *gl;
 
@@ -68,13 +68,15 @@ typedef struct tuner {
 
 /* A value in the text, or where one would go. */
 typedef struct slot {
-    const ag_json *node;   /* NULL if it is not written */
-    const ag_json *holder; /* then it goes in this object, under this key */
+    const ag_json *written; /* NULL if it is not written */
+    const ag_json *holder;  /* then it goes in this object, under this key */
     const char *key;
 } slot;
 
-/* session.c */
+/* notice.c */
 void tell(tuner *t, bool bad, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* session.c */
 void hear(void *user, const ag_error *report);
 bool open_path(tuner *t, const char *path, ag_error *error);
 void follow_text(tuner *t);
@@ -85,8 +87,8 @@ void finish_leaving(tuner *t);
 
 /* values.c */
 slot slot_in(const ag_json *holder, const char *key);
-float number_of(const tuner *t, const ag_json *node);
-int components_of(const tuner *t, const ag_param_info *info, const ag_json *node, float value[4]);
+float number_of(const tuner *t, const ag_json *written);
+int components_of(const tuner *t, const ag_param_info *info, const ag_json *written, float value[4]);
 void write_number(tuner *t, slot place, float value, bool in_frames);
 void write_value(tuner *t, slot place, const ag_param_info *info, const float value[4], int count);
 bool color_widget(const char *id, float value[4], float width);
@@ -97,7 +99,7 @@ void choice_widget(tuner *t, slot place, const char *const *choices, const char 
 void flag_widget(tuner *t, slot place, bool otherwise);
 void text_widget(tuner *t, slot place, const char *hint, float width);
 void field_label(const char *text, const char *tip);
-void switch_time_unit(tuner *t, const ag_json *node);
+void switch_time_unit(tuner *t, const ag_json *written);
 
 /* curves.c */
 void sample_eases(tuner *t);

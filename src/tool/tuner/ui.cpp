@@ -1,4 +1,4 @@
-#include "ui.h"
+#include "tuner/ui.h"
 
 #include <algorithm>
 #include <backends/imgui_impl_glfw.h>

@@ -1,6 +1,6 @@
 /* Widgets for single values, which read the shown text and write to the draft. */
-#include "edits.h"
-#include "tuner.h"
+#include "tuner/edits.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,24 +13,24 @@ slot slot_in(const ag_json *holder, const char *key) {
 
 /* Takes `text` over. */
 static void write_text(tuner *t, slot place, buffer *text) {
-    if (place.node) {
-        json_replace(&t->file.draft, place.node, text->data);
+    if (place.written) {
+        json_replace(&t->file.draft, place.written, text->data);
     } else {
         json_set(&t->file.draft, place.holder, place.key, text->data);
     }
     buffer_free(text);
 }
 
-static bool is_frames(const ag_json *node) {
-    return json_is(node, AG_JSON_STRING) && node->string[0] != '#';
+static bool is_frames(const ag_json *written) {
+    return json_is(written, AG_JSON_STRING) && written->string[0] != '#';
 }
 
 /* A time comes out in seconds. */
-float number_of(const tuner *t, const ag_json *node) {
-    if (is_frames(node)) {
-        return strtof(node->string, NULL) / scene_effect_info(&t->scene).frame_rate;
+float number_of(const tuner *t, const ag_json *written) {
+    if (is_frames(written)) {
+        return strtof(written->string, NULL) / scene_effect_info(&t->scene).frame_rate;
     }
-    return node && isfinite((float)node->number) ? (float)node->number : 0;
+    return written && isfinite((float)written->number) ? (float)written->number : 0;
 }
 
 void write_number(tuner *t, slot place, float value, bool in_frames) {
@@ -41,8 +41,8 @@ void write_number(tuner *t, slot place, float value, bool in_frames) {
     write_text(t, place, &text);
 }
 
-void switch_time_unit(tuner *t, const ag_json *node) {
-    write_number(t, (slot){.node = node}, roundf(number_of(t, node) * 1e4f) / 1e4f, !is_frames(node));
+void switch_time_unit(tuner *t, const ag_json *written) {
+    write_number(t, (slot){.written = written}, roundf(number_of(t, written) * 1e4f) / 1e4f, !is_frames(written));
 }
 
 static int width_of_type(const tuner *t, ag_type type) {
@@ -61,17 +61,17 @@ static int width_of_type(const tuner *t, ag_type type) {
 }
 
 /* Returns how many components there are to edit. */
-int components_of(const tuner *t, const ag_param_info *info, const ag_json *node, float value[4]) {
+int components_of(const tuner *t, const ag_param_info *info, const ag_json *written, float value[4]) {
     int count = width_of_type(t, info->type);
     memcpy(value, info->initial, sizeof info->initial);
-    if (json_is(node, AG_JSON_ARRAY)) {
+    if (json_is(written, AG_JSON_ARRAY)) {
         for (int i = 0; i < 4; i++) {
-            value[i] = i < node->count ? number_of(t, json_at(node, i)) : (float)(info->type == AG_TYPE_COLOR);
+            value[i] = i < written->count ? number_of(t, json_at(written, i)) : (float)(info->type == AG_TYPE_COLOR);
         }
-        return node->count > count && node->count <= 4 ? node->count : count;
+        return written->count > count && written->count <= 4 ? written->count : count;
     }
-    if (node && !(json_is(node, AG_JSON_STRING) && parse_color(node->string, value))) {
-        value[0] = value[1] = value[2] = value[3] = number_of(t, node);
+    if (written && !(json_is(written, AG_JSON_STRING) && parse_color(written->string, value))) {
+        value[0] = value[1] = value[2] = value[3] = number_of(t, written);
     }
     return count;
 }
@@ -80,7 +80,7 @@ int components_of(const tuner *t, const ag_param_info *info, const ag_json *node
 static void write_components(tuner *t, const ag_json *array, const float old[4], const float value[4], int count) {
     for (int i = 0; i < count; i++) {
         if (i < array->count && value[i] != old[i]) {
-            write_number(t, (slot){.node = json_at(array, i)}, value[i], false);
+            write_number(t, (slot){.written = json_at(array, i)}, value[i], false);
         } else if (i >= array->count && memcmp(value + i, old + i, (size_t)(count - i) * sizeof *old) != 0) {
             buffer text = {0};
             buffer_add_number(&text, value[i]);
@@ -92,10 +92,10 @@ static void write_components(tuner *t, const ag_json *array, const float old[4],
 
 void write_value(tuner *t, slot place, const ag_param_info *info, const float value[4], int count) {
     buffer text = {0};
-    if (json_is(place.node, AG_JSON_ARRAY)) {
+    if (json_is(place.written, AG_JSON_ARRAY)) {
         float old[4];
-        components_of(t, info, place.node, old);
-        write_components(t, place.node, old, value, count);
+        components_of(t, info, place.written, old);
+        write_components(t, place.written, old, value, count);
     } else if (info->type == AG_TYPE_COLOR) {
         add_color(value, &text);
         write_text(t, place, &text);
@@ -103,7 +103,7 @@ void write_value(tuner *t, slot place, const ag_param_info *info, const float va
         buffer_add_numbers(&text, value, count);
         write_text(t, place, &text);
     } else {
-        write_number(t, place, value[0], is_frames(place.node));
+        write_number(t, place, value[0], is_frames(place.written));
     }
 }
 
@@ -136,7 +136,7 @@ bool number_widget(const char *id, float *value, const ag_param_info *info, cons
 
 static void frames_widget(tuner *t, const char *id, slot place, float width) {
     static const ag_param_info frames = {.type = AG_TYPE_COUNT, .max = 1e6f};
-    float count = strtof(place.node->string, NULL);
+    float count = strtof(place.written->string, NULL);
     if (number_widget(id, &count, &frames, " frames", width)) {
         write_number(t, place, count / scene_effect_info(&t->scene).frame_rate, true);
     }
@@ -185,8 +185,8 @@ bool color_widget(const char *id, float value[4], float width) {
 
 void value_widget(tuner *t, const char *id, const ag_param_info *info, slot place, float width) {
     float value[4];
-    int count = components_of(t, info, place.node, value);
-    if (!place.node && info->initial_text) {
+    int count = components_of(t, info, place.written, value);
+    if (!place.written && info->initial_text) {
         if (ui_row(id, info->initial_text, "", width, false)) {
             buffer text = {0};
             add_default(info, &text);
@@ -194,7 +194,7 @@ void value_widget(tuner *t, const char *id, const ag_param_info *info, slot plac
         }
     } else if (info->type == AG_TYPE_SWITCH) {
         flag_widget(t, place, value[0] > 0);
-    } else if (is_frames(place.node)) {
+    } else if (is_frames(place.written)) {
         frames_widget(t, id, place, width);
     } else if (info->type == AG_TYPE_COLOR ? color_widget(id, value, width)
                                            : numbers_widget(id, info, value, count, width)) {
@@ -203,7 +203,7 @@ void value_widget(tuner *t, const char *id, const ag_param_info *info, slot plac
 }
 
 void choice_widget(tuner *t, slot place, const char *const *choices, const char *otherwise, float width) {
-    const char *current = json_is(place.node, AG_JSON_STRING) ? place.node->string : otherwise;
+    const char *current = json_is(place.written, AG_JSON_STRING) ? place.written->string : otherwise;
     if (ui_begin_combo(place.key, current, width)) {
         for (; *choices; choices++) {
             if (ui_menu_item(*choices, strcmp(*choices, current) == 0) && strcmp(*choices, current) != 0) {
@@ -215,7 +215,7 @@ void choice_widget(tuner *t, slot place, const char *const *choices, const char 
 }
 
 void flag_widget(tuner *t, slot place, bool otherwise) {
-    bool on = place.node ? place.node->number > 0 : otherwise;
+    bool on = place.written ? place.written->number > 0 : otherwise;
     if (ui_checkbox(place.key ? place.key : "value", &on)) {
         buffer text = {0};
         buffer_add(&text, on ? "true" : "false");
@@ -229,7 +229,7 @@ void text_widget(tuner *t, slot place, const char *hint, float width) {
     if (typed && *typed) {
         json_set_string(&t->file.draft, place.holder, place.key, typed);
     } else if (typed) {
-        json_remove(&t->file.draft, place.node);
+        json_remove(&t->file.draft, place.written);
     }
 }
 

@@ -1,8 +1,8 @@
 /* The view of the playing effect, with its grid, its counts and its errors. */
-#include "../files.h"
-#include "../opengl.h"
-#include "edits.h"
-#include "tuner.h"
+#include "files.h"
+#include "stage/opengl.h"
+#include "tuner/edits.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -61,7 +61,7 @@ static void fit(tuner *t) {
     survey_scene(play, 0, scene_motion(play) == MOTION_KEYS ? frame : 0, &found, &ignored);
     t->view = view_fitting(play, &found, (int)(t->viewport.width * 0.9f), (int)(t->viewport.height * 0.85f));
     t->fit_wanted = false;
-    playback_replay(&t->clock, frame);
+    transport_replay(&t->clock, frame);
 }
 
 static void pan(view *eye, float right, float up) {

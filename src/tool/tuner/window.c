@@ -1,6 +1,6 @@
-#include "window.h"
+#include "tuner/window.h"
 
-#include "../files.h"
+#include "files.h"
 
 #include <math.h>
 #include <string.h>

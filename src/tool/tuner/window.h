@@ -2,9 +2,9 @@
 #ifndef TUNER_WINDOW_H
 #define TUNER_WINDOW_H
 
-#include "../buffer.h"
-#include "../options.h"
-#include "ui.h"
+#include "buffer.h"
+#include "options.h"
+#include "tuner/ui.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

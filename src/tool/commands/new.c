@@ -1,6 +1,6 @@
+#include "commands/commands.h"
 #include "effect_text.h"
 #include "files.h"
-#include "options.h"
 
 #include <stdio.h>
 #include <string.h>

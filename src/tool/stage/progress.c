@@ -1,4 +1,4 @@
-#include "progress.h"
+#include "stage/progress.h"
 
 #include <stdio.h>
 #include <time.h>

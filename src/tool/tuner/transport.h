@@ -1,12 +1,12 @@
 /* The tuner's clock. It goes backwards by playing the scene again from its start. */
-#ifndef TUNER_PLAYBACK_H
-#define TUNER_PLAYBACK_H
+#ifndef TUNER_TRANSPORT_H
+#define TUNER_TRANSPORT_H
 
-#include "../scene.h"
+#include "stage/scene.h"
 
 #define LOAD_BARS 160
 
-typedef struct playback {
+typedef struct transport {
     scene *play;
     bool paused;
     float speed;
@@ -16,22 +16,22 @@ typedef struct playback {
     int rest_frames;     /* since it ran out */
     int load[LOAD_BARS]; /* live items, along the timeline */
     ag_error error;      /* of the take */
-} playback;
+} transport;
 
 /* The timeline's length, and the place on it from 1, in frames. Endless play goes round it. */
-int playback_length(const playback *clock);
-int playback_position(const playback *clock);
+int transport_length(const transport *clock);
+int transport_position(const transport *clock);
 
 int live_items(const scene *play, const char *element); /* NULL for all */
 
-void playback_run(playback *clock, double seconds);
-void playback_step(playback *clock, int frames);
-void playback_scrub(playback *clock, int position);
+void transport_run(transport *clock, double seconds);
+void transport_step(transport *clock, int frames);
+void transport_scrub(transport *clock, int position);
 
 /* Plays up to that frame afresh, as the effect and its constants are now. */
-void playback_replay(playback *clock, int frame);
+void transport_replay(transport *clock, int frame);
 
 /* Back to the start, forgetting what was learnt of the effect's length. */
-void playback_reset(playback *clock);
+void transport_reset(transport *clock);
 
 #endif

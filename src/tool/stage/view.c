@@ -1,4 +1,4 @@
-#include "view.h"
+#include "stage/view.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,9 +1,10 @@
+#include "commands/commands.h"
+#include "commands/film.h"
 #include "effect_text.h"
 #include "files.h"
-#include "film.h"
-#include "offscreen.h"
-#include "progress.h"
-#include "view.h"
+#include "stage/offscreen.h"
+#include "stage/progress.h"
+#include "stage/view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -79,7 +80,7 @@ static bool count_updates(scene *play, double seconds, int *count, ag_error *err
     return true;
 }
 
-static bool plan(scene *play, const film *reel, shots *wanted, view *eye, ag_error *error) {
+static bool choose_shots(scene *play, const film *reel, shots *wanted, view *eye, ag_error *error) {
     const options *given = &play->given;
     int frames = given->frames;
     survey found;
@@ -159,7 +160,7 @@ bool run_render(const options *given, ag_error *error) {
               (!given->input || scene_load_take(&play, given->input, error)) && scene_add_actor(&play, error) &&
 
               offscreen_open(&target, play.world, reel.width, reel.height, error) &&
-              plan(&play, &reel, &wanted, &eye, error) && check_outputs(&play, path.data, &reel, error) &&
+              choose_shots(&play, &reel, &wanted, &eye, error) && check_outputs(&play, path.data, &reel, error) &&
               shoot(&play, &target, &wanted, &eye, &reel, error) && film_save(&reel, error);
     offscreen_close(&target);
     scene_close(&play);

@@ -1,6 +1,7 @@
-#include "idle_keys.h"
+#include "commands/idle_keys.h"
 
 #include "json_edit.h"
+#include "kinds.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -33,14 +34,7 @@ static bool is_among(const char *word, const char *words) {
 }
 
 static const ag_param_info *row_of(const holder *h, const char *key) {
-    const char *list = h->element ? h->object->parent->key : "";
-    const ag_param_info *row = NULL;
-    for (int i = 0; (row = ag_param_at(i)) != NULL; i++) {
-        if (row->kinds >> h->kind & 1 && strcmp(row->name, key) == 0 && strcmp(row->list ? row->list : "", list) == 0) {
-            break;
-        }
-    }
-    return row;
+    return find_param(h->kind, h->element ? h->object->parent->key : NULL, key);
 }
 
 static bool has(const holder *h, const char *keys) {
@@ -102,7 +96,9 @@ static span base_span(const holder *h, const ag_param_info *row) {
     if (found.low <= found.high) {
         return found;
     }
-    for (int i = 0; i < (row->type >= AG_TYPE_SIZE && row->type <= AG_TYPE_VEC4 ? 4 : 1); i++) {
+    bool is_wide = row->type == AG_TYPE_SIZE || row->type == AG_TYPE_VECTOR || row->type == AG_TYPE_POINT ||
+                   row->type == AG_TYPE_COLOR || row->type == AG_TYPE_VEC4;
+    for (int i = 0; i < (is_wide ? 4 : 1); i++) {
         found = (span){fmin(found.low, row->initial[i]), fmax(found.high, row->initial[i])};
     }
     return row->initial_text && row->type == AG_TYPE_POINT ? anything : found;
@@ -176,7 +172,7 @@ static bool find_element(const holder *h, const char *key, const char *text, hol
 /* Where the table has one row for several cases, the case at hand. */
 static ag_when when_read(const holder *h, const ag_param_info *row) {
     bool follows = is(h, "space", "local") || is(h, "form", "beam");
-    if (h->kind == AG_KIND_CUE && row->when == AG_WHEN_LIVE) {
+    if (facts_of(h->kind).has_no_items && row->when == AG_WHEN_LIVE) {
         return AG_WHEN_INSTANCE;
     }
     return follows && is_among(row->name, "position offset tip") ? AG_WHEN_LIVE : row->when;
@@ -219,7 +215,7 @@ static void judge_parts(const holder *h, const ag_param_info *row, const ag_json
     const char *bind = json_string(param, "bind", "");
     /* Forces around the emitter follow its place through the element's life. */
     bool at_birth = when == AG_WHEN_BIRTH && !(is_among(row->name, "position offset") && uses(h, "radial tangential"));
-    bool has_element_s_life = when == AG_WHEN_INSTANCE || h->kind == AG_KIND_BILLBOARD || h->kind == AG_KIND_MODEL;
+    bool has_element_s_life = when == AG_WHEN_INSTANCE || facts_of(h->kind).lives_as_a_whole;
     bool lifeless = has_element_s_life && is_endless(element);
 
     // clang-format off
@@ -233,7 +229,7 @@ static void judge_parts(const holder *h, const ag_param_info *row, const ag_json
         {replaced, "value min keys", "the mode `replace` leaves nothing of the base"},
         {has_mode(param, "multiply") && is_zero(base_span(h, row)), "bind", "it multiplies a base of 0; give a `value`, or use the mode `replace`"},
         {when == AG_WHEN_BIRTH, "latch", "the parameter is read only at birth already"},
-        {when < AG_WHEN_BIRTH, "latch", "the parameter belongs to the instance, so no item can keep it"},
+        {when == AG_WHEN_SCHEDULE || when == AG_WHEN_INSTANCE, "latch", "the parameter belongs to the instance, so no item can keep it"},
         {!is_curve, "over ease loop", "a curve of one key is flat"},
     };
     // clang-format on
@@ -289,20 +285,20 @@ static void judge_entry(const holder *h) {
         {h->effect->dimensions == 2 && is_along_z(h, "normal"), "normal", "particles in 2D have no z; set \"dimensions\": 3"},
     };
     // clang-format on
-    judge_keys(h, rules, COUNT_OF(rules));
+    judge_keys(h, rules, facts_of(h->kind).is_listed ? COUNT_OF(rules) : 0);
 }
 
 static void judge_element(const holder *h) {
     holder parent, child;
     bool is_child = find_element(h, "name", json_string(h->object, "parent", ""), &parent);
     bool is_parent = find_element(h, "parent", json_string(h->object, "name", ""), &child);
-    bool flat = h->effect->dimensions == 2, particles = h->kind == AG_KIND_PARTICLES;
-    bool ghost = h->kind == AG_KIND_AFTERIMAGE || h->kind == AG_KIND_CLONES;
-    bool mesh = h->kind == AG_KIND_MODEL || has(h, "mesh"), may_be_mesh = mesh || (ghost && !flat);
+    kind_facts facts = facts_of(h->kind);
+    bool flat = h->effect->dimensions == 2, ghost = facts.shows_pose;
+    bool mesh = facts.is_mesh || has(h, "mesh"), may_be_mesh = mesh || (ghost && !flat);
     bool pictured = ghost || has(h, "texture sheet shader");
     bool local = is(h, "space", "local"), beam = is(h, "form", "beam");
     bool round = is(h, "shape", "circle sphere ring cone");
-    /* One born at the very centre takes `outward` along its heading. */
+    /* One born at the very centre gets `outward` along its heading. */
     bool centred = is(h, "shape", "point") || (round ? span_of(h, "radius").low <= 0 : span_of(h, "extent").high <= 0);
     bool launched = uses(h, "speed") || (centred && uses(h, "outward")),
          aligned = uses(h, "align") || has(h, "stretch");
@@ -317,7 +313,7 @@ static void judge_element(const holder *h) {
     const rule rules[] = {
         {loop.low > 0 && span_of(h, "duration").low > loop.high, "duration", "`loop` starts the element again before it is over"},
         {span_of(h, "spacing").low > 0, "interval", "`spacing` takes its place"},
-        {particles && !uses(h, "rate distance_rate bursts"), "type", "with no `rate`, `distance_rate` or `bursts`, no particle is born"},
+        {facts.emits && !uses(h, "rate distance_rate bursts"), "type", "with no `rate`, `distance_rate` or `bursts`, no particle is born"},
         {is_child && is(h, "on", "collision") && !can_hit(&parent), "on", "the parent's particles have nothing to hit"},
 
         {is(h, "form", "sword"), "width scale", "a sword spans from `offset` to `tip`"},
@@ -348,7 +344,7 @@ static void judge_element(const holder *h) {
         {!pictured, "silhouette tile scroll uv_scroll filter", "there is no `texture`"},
         {!has(h, "sheet grid"), "play frame fps", "there is no flipbook; add `sheet`, or `texture` and `grid`"},
         {is(h, "play", "life hold"), "fps", "it sets the pace only when `play` is `loop` or `once`"},
-        {h->kind == AG_KIND_BILLBOARD && is(h, "play", "life") && is_endless(h), "play", "with no `duration` or `loop`, life stays 0, so the first frame stays"},
+        {facts.lives_as_a_whole && !facts.is_mesh && is(h, "play", "life") && is_endless(h), "play", "with no `duration` or `loop`, life stays 0, so the first frame stays"},
         {!has(h, "shader"), "shader_params shader_texture", "there is no `shader`"},
 
         {flat, "axis depth_sort depth_write", "it is for 3D; set \"dimensions\": 3"},
@@ -362,16 +358,11 @@ static void judge_element(const holder *h) {
         {uses(h, "depth_write"), "depth_sort", "what writes depth is not sorted"},
     };
     // clang-format on
-    judge_keys(h, rules, COUNT_OF(rules));
+    judge_keys(h, rules, facts.is_listed ? COUNT_OF(rules) : 0);
 }
 
 void find_idle_keys(const ag_json *root, const ag_effect_info *effect, idle_key_fn *tell, void *user) {
-    const char *const *kinds = ag_get_vocabulary()->kinds;
     for (const ag_json *element = json_at(json_get(root, "elements"), 0); element; element = element->next) {
-        int kind = 0;
-        while (kinds[kind] && strcmp(kinds[kind], json_string(element, "type", "")) != 0) {
-            kind++;
-        }
-        judge_element(&(holder){element, effect, tell, user, (ag_kind)kind, NULL});
+        judge_element(&(holder){element, effect, tell, user, kind_of(element), NULL});
     }
 }

@@ -1,4 +1,4 @@
-#include "hero.h"
+#include "stage/hero.h"
 
 #include "buffer.h"
 #include "files.h"

@@ -1,8 +1,9 @@
+#include "commands/commands.h"
+#include "commands/idle_keys.h"
 #include "effect_text.h"
 #include "files.h"
-#include "idle_keys.h"
-#include "offscreen.h"
-#include "scene.h"
+#include "stage/offscreen.h"
+#include "stage/scene.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef TOOL_VIEW_H
 #define TOOL_VIEW_H
 
-#include "scene.h"
+#include "stage/scene.h"
 
 /* The background, unless another is asked for. */
 extern const float night_color[4];

@@ -1,4 +1,4 @@
-#include "scene.h"
+#include "stage/scene.h"
 
 #include "effect_text.h"
 #include "files.h"

@@ -1,6 +1,6 @@
-#include "playback.h"
+#include "tuner/transport.h"
 
-#include "../progress.h"
+#include "stage/progress.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #define REST_SECONDS 0.35    /* between two plays of a one-shot */
 #define LONGEST_CATCH_UP 0.1 /* a slow machine plays slowly rather than fall behind */
 
-int playback_length(const playback *clock) {
+int transport_length(const transport *clock) {
     const scene *play = clock->play;
     int endless = ENDLESS_SECONDS * play->given.fps;
     if (scene_motion(play) == MOTION_KEYS) {
@@ -21,8 +21,8 @@ int playback_length(const playback *clock) {
     return scene_period(play) ? scene_period(play) : endless;
 }
 
-int playback_position(const playback *clock) {
-    return clock->play->frame > 0 ? (clock->play->frame - 1) % playback_length(clock) + 1 : 1;
+int transport_position(const transport *clock) {
+    return clock->play->frame > 0 ? (clock->play->frame - 1) % transport_length(clock) + 1 : 1;
 }
 
 int live_items(const scene *play, const char *element) {
@@ -36,16 +36,16 @@ int live_items(const scene *play, const char *element) {
     return items;
 }
 
-static void note_load(playback *clock) {
-    int64_t length = playback_length(clock);
-    int64_t position = playback_position(clock);
+static void note_load(transport *clock) {
+    int64_t length = transport_length(clock);
+    int64_t position = transport_position(clock);
     int items = live_items(clock->play, NULL);
     for (int64_t bar = (position - 1) * LOAD_BARS / length; bar < position * LOAD_BARS / length; bar++) {
         clock->load[bar] = items;
     }
 }
 
-static bool step_scene(playback *clock) {
+static bool step_scene(transport *clock) {
     scene *play = clock->play;
     if (!play->effect.id || !scene_step(play, &clock->error)) {
         clock->paused |= play->effect.id != 0;
@@ -63,35 +63,35 @@ static bool step_scene(playback *clock) {
     return true;
 }
 
-static void go_to(playback *clock, int frame) {
+static void go_to(transport *clock, int frame) {
     if (frame < clock->play->frame) {
-        playback_replay(clock, frame);
+        transport_replay(clock, frame);
     }
     while (clock->play->frame < frame && step_scene(clock)) {
     }
 }
 
 /* After a long endless play, the second time round the timeline stands for the rest. */
-void playback_replay(playback *clock, int frame) {
-    int length = playback_length(clock);
+void transport_replay(transport *clock, int frame) {
+    int length = transport_length(clock);
     scene_rewind(clock->play);
     clock->error = (ag_error){0};
     clock->rest_frames = 0;
     go_to(clock, frame > 4 * length ? length + (frame - 1) % length + 1 : (int)fmax(frame, 1));
 }
 
-void playback_reset(playback *clock) {
+void transport_reset(transport *clock) {
     clock->shot_frames = 0;
     memset(clock->load, 0, sizeof clock->load);
     buffer_free(&clock->play->keys);
-    playback_replay(clock, 1);
+    transport_replay(clock, 1);
 }
 
-static void step_forward(playback *clock) {
+static void step_forward(transport *clock) {
     scene *play = clock->play;
     bool ends = scene_motion(play) == MOTION_TAKE || clock->rest_frames > 0;
-    if (clock->error.status != AG_OK || (ends && play->frame >= playback_length(clock))) {
-        playback_replay(clock, 1);
+    if (clock->error.status != AG_OK || (ends && play->frame >= transport_length(clock))) {
+        transport_replay(clock, 1);
         return;
     }
     /* The keys replay until one is pressed, which starts a new future. */
@@ -109,7 +109,7 @@ static double step_seconds(const scene *play) {
     return scene_motion(play) == MOTION_TAKE ? fmin(fmax(play->take.dt, 1e-3), 1) : 1.0 / play->given.fps;
 }
 
-void playback_run(playback *clock, double seconds) {
+void transport_run(transport *clock, double seconds) {
     double until = seconds_now() + LONGEST_CATCH_UP;
     clock->owed += fmin(seconds, LONGEST_CATCH_UP) * clock->speed;
     while (!clock->paused && clock->owed > step_seconds(clock->play) / 2 && seconds_now() < until) {
@@ -119,7 +119,7 @@ void playback_run(playback *clock, double seconds) {
     clock->owed = clock->paused ? 0 : fmin(clock->owed, step_seconds(clock->play));
 }
 
-void playback_step(playback *clock, int frames) {
+void transport_step(transport *clock, int frames) {
     clock->paused = true;
     if (frames > 0) {
         step_forward(clock);
@@ -128,8 +128,8 @@ void playback_step(playback *clock, int frames) {
     }
 }
 
-void playback_scrub(playback *clock, int position) {
-    int length = playback_length(clock);
+void transport_scrub(transport *clock, int position) {
+    int length = transport_length(clock);
     clock->paused = true;
     go_to(clock, (clock->play->frame > length ? length : 0) + (int)fmin(fmax(position, 1), length));
 }

@@ -1,22 +1,12 @@
+#include "commands/commands.h"
 #include "files.h"
-#include "scene.h"
+#include "stage/scene.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void add_field(buffer *out, const char *key, const float *values, int count) {
-    buffer_add(out, ", \"");
-    buffer_add(out, key);
-    buffer_add(out, "\": ");
-    if (count == 1) {
-        buffer_add_number(out, values[0]);
-    } else {
-        buffer_add_numbers(out, values, count);
-    }
-}
 
 static float fraction(unsigned value, double whole) {
     return (float)(rint(value / whole * 1e5) / 1e5);
@@ -27,7 +17,7 @@ static void add_bytes(buffer *out, const char *key, const uint8_t *bytes, int co
     for (int i = 0; i < count; i++) {
         values[i] = fraction(bytes[i], 255);
     }
-    add_field(out, key, values, count);
+    buffer_add_member(out, key, values, count);
 }
 
 /* What is zero is left out. */
@@ -61,18 +51,18 @@ static void add_sprite(buffer *out, const ag_draw_list *list, const ag_run *run,
         uv[i] = fraction(sprite->uv[i], 65535);
     }
     begin_entry(out, "element", run->element);
-    add_field(out, "position", sprite->position, 3);
-    add_field(out, "size", sprite->size, 2);
-    add_field(out, "rotation", &sprite->rotation, 1);
+    buffer_add_member(out, "position", sprite->position, 3);
+    buffer_add_member(out, "size", sprite->size, 2);
+    buffer_add_member(out, "rotation", &sprite->rotation, 1);
     add_paint(out, &sprite->paint);
-    add_field(out, "uv", uv, 4);
-    add_field(out, "order", &run->order, 1);
+    buffer_add_member(out, "uv", uv, 4);
+    buffer_add_member(out, "order", &run->order, 1);
     if (run->axes == AG_AXES_DETAIL) {
-        add_field(out, "right", list->details[index].right, 3);
-        add_field(out, "up", list->details[index].up, 3);
+        buffer_add_member(out, "right", list->details[index].right, 3);
+        buffer_add_member(out, "up", list->details[index].up, 3);
     }
     if (run->kind == AG_RUN_MESHES) {
-        add_field(out, "depth", &list->details[index].depth, 1);
+        buffer_add_member(out, "depth", &list->details[index].depth, 1);
     }
     buffer_add(out, "}");
 }
@@ -85,12 +75,12 @@ static void add_ribbon(buffer *out, const ag_draw_list *list, const ag_run *run)
         last = list->indices[i] > last ? list->indices[i] : last;
     }
     begin_entry(out, "element", run->element);
-    add_field(out, "order", &run->order, 1);
+    buffer_add_member(out, "order", &run->order, 1);
     buffer_format(out, ", \"triangles\": %d, \"vertices\": [", run->count / 3);
     for (uint32_t i = first; i <= last; i++) {
         buffer_add(out, i > first ? ", {\"position\": " : "{\"position\": ");
         buffer_add_numbers(out, list->vertices[i].position, 3);
-        add_field(out, "uv", list->vertices[i].uv, 2);
+        buffer_add_member(out, "uv", list->vertices[i].uv, 2);
         add_paint(out, &list->vertices[i].paint);
         buffer_add(out, "}");
     }
@@ -121,12 +111,12 @@ static void add_events(buffer *out, const ag_world *world) {
         begin_entry(out, "type", types[events[i].type]);
         buffer_add(out, ", \"name\": ");
         buffer_add_string(out, events[i].name);
-        add_field(out, "position", events[i].position, 3);
+        buffer_add_member(out, "position", events[i].position, 3);
         if (events[i].type == AG_EVENT_COLLISION) {
-            add_field(out, "normal", events[i].normal, 3);
+            buffer_add_member(out, "normal", events[i].normal, 3);
         }
-        add_field(out, "value", &events[i].value, 1);
-        add_field(out, "ago", &events[i].ago, 1);
+        buffer_add_member(out, "value", &events[i].value, 1);
+        buffer_add_member(out, "ago", &events[i].ago, 1);
         buffer_add(out, "}");
     }
     buffer_add(out, "]");

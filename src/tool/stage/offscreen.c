@@ -1,7 +1,7 @@
-#include "offscreen.h"
+#include "stage/offscreen.h"
 
 #include "files.h"
-#include "opengl.h"
+#include "stage/opengl.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>

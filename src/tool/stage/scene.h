@@ -3,8 +3,8 @@
 #define TOOL_SCENE_H
 
 #include "buffer.h"
-#include "hero.h"
 #include "options.h"
+#include "stage/hero.h"
 
 #include <afterglow/tools.h>
 

@@ -1,9 +1,10 @@
 /* The tuner's main loop. */
-#include "../files.h"
-#include "../offscreen.h"
-#include "../opengl.h"
-#include "../progress.h"
-#include "tuner.h"
+#include "commands/commands.h"
+#include "files.h"
+#include "stage/offscreen.h"
+#include "stage/opengl.h"
+#include "stage/progress.h"
+#include "tuner/tuner.h"
 
 #include <math.h>
 #include <signal.h>
@@ -56,7 +57,7 @@ static void steer_hero(tuner *t) {
     bool pressed = t->clock.keys && t->window.pressed;
     if (pressed && kind != MOTION_KEYS && kind != MOTION_TAKE) {
         t->scene.given.motion = MOTION_KEYS;
-        playback_reset(&t->clock);
+        transport_reset(&t->clock);
     }
     t->clock.paused &= !(pressed && kind != MOTION_TAKE);
 }
@@ -77,9 +78,9 @@ static void take_shortcut(tuner *t) {
     } else if (key == GLFW_KEY_SPACE) {
         t->clock.paused = !t->clock.paused;
     } else if (key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD) {
-        playback_step(&t->clock, key == GLFW_KEY_COMMA ? -1 : 1);
+        transport_step(&t->clock, key == GLFW_KEY_COMMA ? -1 : 1);
     } else if (key == GLFW_KEY_R) {
-        playback_replay(&t->clock, 1);
+        transport_replay(&t->clock, 1);
     } else if (key == GLFW_KEY_F) {
         t->fit_wanted = true;
     }
@@ -110,7 +111,7 @@ static void carry_out_wishes(tuner *t) {
     follow_text(t);
     if (t->replay_wanted) {
         t->replay_wanted = false;
-        playback_replay(&t->clock, t->scene.frame);
+        transport_replay(&t->clock, t->scene.frame);
     }
     if (t->save_wanted) {
         t->save_wanted = false;
@@ -131,7 +132,7 @@ static void run_frame(tuner *t) {
     }
     take_shortcut(t);
     steer_hero(t);
-    playback_run(&t->clock, t->window.seconds);
+    transport_run(&t->clock, t->window.seconds);
     draw_panels(t);
     carry_out_wishes(t);
     glDisable(GL_SCISSOR_TEST);
@@ -173,7 +174,7 @@ static bool rescue_edits(const tuner *t, ag_error *error) {
 }
 
 static bool start(tuner *t, const options *given, const char *path, ag_error *error) {
-    t->clock = (playback){.play = &t->scene, .speed = 1};
+    t->clock = (transport){.play = &t->scene, .speed = 1};
     memcpy(t->background, given->has_background ? given->background : night_color, sizeof t->background);
     if (!scene_open(&t->scene, given, hear, t, error) || !window_open(&t->window, given, error) ||
         (given->input && !scene_load_take(&t->scene, given->input, error))) {

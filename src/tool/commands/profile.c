@@ -1,9 +1,11 @@
+#include "commands/commands.h"
 #include "effect_text.h"
 #include "files.h"
-#include "offscreen.h"
-#include "opengl.h"
-#include "progress.h"
-#include "view.h"
+#include "kinds.h"
+#include "stage/offscreen.h"
+#include "stage/opengl.h"
+#include "stage/progress.h"
+#include "stage/view.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -273,7 +275,7 @@ static bool print_elements(const crowd *many, const char *path, bool paints, ag_
         json_load(&alone, play->world, &text);
         effect_solo(&alone, name.data, true);
         ok = ag_effect_reload_text(play->world, play->effect, alone.text.data, alone.text.size, error);
-        if (ok && strcmp(json_string(element, "type", ""), "cue") != 0) {
+        if (ok && is_drawn(element)) {
             buffer_add(&name, json_get(element, "parent") ? " (with its parent's items and time)" : "");
             print_row(name.data, measure(*many, 0.4), paints);
         }
@@ -290,12 +292,16 @@ static bool report(scene *play, const offscreen *target, const char *path, ag_er
     cost total = measure(many, 1.5);
     ag_stats stats = ag_get_stats(play->world);
     if (play->given.json) {
-        printf("{\"instances\": %d, \"items\": %.0f, \"sprites\": %d, \"draw_calls\": %d, \"ns_per_item\": %.3f, "
-               "\"cpu_ms\": %.4f, "
-               "\"frame_ms\": %.4f, \"overdraw\": %.4f, \"bytes_uploaded\": %zu, \"memory\": %zu, "
-               "\"lanes\": \"%s\", \"triangles\": %.0f}\n",
-               many.count, total.items, stats.sprites, total.gl.draw_calls, total.ns_per_item, total.cpu_ms,
-               total.frame_ms, total.overdraw, total.gl.bytes_uploaded, stats.memory, stats.lanes, total.triangles);
+        buffer out = {0};
+        buffer_format(&out, "{\"instances\": %d, \"items\": %.0f, \"sprites\": %d, \"draw_calls\": %d", many.count,
+                      total.items, stats.sprites, total.gl.draw_calls);
+        buffer_add_member(&out, "ns_per_item", &(float){(float)total.ns_per_item}, 1);
+        buffer_add_member(&out, "cpu_ms", &(float){(float)total.cpu_ms}, 1);
+        buffer_add_member(&out, "frame_ms", &(float){(float)total.frame_ms}, 1);
+        buffer_add_member(&out, "overdraw", &(float){(float)total.overdraw}, 1);
+        printf("%s, \"bytes_uploaded\": %zu, \"memory\": %zu, \"lanes\": \"%s\", \"triangles\": %.0f}\n", out.data,
+               total.gl.bytes_uploaded, stats.memory, stats.lanes, total.triangles);
+        buffer_free(&out);
         return true;
     }
     printf("%s: %d instances at %dx%d, on %s and %s\n\n", path, many.count, WIDTH, HEIGHT, stats.lanes,

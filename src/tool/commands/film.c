@@ -1,4 +1,4 @@
-#include "film.h"
+#include "commands/film.h"
 
 #include "files.h"
 
@@ -172,8 +172,10 @@ static void describe_sheet(const film *reel, const char *image, const int size[2
         buffer_format(out, "\"spriteSourceSize\": {\"x\": %d, \"y\": %d, \"w\": %d, \"h\": %d}, ", frame->left,
                       frame->top, frame->width, frame->height);
         buffer_format(out, "\"sourceSize\": {\"w\": %d, \"h\": %d},\n     ", reel->width, reel->height);
-        buffer_format(out, "\"pivot\": {\"x\": %.5f, \"y\": %.5f}, \"duration\": %d}%s\n", reel->pivot[0],
-                      reel->pivot[1], frame->milliseconds, i + 1 < reel->count ? "," : "");
+        buffer_add(out, "\"pivot\": {\"x\": ");
+        buffer_add_number(out, reel->pivot[0]);
+        buffer_add_member(out, "y", &reel->pivot[1], 1);
+        buffer_format(out, "}, \"duration\": %d}%s\n", frame->milliseconds, i + 1 < reel->count ? "," : "");
     }
     buffer_add(out, "  ],\n  \"meta\": {\"app\": \"afterglow\", \"version\": \"" AG_VERSION "\", \"image\": ");
     buffer_add_string(out, image);

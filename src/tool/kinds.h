@@ -1,0 +1,30 @@
+/* What the tool knows of each kind of element. Most of it comes from the parameter table, so that a new kind works
+ * here with no edit; the table in kinds.c only adds what the library does not tell. */
+#ifndef TOOL_KINDS_H
+#define TOOL_KINDS_H
+
+#include <afterglow/tools.h>
+
+/* A kind with no row gets a starter made from its parameters, and false for the rest. */
+typedef struct kind_facts {
+    const char *starter; /* the keys that let a new element show, each after a comma */
+    bool is_listed;  /* otherwise `check` cannot know what its keys do together, and judges only single parameters */
+    bool shows_pose; /* its picture or mesh is the instance's own */
+    bool trails;     /* it shows only while the instance moves, unless it is a beam */
+    bool emits;      /* its items need a rate or a burst, and can be parents */
+    bool is_mesh;    /* even with no `mesh` */
+    bool lives_as_a_whole; /* `life` is the element's, not an item's */
+    bool has_no_items;     /* so every parameter is read for the instance */
+} kind_facts;
+
+/* AG_KIND_COUNT if the element's `type` is unknown, which the functions below accept. */
+ag_kind kind_of(const ag_json *element);
+kind_facts facts_of(ag_kind kind);
+
+/* The kind's row of the parameter table, or NULL. `list` is NULL for a key of the element itself. */
+const ag_param_info *find_param(ag_kind kind, const char *list, const char *name);
+
+/* Whether the element is drawn, and so can be hidden by its `opacity`. One of an unknown type may be. */
+bool is_drawn(const ag_json *element);
+
+#endif
