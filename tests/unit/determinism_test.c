@@ -17,7 +17,64 @@
 #define FLIPPED_MATCH_HASH UINT64_C(0xac6d670735ba94dd)
 #define CROWD_HASH UINT64_C(0x4dd05814476fc8dc)
 
-static const ag_lanes_choice all_lanes[] = {AG_LANES_BEST, AG_LANES_EIGHT, AG_LANES_FOUR, AG_LANES_PLAIN};
+/* One kind of lane, by its name in ag_stats, and the choice that gives it where the processor has it. */
+typedef struct lanes_case {
+    const char *name;
+    ag_lanes_choice choice;
+} lanes_case;
+
+static lanes_case plain = {"plain", AG_LANES_PLAIN}, sse2 = {"sse2", AG_LANES_FOUR}, neon = {"neon", AG_LANES_FOUR},
+                  avx2 = {"avx2", AG_LANES_EIGHT}, avx512 = {"avx512", AG_LANES_BEST};
+
+static bool processor_has(const lanes_case *lanes) {
+#if defined(__x86_64__)
+    if (lanes == &avx512)
+        return __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vbmi2");
+    return lanes == &avx2 ? __builtin_cpu_supports("avx2") != 0 : lanes != &neon;
+#elif defined(_M_X64)
+    /* With no second opinion to ask, trust the library about the wide lanes. */
+    ag_world *world = ag_world_create(&(ag_world_desc){.lanes = lanes->choice});
+    bool has = lanes == &sse2 || lanes == &plain || strcmp(ag_get_stats(world).lanes, lanes->name) == 0;
+    ag_world_destroy(world);
+    return has;
+#elif defined(__aarch64__) || defined(_M_ARM64)
+    return lanes == &neon || lanes == &plain;
+#else
+    return lanes == &plain;
+#endif
+}
+
+static void assert_chosen(ag_lanes_choice choice, const lanes_case *expected) {
+    ag_world *world = ag_world_create(&(ag_world_desc){.lanes = choice});
+    const char *chosen = ag_get_stats(world).lanes;
+    ag_world_destroy(world);
+    assert_string_equal(chosen, expected->name);
+}
+
+/* For a test that is listed with ON_EACH_LANE. Skips it if the processor lacks its lanes, since a world would quietly
+ * use others, and fails it if a world would not use them even so. */
+static ag_lanes_choice lanes_of(void **state) {
+    const lanes_case *lanes = *state;
+    if (!processor_has(lanes))
+        skip();
+    assert_chosen(lanes->choice, lanes);
+    return lanes->choice;
+}
+
+#define ON_LANES(test, lanes)                                                                                          \
+    { #test " on " #lanes, test, NULL, NULL, &(lanes) }
+#define ON_EACH_LANE(test)                                                                                             \
+    ON_LANES(test, plain), ON_LANES(test, sse2), ON_LANES(test, neon), ON_LANES(test, avx2), ON_LANES(test, avx512)
+
+static void each_choice_gives_the_widest_lanes_that_it_allows(void **state) {
+    (void)state;
+    const lanes_case *four = processor_has(&sse2) ? &sse2 : processor_has(&neon) ? &neon : &plain;
+    const lanes_case *eight = processor_has(&avx2) ? &avx2 : four;
+    assert_chosen(AG_LANES_PLAIN, &plain);
+    assert_chosen(AG_LANES_FOUR, four);
+    assert_chosen(AG_LANES_EIGHT, eight);
+    assert_chosen(AG_LANES_BEST, processor_has(&avx512) ? &avx512 : eight);
+}
 
 static void assert_pinned(ag_world *world, uint64_t hash, uint64_t pinned, const char *name) {
     const char *lanes = ag_get_stats(world).lanes;
@@ -27,30 +84,25 @@ static void assert_pinned(ag_world *world, uint64_t hash, uint64_t pinned, const
 }
 
 static void check_match(ag_world_desc desc, int frames, uint64_t pinned, const char *name) {
-    for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++) {
-        desc.lanes = all_lanes[i];
-        ag_world *world = test_match_world(desc);
-        test_match match = test_match_start(world, desc.seed);
-        uint64_t hash = 0;
-        int sprites = 0;
-        while (match.frame < frames) {
-            uint64_t step = test_match_step(world, &match);
-            hash = test_hash_bytes(hash, &step, sizeof step);
-            sprites += ag_get_stats(world).sprites;
-        }
-        assert_true(sprites > 50 * frames);
-        assert_pinned(world, hash, pinned, name);
+    ag_world *world = test_match_world(desc);
+    test_match match = test_match_start(world, desc.seed);
+    uint64_t hash = 0;
+    int sprites = 0;
+    while (match.frame < frames) {
+        uint64_t step = test_match_step(world, &match);
+        hash = test_hash_bytes(hash, &step, sizeof step);
+        sprites += ag_get_stats(world).sprites;
     }
+    assert_true(sprites > 50 * frames);
+    assert_pinned(world, hash, pinned, name);
 }
 
 static void a_long_match_is_pinned(void **state) {
-    (void)state;
-    check_match((ag_world_desc){.seed = 1}, 900, MATCH_HASH, "MATCH_HASH");
+    check_match((ag_world_desc){.seed = 1, .lanes = lanes_of(state)}, 900, MATCH_HASH, "MATCH_HASH");
 }
 
 static void a_match_in_other_coordinates_is_pinned(void **state) {
-    (void)state;
-    ag_world_desc desc = {.seed = 2, .y_down = true, .unit = 0.7f};
+    ag_world_desc desc = {.lanes = lanes_of(state), .seed = 2, .y_down = true, .unit = 0.7f};
     check_match(desc, 300, FLIPPED_MATCH_HASH, "FLIPPED_MATCH_HASH");
 }
 
@@ -95,10 +147,12 @@ static void check_crowd(ag_lanes_choice lanes, ag_jobs jobs) {
     assert_pinned(world, hash, CROWD_HASH, "CROWD_HASH");
 }
 
-static void a_crowd_is_pinned_on_one_thread_and_two(void **state) {
+static void a_crowd_is_pinned(void **state) {
+    check_crowd(lanes_of(state), (ag_jobs){0});
+}
+
+static void a_crowd_is_pinned_on_several_threads(void **state) {
     (void)state;
-    for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++)
-        check_crowd(all_lanes[i], (ag_jobs){0});
     for (int workers = 2; workers <= 3; workers++) {
         counted_jobs counted = {test_jobs_start(), 0};
         check_crowd(AG_LANES_BEST, (ag_jobs){count_split, workers, &counted});
@@ -109,7 +163,7 @@ static void a_crowd_is_pinned_on_one_thread_and_two(void **state) {
 
 /* Lookups take another path past 8 keys and past 16. */
 static void colour_curves_of_any_length_meet_their_keys(void **state) {
-    (void)state;
+    ag_lanes_choice lanes = lanes_of(state);
     const int counts[] = {2, 3, 8, 9, 16, 17, 40};
     for (size_t c = 0; c < sizeof counts / sizeof *counts; c++) {
         char keys[2048];
@@ -117,59 +171,59 @@ static void colour_curves_of_any_length_meet_their_keys(void **state) {
         for (int key = 0, length = 0; key <= last; key++)
             length += snprintf(keys + length, sizeof keys - (size_t)length, "%s[%.9g,[%d,%.9g,0.2,%d]]", key ? "," : "",
                                (double)key / last, key % 2, (double)key / last, 1 - key % 2);
-        for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++) {
-            ag_world *world = ag_world_create(&(ag_world_desc){.lanes = all_lanes[i]});
-            ag_spawn(world,
-                     test_load(world,
-                               "{'version': 1, 'elements': [{'name': 'e', 'type': 'particles', 'rate': 200,"
-                               " 'lifetime': 1, 'speed': 100, 'spread': 0, 'direction': [1, 0], 'opacity': 0.5,"
-                               " 'color': {'keys': [%s]}}]}",
-                               keys),
-                     NULL);
-            ag_update(world, 0);
-            ag_update(world, 0.999);
-            const ag_draw_list *list = ag_build_draw_list(world, NULL);
-            assert_int_equal(list->sprite_count, 200);
-            for (const ag_sprite *sprite = list->sprites; sprite < list->sprites + 200; sprite++) {
-                double life = sprite->position[0] / 100.0, zigzag = 1 - fabs(1 - fmod(life * last, 2));
-                const double expected[4] = {zigzag, life, 0.2, (1 - zigzag) / 2};
-                for (int channel = 0; channel < 4; channel++)
-                    assert_near(sprite->paint.color[channel], 255 * expected[channel], 0.52);
-            }
-            ag_world_destroy(world);
+        ag_world *world = ag_world_create(&(ag_world_desc){.lanes = lanes});
+        ag_spawn(world,
+                 test_load(world,
+                           "{'version': 1, 'elements': [{'name': 'e', 'type': 'particles', 'rate': 200,"
+                           " 'lifetime': 1, 'speed': 100, 'spread': 0, 'direction': [1, 0], 'opacity': 0.5,"
+                           " 'color': {'keys': [%s]}}]}",
+                           keys),
+                 NULL);
+        ag_update(world, 0);
+        ag_update(world, 0.999);
+        const ag_draw_list *list = ag_build_draw_list(world, NULL);
+        assert_int_equal(list->sprite_count, 200);
+        for (const ag_sprite *sprite = list->sprites; sprite < list->sprites + 200; sprite++) {
+            double life = sprite->position[0] / 100.0, zigzag = 1 - fabs(1 - fmod(life * last, 2));
+            const double expected[4] = {zigzag, life, 0.2, (1 - zigzag) / 2};
+            for (int channel = 0; channel < 4; channel++)
+                assert_near(sprite->paint.color[channel], 255 * expected[channel], 0.52);
         }
+        ag_world_destroy(world);
     }
 }
 
 /* In a world of very many items, records are written past the cache. */
+static uint64_t hash_full_world(ag_lanes_choice lanes) {
+    ag_world *world = ag_world_create(&(ag_world_desc){.lanes = lanes});
+    ag_effect seen =
+        test_load(world, "{'version': 1, 'elements': [{'name': 'a', 'type': 'particles', 'shape': 'circle',"
+                         " 'radius': 80, 'bursts': [{'count': 3001}]}, {'name': 'b', 'type': 'particles',"
+                         " 'shape': 'circle', 'radius': 80, 'bursts': [{'count': 2500}], 'facing': 'fixed'}]}");
+    ag_effect hidden = test_load(
+        world, "{'version': 1, 'elements': [{'name': 'c', 'type': 'particles', 'bursts': [{'count': 50000}]}]}");
+    ag_camera camera = ag_camera_2d(-64, 64, -64, 64);
+    camera.hidden_groups = 1u << 1;
+    ag_spawn(world, seen, NULL);
+    ag_update(world, 0);
+    const ag_draw_list *list = ag_build_draw_list(world, &camera);
+    assert_in_range(list->sprite_count, 3000, 5400);
+    uint64_t expected = test_hash_list(0, list);
+    /* Or records that were not written would still be right. */
+    memset((void *)list->sprites, 0, (size_t)list->sprite_count * sizeof *list->sprites);
+    memset((void *)list->details, 0, (size_t)list->sprite_count * sizeof *list->details);
+    for (int k = 0; k < 9; k++)
+        ag_spawn(world, hidden, &(ag_spawn_desc){.group = 1});
+    ag_update(world, 0);
+    assert_true(ag_get_stats(world).items > 450000);
+    assert_int_equal(test_hash_list(0, ag_build_draw_list(world, &camera)), expected);
+    ag_world_destroy(world);
+    return expected;
+}
+
 static void a_full_world_writes_the_same_records(void **state) {
-    (void)state;
-    uint64_t expected = 0;
-    for (size_t i = 0; i < sizeof all_lanes / sizeof *all_lanes; i++) {
-        ag_world *world = ag_world_create(&(ag_world_desc){.lanes = all_lanes[i]});
-        ag_effect seen =
-            test_load(world, "{'version': 1, 'elements': [{'name': 'a', 'type': 'particles', 'shape': 'circle',"
-                             " 'radius': 80, 'bursts': [{'count': 3001}]}, {'name': 'b', 'type': 'particles',"
-                             " 'shape': 'circle', 'radius': 80, 'bursts': [{'count': 2500}], 'facing': 'fixed'}]}");
-        ag_effect hidden = test_load(
-            world, "{'version': 1, 'elements': [{'name': 'c', 'type': 'particles', 'bursts': [{'count': 50000}]}]}");
-        ag_camera camera = ag_camera_2d(-64, 64, -64, 64);
-        camera.hidden_groups = 1u << 1;
-        ag_spawn(world, seen, NULL);
-        ag_update(world, 0);
-        const ag_draw_list *list = ag_build_draw_list(world, &camera);
-        assert_in_range(list->sprite_count, 3000, 5400);
-        expected = i == 0 ? test_hash_list(0, list) : expected;
-        /* Or records that were not written would still be right. */
-        memset((void *)list->sprites, 0, (size_t)list->sprite_count * sizeof *list->sprites);
-        memset((void *)list->details, 0, (size_t)list->sprite_count * sizeof *list->details);
-        for (int k = 0; k < 9; k++)
-            ag_spawn(world, hidden, &(ag_spawn_desc){.group = 1});
-        ag_update(world, 0);
-        assert_true(ag_get_stats(world).items > 450000);
-        assert_int_equal(test_hash_list(0, ag_build_draw_list(world, &camera)), expected);
-        ag_world_destroy(world);
-    }
+    ag_lanes_choice lanes = lanes_of(state);
+    assert_int_equal(hash_full_world(lanes), hash_full_world(AG_LANES_PLAIN));
 }
 
 /* The watched instance is alone in its group, and the camera hides the others. */
@@ -287,11 +341,13 @@ static void the_games_float_mode_changes_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_long_match_is_pinned),
-        cmocka_unit_test(a_match_in_other_coordinates_is_pinned),
-        cmocka_unit_test(a_crowd_is_pinned_on_one_thread_and_two),
-        cmocka_unit_test(colour_curves_of_any_length_meet_their_keys),
-        cmocka_unit_test(a_full_world_writes_the_same_records),
+        cmocka_unit_test(each_choice_gives_the_widest_lanes_that_it_allows),
+        ON_EACH_LANE(a_long_match_is_pinned),
+        ON_EACH_LANE(a_match_in_other_coordinates_is_pinned),
+        ON_EACH_LANE(a_crowd_is_pinned),
+        cmocka_unit_test(a_crowd_is_pinned_on_several_threads),
+        ON_EACH_LANE(colour_curves_of_any_length_meet_their_keys),
+        ON_EACH_LANE(a_full_world_writes_the_same_records),
         cmocka_unit_test(an_instance_does_not_depend_on_the_others),
         cmocka_unit_test(the_games_float_mode_changes_nothing),
     };
