@@ -124,6 +124,11 @@ AG_API bool ag_inspect_instance(const ag_world *world, ag_instance instance, ag_
 AG_API bool ag_inspect_param(ag_world *world, ag_instance instance, int element, const ag_param_info *param, int entry,
                              ag_param_state *state);
 
+/* Writes the programs that an element was compiled to, as text for people; its form may change in any version. Like
+ * snprintf, it ends `text` within `size` bytes and returns the whole length, so call it with NULL to measure. Returns 0
+ * if there is no such element. */
+AG_API size_t ag_inspect_programs(const ag_world *world, ag_effect effect, int element, char *text, size_t size);
+
 /* ---- JSON, with places ---- */
 
 typedef enum ag_json_type {
