@@ -21,11 +21,11 @@ enum {
     ARENA_ALIGNMENT = 16,
     ARENA_PAGE = 16384,
     LEAST_GRADE = 6,
-    SMALL_PAGE = 4096,    /* not worth trading for a smaller one */
-    FEW_USED = 2 << 20,   /* bytes of pages that are not worth trimming */
-    FEW_SPARES = 1 << 20, /* bytes that may always wait */
-    MANY_TAKEN = 4 << 20, /* bytes that call for an early trim */
-    SMALL_LOAD = 4096
+    SMALL_PAGE = 4096,         /* not worth replacing with a smaller one */
+    FEW_USED = 2 << 20,        /* a world with no more bytes in pages than this is not trimmed */
+    FEW_SPARES = 1 << 20,      /* bytes of spares that are always allowed */
+    MANY_HANDED_OUT = 4 << 20, /* bytes that call for an early trim */
+    SMALL_LOAD = 4096          /* on working space that is not worth making anew */
 };
 
 #define PERIOD_SECONDS 4.0
@@ -59,6 +59,7 @@ ag_memory ag_memory_make(ag_allocator allocator) {
 }
 
 static void release(ag_memory *memory, const ag_header *header) {
+    AG_ASSERT(memory->bytes >= header->size);
     memory->bytes -= header->size;
     memory->allocator.release(memory->allocator.user, header->start);
 }
@@ -102,21 +103,27 @@ void *ag_alloc_raw(ag_memory *memory, size_t size) {
     return block;
 }
 
-void *ag_alloc_page(ag_memory *memory, size_t size) {
-    if (size > SIZE_MAX / 4 || (uint64_t)size >> (AG_PAGE_GRADES - 2))
-        return NULL;
+int ag_page_grade(size_t size) {
     int grade = LEAST_GRADE;
     while ((size_t)1 << grade < size)
         grade++;
+    return grade;
+}
+
+void *ag_alloc_page(ag_memory *memory, size_t size) {
+    if (size > SIZE_MAX / 4 || (uint64_t)size >> (AG_PAGE_GRADES - 2))
+        return NULL;
+    int grade = ag_page_grade(size);
     /* A spare of twice the size does as well. */
     grade += !memory->spares[grade] && memory->spares[grade + 1];
     size = (size_t)1 << grade;
     void *page = memory->spares[grade] ? unlink_spare(&memory->spares[grade]) + 1 : ag_alloc_raw(memory, size);
     if (!page)
         return NULL;
+    AG_ASSERT(header_of(page)->size == size && (uintptr_t)page % ALIGNMENT == 0);
     header_of(page)->grade = grade;
     memory->used += size;
-    memory->taken += size;
+    memory->handed_out += size;
     return page;
 }
 
@@ -133,6 +140,8 @@ void ag_free(ag_memory *memory, const void *block) {
     if (!block)
         return;
     ag_header *header = header_of(block);
+    AG_ASSERT((uintptr_t)block % ALIGNMENT == 0 && header != memory->spares[header->grade]);
+    AG_ASSERT(!header->grade || (header->size == (size_t)1 << header->grade && memory->used >= header->size));
     memory->used -= header->grade ? header->size : 0;
     if (!header->grade || !memory->keeps_spares) {
         release(memory, header);
@@ -174,6 +183,7 @@ static bool move_array(ag_memory *memory, void *data, size_t size, size_t kept) 
     void *old = page_at(data), *page = size ? ag_alloc_page(memory, size) : NULL;
     if (size && !page)
         return false;
+    AG_ASSERT(!page || (kept <= ag_size_of(old) && kept <= ag_size_of(page)));
     if (page && old)
         memcpy(page, old, kept);
     ag_free(memory, old);
@@ -184,12 +194,14 @@ static bool move_array(ag_memory *memory, void *data, size_t size, size_t kept) 
 bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t item_size, int kept) {
     if (wanted > INT_MAX / 2 || (size_t)wanted > SIZE_MAX / 4 / item_size)
         return false;
+    AG_ASSERT(wanted > *capacity && (size_t)*capacity * item_size <= ag_size_of(page_at(data)));
     size_t kept_bytes = (size_t)(kept < 0 ? *capacity : kept) * item_size;
     if ((size_t)wanted * item_size > ag_size_of(page_at(data)) &&
         !move_array(memory, data, (size_t)AG_MAX(wanted + wanted / 8, 4) * item_size, kept_bytes))
         return false;
     size_t room = ag_size_of(page_at(data)) / item_size, grown = (size_t)AG_MAX(wanted + wanted / 2, 8);
     *capacity = (int)AG_MIN(grown, room);
+    AG_ASSERT(*capacity >= wanted);
     if (kept < 0)
         memset((char *)page_at(data) + kept_bytes, 0, (size_t)*capacity * item_size - kept_bytes);
     return true;
@@ -201,18 +213,18 @@ static bool is_period_over(const ag_memory *memory) {
 
 bool ag_begin_trim(ag_memory *memory, double seconds) {
     memory->seconds += seconds;
-    memory->is_pressed = memory->taken > MANY_TAKEN;
+    memory->is_pressed = memory->handed_out > MANY_HANDED_OUT;
     return memory->is_pressed || is_period_over(memory);
 }
 
 void ag_end_trim(ag_memory *memory) {
-    memory->taken_earlier += memory->taken;
-    memory->taken = 0;
+    memory->handed_out_earlier += memory->handed_out;
+    memory->handed_out = 0;
     if (!is_period_over(memory))
         return;
-    /* Some spares stay, the smallest first, since even steady play wavers: the more so, the more it holds and trades.
-     */
-    size_t allowed = FEW_SPARES + memory->used / 4 + memory->taken_earlier;
+    /* Even steady play varies in what it needs, so some spares stay, the smallest first. A world that uses more pages,
+     * or has lately asked for more, keeps more. */
+    size_t allowed = FEW_SPARES + memory->used / 4 + memory->handed_out_earlier;
     for (int grade = 0; grade < AG_PAGE_GRADES; grade++) {
         ag_header **link = &memory->spares[grade];
         for (; *link && (*link)->size <= allowed; link = &(*link)->next)
@@ -220,7 +232,7 @@ void ag_end_trim(ag_memory *memory) {
         while (*link)
             release(memory, unlink_spare(link));
     }
-    memory->taken_earlier = 0;
+    memory->handed_out_earlier = 0;
     memory->seconds = 0;
     memory->period++;
 }
@@ -237,6 +249,7 @@ bool ag_is_too_large(const ag_memory *memory, const void *page, size_t size) {
 }
 
 void ag_trim(ag_memory *memory, void *data, int *capacity, int needed, size_t item_size) {
+    AG_ASSERT(needed >= 0);
     needed = AG_MIN(needed, *capacity);
     int kept = ag_worth_keeping(memory, capacity, needed);
     size_t size = (size_t)kept * item_size;
@@ -266,6 +279,7 @@ void *ag_arena_alloc(ag_arena *arena, size_t size) {
         *arena = (ag_arena){arena->memory, page, ARENA_ALIGNMENT, page_size};
     }
     arena->used += size;
+    AG_ASSERT(arena->used <= arena->size);
     return arena->page + arena->used - size;
 }
 

@@ -1,6 +1,6 @@
 /* Counted, zeroed, cache-line-aligned memory from the game's allocator.
  *
- * What grows with play lives in pages, whose sizes are powers of two. Now and then the world trims: each owner trades
+ * What grows with play lives in pages, whose sizes are powers of two. Now and then the world trims: each owner swaps
  * a page that is far too large for one that fits. A freed page waits as a spare for the next owner who grows, and goes
  * back to the allocator if none does. So memory follows what is alive, and yet play that repeats allocates nothing. */
 #ifndef AG_BASE_MEMORY_H
@@ -16,6 +16,7 @@
 
 #define AG_PAGE_GRADES 48 /* a page's size is 2 to the power of its grade */
 
+/* One world's memory: its allocator, what it holds, and its spare pages. Trimming goes by periods of a few seconds. */
 typedef struct ag_memory {
     ag_allocator allocator;
     size_t bytes; /* spares included */
@@ -24,9 +25,9 @@ typedef struct ag_memory {
     bool keeps_spares;
     struct ag_header *spares[AG_PAGE_GRADES]; /* the last to be freed comes first */
     size_t used;                              /* bytes in pages that have an owner */
-    size_t taken, taken_earlier; /* bytes of pages handed out since the last trim, and before it in this period */
-    bool is_pressed;             /* during a trim: many were */
-    double seconds;              /* of this period */
+    size_t handed_out, handed_out_earlier;    /* bytes of pages since the last trim, and before it in this period */
+    bool is_pressed;                          /* during a trim: it came early, since many pages were handed out */
+    double seconds;                           /* of this period */
     uint32_t period;
 } ag_memory;
 
@@ -42,6 +43,7 @@ void ag_free_each(ag_memory *memory, const void *const *blocks, int count);
 
 /* At least `size` bytes, not zeroed. */
 void *ag_alloc_page(ag_memory *memory, size_t size);
+int ag_page_grade(size_t size); /* of the smallest page that holds so much */
 size_t ag_size_of(const void *block);
 
 /* Off at first. Turning it off gives all spares back. */
@@ -76,8 +78,8 @@ bool ag_grow(ag_memory *memory, void *data, int *capacity, int wanted, size_t it
 
 /* ---- Trimming ---- */
 
-/* Lets time pass, and returns whether a trim is due: at the end of a period, or sooner if many pages have been taken,
- * since other owners may no longer need theirs. If so, trim all arrays and then call ag_end_trim. */
+/* Lets time pass, and returns whether a trim is due: at the end of a period, or sooner if many pages have been handed
+ * out, since other owners may no longer need theirs. If so, trim all arrays and then call ag_end_trim. */
 bool ag_begin_trim(ag_memory *memory, double seconds);
 void ag_end_trim(ag_memory *memory);
 

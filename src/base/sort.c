@@ -26,10 +26,12 @@ static void sort_by_digit(const ag_sort_entry *from, ag_sort_entry *to, int coun
     }
     for (int i = 0; i < count; i++)
         to[places[from[i].key >> shift & (DIGITS - 1)]++] = from[i];
+    AG_ASSERT(places[DIGITS - 1] == count);
 }
 
 bool ag_sort(ag_memory *memory, ag_sort_list *list, ag_sort_list *spare) {
     int count = list->count;
+    AG_ASSERT(list != spare && count >= 0 && (size_t)count * sizeof *list->data <= ag_size_of(list->data));
     if (count <= FEW) {
         insertion_sort(list->data, count);
         return true;
@@ -44,6 +46,7 @@ bool ag_sort(ag_memory *memory, ag_sort_list *list, ag_sort_list *spare) {
         return true;
     if (!AG_RESERVE(memory, *spare, count))
         return false;
+    /* Each digit starts at a bit in which keys differ, so bits that all share cost no pass. */
     for (int shift = 0; shift < 64; shift++) {
         if (!(differing >> shift & 1))
             continue;
@@ -53,5 +56,6 @@ bool ag_sort(ag_memory *memory, ag_sort_list *list, ag_sort_list *spare) {
         *list = result;
         shift += DIGIT_BITS - 1;
     }
+    AG_ASSERT(list->data[0].key <= list->data[count / 2].key && list->data[count / 2].key <= list->data[count - 1].key);
     return true;
 }

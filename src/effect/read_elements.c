@@ -199,7 +199,6 @@ bool ag_read_elements(ag_reader *reader, const ag_json *list) {
         return false;
     AG_EACH_CHILD (object, list) {
         ag_element_def *element = &effect->elements[effect->element_count++];
-        element->parent = -1;
         if (!ag_json_expect(object, AG_JSON_OBJECT, reader->error) || !read_heading(reader, object, element) ||
             !read_params(reader, object, (key_set){element->kind, NULL}, element, 0) ||
             !read_lists(reader, object, element) || !acquire_assets(reader, object, element))

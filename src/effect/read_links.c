@@ -3,15 +3,7 @@
 #include "base/suggest.h"
 #include "effect/reading.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* The elements are sorted by name, so that finding duplicates and parents is quick even among thousands. */
-typedef struct named {
-    const char *name;
-    int index;
-    const ag_json *object;
-} named;
 
 /* ---- Within an element ---- */
 
@@ -78,7 +70,7 @@ static bool check_child(ag_reader *reader, const ag_json *object, const ag_eleme
     return check_child_bursts(reader, object, element);
 }
 
-static bool check_element(ag_reader *reader, const ag_json *object, const ag_element_def *element) {
+static bool check_element(ag_reader *reader, const ag_json *object, ag_element_def *element) {
     const ag_param *params = element->params;
     if (params[AG_ON].written && !params[AG_PARENT].written)
         return refuse(reader, object, "on", "`on` needs a `parent`");
@@ -90,78 +82,62 @@ static bool check_element(ag_reader *reader, const ag_json *object, const ag_ele
 
 /* ---- Between elements ---- */
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const named *)a)->name, ((const named *)b)->name);
+/* The index of the first element with this name, or -1. */
+static int element_named(const ag_effect_def *effect, const char *name) {
+    for (int i = 0; i < effect->element_count; i++)
+        if (strcmp(effect->elements[i].name, name) == 0)
+            return i;
+    return -1;
 }
 
-static int compare_names_then_places(const void *a, const void *b) {
-    int order = compare_names(a, b);
-    return order ? order : ((const named *)a)->index - ((const named *)b)->index;
+static bool check_unique(ag_reader *reader, const ag_json *object, ag_element_def *element) {
+    int first = element_named(reader->effect, element->name);
+    return &reader->effect->elements[first] == element ||
+           ag_json_fail(reader->error, ag_json_member(object, "name"),
+                        "duplicate name: elements[%d] is also called \"%s\", and names must be unique", first,
+                        element->name);
 }
 
-static bool sort_names(ag_reader *reader, const ag_json *list, named *sorted) {
-    int count = 0;
-    AG_EACH_CHILD (object, list) {
-        sorted[count] = (named){reader->effect->elements[count].name, count, object};
-        count++;
-    }
-    qsort(sorted, (size_t)count, sizeof *sorted, compare_names_then_places);
-    for (int i = 1; i < count; i++)
-        if (compare_names(&sorted[i - 1], &sorted[i]) == 0)
-            return ag_json_fail(reader->error, ag_json_member(sorted[i].object, "name"),
-                                "duplicate name: elements[%d] is also called \"%s\", and names must be unique",
-                                sorted[i - 1].index, sorted[i].name);
-    return true;
-}
-
-static bool find_parent(ag_reader *reader, const ag_json *json, const named *sorted, ag_element_def *element) {
+static bool find_parent(ag_reader *reader, const ag_json *object, ag_element_def *element) {
     const ag_effect_def *effect = reader->effect;
-    named wanted = {.name = json->string};
-    const named *found = bsearch(&wanted, sorted, (size_t)effect->element_count, sizeof *sorted, compare_names);
-    if (found) {
-        ag_kind kind = effect->elements[found->index].kind;
-        element->parent = found->index;
+    const ag_json *name = ag_json_member(object, "parent");
+    element->parent = name ? element_named(effect, name->string) : -1;
+    if (!name)
+        return true;
+    if (element->parent >= 0) {
+        ag_kind kind = effect->elements[element->parent].kind;
         return ag_has_trait(kind, AG_CAN_BE_PARENT) ||
-               ag_json_fail(reader->error, json, "a parent must be particles, but \"%s\" is of type %s", found->name,
+               ag_json_fail(reader->error, name, "a parent must be particles, but \"%s\" is of type %s", name->string,
                             ag_get_vocabulary()->kinds[kind]);
     }
     const char *best = NULL;
     for (const ag_element_def *other = effect->elements; other < effect->elements + effect->element_count; other++)
         if (other != element && ag_has_trait(other->kind, AG_CAN_BE_PARENT))
-            best = ag_nearer(wanted.name, other->name, best);
-    return ag_json_fail(reader->error, json, "no element is called \"%.100s\"%s", wanted.name,
+            best = ag_nearer(name->string, other->name, best);
+    return ag_json_fail(reader->error, name, "no element is called \"%.100s\"%s", name->string,
                         ag_did_you_mean(best).text);
 }
 
-static bool measure_depth(ag_reader *reader, const ag_json *json, ag_element_def *element) {
+static bool measure_depth(ag_reader *reader, const ag_json *object, ag_element_def *element) {
     const ag_effect_def *effect = reader->effect;
+    const ag_json *name = ag_json_member(object, "parent");
     for (int above = element->parent; above >= 0; above = effect->elements[above].parent)
         if (++element->depth > effect->element_count)
-            return ag_json_fail(reader->error, json, "the parents form a cycle through \"%s\"",
+            return ag_json_fail(reader->error, name, "the parents form a cycle through \"%s\"",
                                 effect->elements[above].name);
-    return ag_reader_limit(reader, json, (size_t)element->depth, AG_MAX_SUB_EMITTER_DEPTH, "levels of parents");
+    return ag_reader_limit(reader, name, (size_t)element->depth, AG_MAX_SUB_EMITTER_DEPTH, "levels of parents");
 }
 
-static bool link_sorted(ag_reader *reader, const ag_json *list, const named *sorted) {
+static bool each_element(ag_reader *reader, const ag_json *list,
+                         bool (*visit)(ag_reader *, const ag_json *, ag_element_def *)) {
     ag_element_def *element = reader->effect->elements;
-    for (const ag_json *object = list->child; object; object = object->next, element++)
-        if (element->params[AG_PARENT].written &&
-            !find_parent(reader, ag_json_member(object, "parent"), sorted, element))
-            return false;
-    element = reader->effect->elements;
-    for (const ag_json *object = list->child; object; object = object->next, element++)
-        if ((element->parent >= 0 && !measure_depth(reader, ag_json_member(object, "parent"), element)) ||
-            !check_element(reader, object, element))
+    AG_EACH_CHILD (object, list)
+        if (!visit(reader, object, element++))
             return false;
     return true;
 }
 
 bool ag_link_elements(ag_reader *reader, const ag_json *list) {
-    ag_memory *memory = ag_store_memory(reader->store);
-    named *sorted = ag_alloc(memory, (size_t)list->count * sizeof *sorted);
-    if (!sorted)
-        return ag_fail_memory(reader->error, reader->path);
-    bool good = sort_names(reader, list, sorted) && link_sorted(reader, list, sorted);
-    ag_free(memory, sorted);
-    return good;
+    return each_element(reader, list, check_unique) && each_element(reader, list, find_parent) &&
+           each_element(reader, list, measure_depth) && each_element(reader, list, check_element);
 }

@@ -60,6 +60,12 @@ static ag_term e_to(ag_graph *g, ag_term a, float factor) {
     return ag_op1(g, AG_OP_EXP2, ag_times(g, a, factor * LOG2_E));
 }
 
+/* (e^a `op` e^-a) / 2 */
+static ag_term hyperbolic(ag_graph *g, ag_op op, ag_term a) {
+    ag_term rising = e_to(g, a, 1);
+    return ag_times(g, ag_op2(g, op, rising, e_to(g, a, -1)), 0.5f);
+}
+
 /* How far `a` is from `from` to `to`. */
 static ag_term share(ag_graph *g, ag_term a, ag_term from, ag_term to) {
     ag_term part = ag_sub(g, a, from);
@@ -101,6 +107,8 @@ EACH(cos, wave(g, AG_OP_COS, x[0]))
 EACH(asin, within_one(g, x[0], angle_of(g, x[0], other_side(g, x[0]))))
 EACH(acos, within_one(g, x[0], angle_of(g, other_side(g, x[0]), x[0])))
 EACH(atan, angle_of(g, x[0], x[1]))
+EACH(sinh, hyperbolic(g, AG_OP_SUB, x[0]))
+EACH(cosh, hyperbolic(g, AG_OP_ADD, x[0]))
 EACH(exp, e_to(g, x[0], 1))
 EACH(exp2, ag_op1(g, AG_OP_EXP2, x[0]))
 EACH(log2, ag_op1(g, AG_OP_LOG2, x[0]))
@@ -132,16 +140,6 @@ static ag_term each_one_of(ag_graph *g, const ag_term *x) {
 static ag_term each_tan(ag_graph *g, const ag_term *x) {
     ag_term sine = each_sin(g, x);
     return ag_div(g, sine, each_cos(g, x));
-}
-
-static ag_term each_sinh(ag_graph *g, const ag_term *x) {
-    ag_term rising = e_to(g, x[0], 1);
-    return ag_times(g, ag_sub(g, rising, e_to(g, x[0], -1)), 0.5f);
-}
-
-static ag_term each_cosh(ag_graph *g, const ag_term *x) {
-    ag_term rising = e_to(g, x[0], 1);
-    return ag_times(g, ag_add(g, rising, e_to(g, x[0], -1)), 0.5f);
 }
 
 static ag_term each_tanh(ag_graph *g, const ag_term *x) {

@@ -14,25 +14,22 @@ ag_room ag_room_for_both(ag_room a, ag_room b) {
                      AG_MAX(a.shared_columns, b.shared_columns)};
 }
 
+static bool reserve(ag_results *results, ag_memory *memory, int count, int64_t column_words) {
+    return column_words < INT_MAX && AG_RESERVE(memory, results->operands, count) &&
+           AG_RESERVE(memory, results->singles, count * AG_WIDEST) &&
+           AG_RESERVE(memory, results->columns, (int)column_words);
+}
+
 bool ag_machine_reserve(ag_machine *machine, ag_memory *memory, ag_room room) {
-    return AG_RESERVE(memory, machine->results, room.steps) &&
-           AG_RESERVE(memory, machine->singles, room.steps * AG_WIDEST) &&
-           AG_RESERVE(memory, machine->columns, (room.columns + 1) * AG_CHUNK_STRIDE);
+    return reserve(&machine->results, memory, room.steps, (int64_t)(room.columns + 1) * AG_CHUNK_STRIDE);
 }
 
-void ag_machine_free(ag_machine *machine, ag_memory *memory) {
-    AG_FREE_ALL(memory, machine->results.data, machine->singles.data, machine->columns.data);
+bool ag_shared_reserve(ag_results *shared, ag_memory *memory, ag_room room, int instances) {
+    return reserve(shared, memory, room.shared_outputs, (int64_t)room.shared_columns * instances);
 }
 
-bool ag_shared_reserve(ag_shared *shared, ag_memory *memory, ag_room room, int instances) {
-    int outputs = room.shared_outputs;
-    int64_t words = (int64_t)room.shared_columns * instances;
-    return words < INT_MAX && AG_RESERVE(memory, shared->outputs, outputs) &&
-           AG_RESERVE(memory, shared->singles, outputs * AG_WIDEST) && AG_RESERVE(memory, shared->columns, (int)words);
-}
-
-void ag_shared_free(ag_shared *shared, ag_memory *memory) {
-    AG_FREE_ALL(memory, shared->outputs.data, shared->singles.data, shared->columns.data);
+void ag_results_free(ag_results *results, ag_memory *memory) {
+    AG_FREE_ALL(memory, results->operands.data, results->singles.data, results->columns.data);
 }
 
 /* NOLINTBEGIN(clang-analyzer-core.N*): the analyser cannot know that an instance stage reads no column or shared value,
@@ -140,14 +137,14 @@ static ag_operand read_leaf(const ag_step *step, const ag_inputs *inputs, int fi
 static void run_steps(ag_machine *machine, const ag_stage *stage, int from, int to, const ag_inputs *inputs, int first,
                       int rows) {
     AG_ASSERT(first >= 0 && rows > 0 && rows <= AG_CHUNK);
-    AG_ASSERT(stage->step_count <= machine->results.capacity &&
-              stage->step_count * AG_WIDEST <= machine->singles.capacity);
-    AG_ASSERT(stage->column_count * AG_CHUNK_STRIDE <= machine->columns.capacity);
-    ag_operand *results = machine->results.data;
+    AG_ASSERT(stage->step_count <= machine->results.operands.capacity &&
+              stage->step_count * AG_WIDEST <= machine->results.singles.capacity);
+    AG_ASSERT(stage->column_count * AG_CHUNK_STRIDE <= machine->results.columns.capacity);
+    ag_operand *results = machine->results.operands.data;
     for (int index = from; index < to; index++) {
         const ag_step *step = &stage->steps[index];
-        space room = {machine->singles.data + (size_t)index * AG_WIDEST,
-                      machine->columns.data + (size_t)step->column * AG_CHUNK_STRIDE};
+        space room = {machine->results.singles.data + (size_t)index * AG_WIDEST,
+                      machine->results.columns.data + (size_t)step->column * AG_CHUNK_STRIDE};
         if (ag_ops[step->op].input_count == 0) {
             results[index] = read_leaf(step, inputs, first, rows, room);
             continue;
@@ -206,10 +203,10 @@ static void collect(ag_operand *output, ag_operand chunk, int first, int rows, s
     *output = (ag_operand){to.column, -1};
 }
 
-const ag_operand *ag_run_instances(ag_machine *machine, ag_shared *shared, const ag_program *program, ag_inputs inputs,
+const ag_operand *ag_run_instances(ag_machine *machine, ag_results *shared, const ag_program *program, ag_inputs inputs,
                                    int instances) {
     const ag_stage *stage = &program->instances;
-    AG_ASSERT(stage->output_count <= shared->outputs.capacity &&
+    AG_ASSERT(stage->output_count <= shared->operands.capacity &&
               stage->output_count * AG_WIDEST <= shared->singles.capacity);
     AG_ASSERT((size_t)program->shared_columns * (size_t)instances * sizeof(ag_word) <=
               ag_size_of(shared->columns.data));
@@ -223,9 +220,9 @@ const ag_operand *ag_run_instances(ag_machine *machine, ag_shared *shared, const
             space room = {shared->singles.data + (size_t)i * AG_WIDEST, NULL};
             if (stage->outputs[i] >= stage->setup_end)
                 room.column = shared->columns.data + used++ * (size_t)instances;
-            collect(&shared->outputs.data[i], ag_output(machine, stage, i), first, rows, room);
+            collect(&shared->operands.data[i], ag_output(machine, stage, i), first, rows, room);
         }
     }
-    return shared->outputs.data;
+    return shared->operands.data;
 }
 /* NOLINTEND(clang-analyzer-core.N*) */

@@ -32,19 +32,17 @@ typedef struct ag_inputs {
     const ag_operand *shared;
 } ag_inputs;
 
-/* One thread's working space, reserved ahead so that a run cannot fail. Each step has AG_WIDEST words of `singles`, for
- * a result that is the same in all rows. Results that differ go to `columns`, which the steps use in turn. */
+/* Where results are kept. Each has AG_WIDEST words of `singles`, for when it is the same in all rows. */
+typedef struct ag_results {
+    AG_ARRAY(ag_operand) operands;
+    AG_ARRAY(ag_word) singles, columns;
+} ag_results;
+
+/* One thread's working space, reserved ahead so that a run cannot fail. It holds a result for each step. */
 typedef struct ag_machine {
     const ag_kernels *kernels;
-    AG_ARRAY(ag_operand) results; /* of each step */
-    AG_ARRAY(ag_word) singles, columns;
+    ag_results results;
 } ag_machine;
-
-/* The outputs of an instance stage, for all instances. */
-typedef struct ag_shared {
-    AG_ARRAY(ag_operand) outputs;
-    AG_ARRAY(ag_word) singles, columns;
-} ag_shared;
 
 /* How much working space is enough to run any one of some programs. */
 typedef struct ag_room {
@@ -55,12 +53,13 @@ ag_room ag_room_for(const ag_program *program);
 ag_room ag_room_for_both(ag_room a, ag_room b);
 
 bool ag_machine_reserve(ag_machine *machine, ag_memory *memory, ag_room room);
-void ag_machine_free(ag_machine *machine, ag_memory *memory);
-bool ag_shared_reserve(ag_shared *shared, ag_memory *memory, ag_room room, int instances);
-void ag_shared_free(ag_shared *shared, ag_memory *memory);
+
+/* Room for the outputs of an instance stage, for all instances. */
+bool ag_shared_reserve(ag_results *shared, ag_memory *memory, ag_room room, int instances);
+void ag_results_free(ag_results *results, ag_memory *memory);
 
 /* Runs the instance stage, and returns its outputs. */
-const ag_operand *ag_run_instances(ag_machine *machine, ag_shared *shared, const ag_program *program, ag_inputs inputs,
+const ag_operand *ag_run_instances(ag_machine *machine, ag_results *shared, const ag_program *program, ag_inputs inputs,
                                    int instances);
 
 /* Begin once, then run each chunk: whole, or its early steps and then, if wanted, its late ones. */
@@ -77,7 +76,7 @@ static inline void ag_run_chunk(ag_machine *machine, const ag_stage *stage, cons
 /* Row 0 is the chunk's first. */
 static inline ag_operand ag_output(const ag_machine *machine, const ag_stage *stage, int output) {
     AG_ASSERT(output >= 0 && output < stage->output_count);
-    return machine->results.data[stage->outputs[output]];
+    return machine->results.operands.data[stage->outputs[output]];
 }
 
 void ag_get_outputs(const ag_machine *machine, const ag_stage *stage, ag_operand *outputs);

@@ -14,8 +14,8 @@ void ag_workspace_init(ag_workspace *workspace, ag_memory *memory, const ag_worl
 
 void ag_workspace_free(ag_workspace *workspace) {
     for (int i = 0; i < workspace->workers; i++)
-        ag_machine_free(&workspace->machines[i], workspace->memory);
-    ag_shared_free(&workspace->shared, workspace->memory);
+        ag_results_free(&workspace->machines[i].results, workspace->memory);
+    ag_results_free(&workspace->shared, workspace->memory);
     AG_FREE_ALL(workspace->memory, workspace->columns.data, workspace->outputs.data, workspace->marks.data);
 }
 
@@ -43,7 +43,7 @@ void ag_workspace_trim(ag_workspace *workspace, const ag_needs *needs) {
     for (ag_machine *old = workspace->machines; has_ebbed && old < workspace->machines + workspace->workers; old++) {
         ag_machine fresh = {.kernels = old->kernels};
         bool made = ag_machine_reserve(&fresh, memory, needs->room);
-        ag_machine_free(made ? old : &fresh, memory);
+        ag_results_free(made ? &old->results : &fresh.results, memory);
         if (made)
             *old = fresh;
     }

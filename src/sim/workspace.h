@@ -11,7 +11,7 @@ typedef struct ag_workspace {
     ag_jobs jobs;
     ag_machine machines[AG_MAX_WORKERS];
     int workers;
-    ag_shared shared;
+    ag_results shared; /* the outputs of the instance stage that ran last */
     AG_ARRAY(ag_operand) columns, outputs;
     AG_ARRAY(uint32_t) marks; /* a set of any one pool's rows: those that die, or that show */
     ag_tide tide;
