@@ -2,7 +2,7 @@
 #include "picture.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 static test_stage *begin(const ag_world_desc *desc) {
     test_stage *stage = test_stage_create(desc, 192, 96);
@@ -25,84 +25,151 @@ static void leap(test_stage *stage, const char *elements, bool y_down) {
     }
 }
 
-static void draw_batch(test_stage *stage, const ag_flat_batch *batch) {
+static void draw_batch(test_stage *stage, const ag_flat_batch *batch, bool textured) {
     for (int i = 0; i < batch->vertex_count; i++)
         for (int d = 0; d < 2; d++)
             assert_true(batch->vertices[i].uv[d] >= 0 && batch->vertices[i].uv[d] <= 1);
     GLuint texture = 0;
-    if (batch->texture.id) {
+    if (textured && batch->texture.id) {
         const ag_texture_desc *desc = &ag_get_assets(stage->world).assets[AG_ASSET_INDEX(batch->texture)].texture;
         texture = test_gl_texture(GL_RGBA8, desc->width, desc->height, desc->pixels);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, batch->smooth ? GL_LINEAR : GL_NEAREST);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, batch->smooth ? GL_LINEAR : GL_NEAREST);
     }
+    static const GLenum factors[][2] = {[AG_BLEND_NORMAL] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+                                        [AG_BLEND_ADDITIVE] = {GL_ONE, GL_ONE},
+                                        [AG_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA},
+                                        [AG_BLEND_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR},
+                                        [AG_BLEND_SUBTRACT] = {GL_ONE, GL_ONE}};
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, batch->blend == AG_BLEND_ADDITIVE ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO,
-                        GL_ONE);
+    glBlendEquationSeparate(batch->blend == AG_BLEND_SUBTRACT ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD, GL_FUNC_ADD);
+    glBlendFuncSeparate(factors[batch->blend][0], factors[batch->blend][1], GL_ZERO, GL_ONE);
     test_draw_triangles(batch, texture);
+    glBlendEquation(GL_FUNC_ADD);
     glDisable(GL_BLEND);
     glDeleteTextures(1, &texture);
 }
 
-/* Lit by vertex and without mipmaps, they come near: one drawn pixel in twenty may be off by more than 32. */
-static void assert_triangles_agree(test_stage *stage) {
-    test_picture wanted = test_stage_keep(stage);
-    int count, drawn = 0, wrong = 0;
+/* Draws a copy of the list that lacks what docs/engines.md says triangles cannot show: silhouettes and depth. */
+static test_picture draw_what_triangles_can_show(test_stage *stage, bool textured) {
+    ag_draw_list list = *ag_build_draw_list(stage->world, &stage->camera);
+    ag_run runs[16];
+    ag_sprite sprites[64];
+    assert_true(list.run_count <= 16 && list.sprite_count <= 64);
+    for (int i = 0; i < list.run_count; i++) {
+        runs[i] = list.runs[i];
+        runs[i].depth_test = runs[i].depth_write = false;
+        runs[i].texture.id = textured ? runs[i].texture.id : 0;
+    }
+    for (int i = 0; i < list.sprite_count; i++) {
+        sprites[i] = list.sprites[i];
+        sprites[i].paint.silhouette = 0;
+    }
+    list.runs = runs;
+    list.sprites = sprites;
+    test_stage_clear(stage);
+    ag_gl_draw(stage->gl, &list);
+    test_stage_read(stage);
+    return test_stage_keep(stage);
+}
+
+/* How far the triangles' picture may be from the renderer's, in any channel. */
+typedef struct leeway {
+    int pixel; /* each pixel, from the range of the nine around it, since rasterisers differ at edges */
+    int block; /* the mean of each block of 8 by 8 */
+} leeway;
+
+static const leeway alike = {4, 4}, without_mipmaps = {12, 4};
+
+static int greatest(int a, int b) {
+    return a > b ? a : b;
+}
+
+static int worst_pixel(test_picture found, test_picture wanted) {
+    int worst = 0;
+    for (int i = 0; i < found.width * found.height * 4; i++) {
+        int x = i / 4 % found.width, y = i / 4 / found.width, above = -255, below = -255;
+        for (int v = greatest(y - 1, 0); v <= y + 1 && v < found.height; v++) {
+            for (int u = greatest(x - 1, 0); u <= x + 1 && u < found.width; u++) {
+                above = greatest(above, test_pixel(wanted, u, v)[i % 4] - found.pixels[i]);
+                below = greatest(below, found.pixels[i] - test_pixel(wanted, u, v)[i % 4]);
+            }
+        }
+        worst = greatest(worst, greatest(-above, -below));
+    }
+    return worst;
+}
+
+static int worst_block(test_picture found, test_picture wanted) {
+    int worst = 0;
+    for (int i = 0; i < found.width / 8 * (found.height / 8) * 4; i++) {
+        int x = i / 4 % (found.width / 8) * 8, y = i / 4 / (found.width / 8) * 8, sum = 0;
+        for (int k = 0; k < 64; k++)
+            sum += test_pixel(found, x + k % 8, y + k / 8)[i % 4] - test_pixel(wanted, x + k % 8, y + k / 8)[i % 4];
+        worst = greatest(worst, abs(sum) / 64);
+    }
+    return worst;
+}
+
+static void assert_triangles_agree(test_stage *stage, leeway allowed, bool textured) {
+    test_picture wanted = draw_what_triangles_can_show(stage, textured);
+    int count;
     const ag_flat_batch *batches = ag_build_triangles(stage->world, (float)wanted.width, (float)wanted.height, &count);
     test_stage_clear(stage);
     for (int i = 0; i < count; i++)
-        draw_batch(stage, &batches[i]);
+        draw_batch(stage, &batches[i], textured);
     test_picture found = test_stage_read(stage);
-    for (int i = 0; i < wanted.width * wanted.height * 4; i += 4) {
-        drawn += memcmp(wanted.pixels + i, wanted.pixels, 4) != 0;
-        wrong += test_picture_difference((test_picture){1, 1, wanted.pixels + i},
-                                         (test_picture){1, 1, found.pixels + i}) > 32;
-    }
-    assert_in_range(wrong, 0, drawn / 20);
+    int pixel = worst_pixel(found, wanted), block = worst_block(found, wanted);
     test_picture_free(wanted);
+    if (pixel > allowed.pixel || block > allowed.block)
+        fail_msg("the triangles are off by %d in a pixel and %d in a block", pixel, block);
 }
 
-static void finish(test_stage *stage, const char *name, bool with_triangles) {
-    assert_picture(test_stage_draw(stage), name);
-    if (with_triangles)
-        assert_triangles_agree(stage);
+static void finish(test_stage *stage) {
     assert_int_equal(stage->error_count, 0);
     test_stage_destroy(stage);
 }
 
 /* The same picture must come from a game whose y points down. */
-static void check_2d(const char *name, bool with_triangles, const char *elements) {
+static void check_2d(const char *name, leeway allowed, const char *elements) {
     for (int y_down = 1; y_down >= 0; y_down--) {
         test_stage *stage = begin(&(ag_world_desc){.y_down = y_down});
         leap(stage, elements, y_down);
-        finish(stage, name, with_triangles);
+        assert_picture(test_stage_draw(stage), name);
+        assert_triangles_agree(stage, allowed, true);
+        finish(stage);
     }
 }
 
-static void check_3d(const char *name, bool with_triangles, const char *elements) {
+/* Triangles warp a texture in perspective. So shapes are compared from near by, and textures through a long lens. */
+static void check_3d(const char *name, leeway allowed, const char *elements) {
     test_stage *stage = begin(NULL);
     stage->camera = ag_camera_3d((float[]){1.5f, 2, 5}, (float[]){0, 0, 0}, 32, 2, 0.1f, 100);
     test_play(stage->world, test_load(stage->world, "{'version': 1, 'dimensions': 3, 'elements': [%s]}", elements), 30);
-    finish(stage, name, with_triangles);
+    assert_picture(test_stage_draw(stage), name);
+    assert_triangles_agree(stage, allowed, false);
+    stage->camera = ag_camera_3d((float[]){150, 200, 500}, (float[]){0, 0, 0}, 0.34f, 2, 500, 600);
+    assert_triangles_agree(stage, allowed, true);
+    finish(stage);
 }
 
 static void afterimages(void **state) {
     (void)state;
-    check_2d("afterimage", true,
+    check_2d("afterimage", alike,
              "{'name': 'a', 'type': 'afterimage', 'interval': '5f', 'lifetime': 0.6, "
              "'opacity': {'keys': [[0, 1], [1, 0.1]]}}");
 }
 
 static void clones(void **state) {
     (void)state;
-    check_2d("clones", false,
+    check_2d("clones", alike,
              "{'name': 'a', 'type': 'clones', 'count': 4, 'delay': '6f', 'color': '#40c0ff', "
              "'silhouette': {'keys': [[0.25, 0], [1, 1]]}}");
 }
 
 static void particles(void **state) {
     (void)state;
-    check_2d("particles", true,
+    check_2d("particles", without_mipmaps,
              "{'name': 'a', 'type': 'particles', 'rate': 60, 'speed': 50, 'spread': 120, 'gravity': [0, -150], "
              "'texture': 'builtin:disc', 'size': {'keys': [[0, 8], [1, 30]]}, "
              "'color': {'keys': [[0, '#ffe060'], [0.5, '#e0304040']]}}");
@@ -110,7 +177,7 @@ static void particles(void **state) {
 
 static void billboards(void **state) {
     (void)state;
-    check_2d("billboard", true,
+    check_2d("billboard", alike,
              "{'name': 'a', 'type': 'billboard', 'position': [-40, 0], 'size': 80, 'texture': 'game:figure', "
              "'filter': 'pixel', 'rotation': 20},"
              "{'name': 'b', 'type': 'billboard', 'position': [40, 0], 'size': [96, 64], 'texture': 'builtin:ring', "
@@ -119,7 +186,7 @@ static void billboards(void **state) {
 
 static void ribbons(void **state) {
     (void)state;
-    check_2d("ribbon", true,
+    check_2d("ribbon", alike,
              "{'name': 'trail', 'type': 'ribbon', 'lifetime': 0.5, 'width': {'keys': [[0, 14], [1, 2]]}, "
              "'color': {'keys': [[0, '#ffe060'], [1, '#e03040']]}},"
              "{'name': 'beam', 'type': 'ribbon', 'form': 'beam', 'position': [-88, -32], 'to': [56, -32], 'width': 16, "
@@ -128,7 +195,7 @@ static void ribbons(void **state) {
 
 static void models(void **state) {
     (void)state;
-    check_3d("model", true,
+    check_3d("model", alike,
              "{'name': 'a', 'type': 'model', 'position': [-1.7, 0, 0], 'size': 1.3, 'shade': 1, 'color': '#ffb060'},"
              "{'name': 'b', 'type': 'model', 'mesh': 'builtin:sphere', 'size': 1.6, 'rim': 1, 'color': '#40c0ff'},"
              "{'name': 'c', 'type': 'model', 'mesh': 'builtin:cylinder', 'position': [1.7, 0, 0], 'size': 1.2, "
@@ -137,7 +204,7 @@ static void models(void **state) {
 
 static void a_model_and_a_sword_in_2d(void **state) {
     (void)state;
-    check_2d("model_2d", true,
+    check_2d("model_2d", alike,
              "{'name': 'a', 'type': 'model', 'mesh': 'builtin:cone', 'position': [0, -20], 'size': 40, "
              "'angles': [-30, 0, 20], 'shade': 1, 'color': '#ffb060'},"
              "{'name': 'b', 'type': 'ribbon', 'form': 'sword', 'tip': [0, 20], 'lifetime': 0.4, 'color': '#80c0ff', "
@@ -146,7 +213,7 @@ static void a_model_and_a_sword_in_2d(void **state) {
 
 static void solid_mesh_particles(void **state) {
     (void)state;
-    check_3d("mesh_particles", false,
+    check_3d("mesh_particles", alike,
              "{'name': 'a', 'type': 'particles', 'mesh': 'builtin:cone', 'bursts': [{'time': 0, 'count': 24}], "
              "'speed': 2, 'spread': 360, 'size': 0.6, 'tumble': [90, 0, 150], 'shade': 1, 'depth_write': true, "
              "'color': {'min': '#ff4040', 'max': '#ffffff'}}");
@@ -155,7 +222,7 @@ static void solid_mesh_particles(void **state) {
 static void facings(void **state) {
     (void)state;
 #define FIGURE "'type': 'billboard', 'size': 2, 'texture': 'game:figure', 'filter': 'pixel'"
-    check_3d("facing", false,
+    check_3d("facing", alike,
              "{'name': 'a', " FIGURE ", 'position': [-2, 0, 0]},"
              "{'name': 'b', " FIGURE ", 'facing': 'axis', 'axis': [1, 2, 0]},"
              "{'name': 'c', " FIGURE ", 'position': [1.7, 0, 0], 'facing': 'fixed', 'angles': [-90, 0, 0]}");
@@ -166,14 +233,14 @@ static void blends(void **state) {
 #define DISC(blend, x)                                                                                                 \
     ",{'name': '" blend "', 'type': 'billboard', 'blend': '" blend "', 'position': [" #x ", 0], 'size': [36, 80], "    \
     "'texture': 'builtin:disc', 'color': '#ff8030'}"
-    check_2d("blends", false,
+    check_2d("blends", alike,
              "{'name': 'wall', 'type': 'billboard', 'position': [0, -24], 'size': [192, 48], 'color': '#7090b0'}" DISC(
                  "normal", -76) DISC("additive", -38) DISC("multiply", 0) DISC("screen", 38) DISC("subtract", 76));
 }
 
 static void triangles_are_cut_at_the_near_plane(void **state) {
     (void)state;
-    check_3d("floor", true,
+    check_3d("floor", alike,
              "{'name': 'a', 'type': 'billboard', 'size': [3, 40], 'facing': 'fixed', 'angles': [-90, 0, 0], "
              "'position': [0.5, 0.5, 0], 'color': '#c08040'}");
 }

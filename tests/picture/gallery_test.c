@@ -1,20 +1,25 @@
-/* The gallery's first five effects, and those with shader snippets, against reference pictures. */
+/* Each of the gallery's effects against a reference picture. */
 #include "picture.h"
 
+#include <glob.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct shot {
     const char *name;
     int frames;
-    float speed;    /* of the running hero, in units a frame */
-    float distance; /* of a 3D effect's camera */
+    float speed;     /* of the running hero, in units a frame */
+    float distance;  /* of a 3D effect's camera */
+    float centre[2]; /* of a 2D effect's view */
+    float zoom_out;  /* 0 makes a unit a pixel, and 1 shows twice as far */
 } shot;
 
 static void effect_matches_its_picture(void **state) {
     const shot *wanted = *state;
     test_stage *stage = test_stage_create(NULL, 128, 96);
     stage->background = 0x14161fff;
-    stage->camera = ag_camera_2d(-92, 36, -28, 68);
+    float x = wanted->centre[0], y = wanted->centre[1], scale = 1 + wanted->zoom_out;
+    stage->camera = ag_camera_2d(x - 64 * scale, x + 64 * scale, y - 48 * scale, y + 48 * scale);
     if (wanted->distance > 0)
         stage->camera = ag_camera_3d((float[]){0, 1, wanted->distance}, (float[]){-0.8f, 0, 0}, 40, 4.0f / 3, 1, 20);
     char text[64];
@@ -41,18 +46,53 @@ static void effect_matches_its_picture(void **state) {
     test_stage_destroy(stage);
 }
 
-#define SHOT(effect, ...)                                                                                              \
-    {                                                                                                                  \
-#effect, effect_matches_its_picture, NULL, NULL, &(shot) {                                                     \
-#effect, __VA_ARGS__                                                                                       \
-        }                                                                                                              \
+static const shot shots[] = {
+    {"campfire", .frames = 30, .centre = {-28, 20}},
+    {"charge_aura", .frames = 50, .centre = {0, 24}},
+    {"coin_pickup", .frames = 12, .centre = {0, 12}},
+    {"dash_trail", .frames = 30, .speed = 4, .centre = {-28, 20}},
+    {"engine_exhaust", .frames = 60, .centre = {-28, 20}},
+    {"explosion", .frames = 14, .centre = {0, 8}},
+    {"five_copy_trail", .frames = 34, .speed = 4, .centre = {-28, 20}},
+    {"flicker_trail", .frames = 34, .speed = 12, .centre = {-28, 20}},
+    {"heal", .frames = 30, .centre = {0, 28}},
+    {"hit_spark", .frames = 4, .centre = {12, 0}},
+    {"homing_missile", .frames = 36, .centre = {70, 20}, .zoom_out = 1},
+    {"landing_dust", .frames = 12, .centre = {0, 16}},
+    {"lightning_beam", .frames = 20, .centre = {0, 18}, .zoom_out = 0.25f},
+    {"rain", .frames = 60, .centre = {0, 40}},
+    {"rainbow_trail", .frames = 40, .speed = 4, .centre = {-28, 20}},
+    {"shadow_clones", .frames = 30, .speed = 3, .centre = {-28, 20}},
+    {"shield_3d", .frames = 30, .distance = 5},
+    {"sword_slash", .frames = 9, .centre = {8, 20}},
+    {"teleport_dissolve", .frames = 18, .centre = {-28, 20}},
+    {"thruster_3d", .frames = 30, .distance = 4},
+};
+
+#define SHOT_COUNT (sizeof shots / sizeof *shots)
+
+/* A shot without its reference picture fails by itself. */
+static void every_effect_has_a_shot(void **state) {
+    (void)state;
+    glob_t files;
+    assert_int_equal(glob("effects/*.json", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        bool is_known = strcmp(files.gl_pathv[i], "effects/effect.schema.json") == 0;
+        for (size_t k = 0; k < SHOT_COUNT; k++) {
+            char path[64];
+            snprintf(path, sizeof path, "effects/%s.json", shots[k].name);
+            is_known |= strcmp(path, files.gl_pathv[i]) == 0;
+        }
+        if (!is_known)
+            fail_msg("%s has no reference picture; give it a row in `shots`", files.gl_pathv[i]);
     }
+    globfree(&files);
+}
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        SHOT(dash_trail, 30, 4, 0),     SHOT(shadow_clones, 30, 3, 0),  SHOT(five_copy_trail, 34, 4, 0),
-        SHOT(flicker_trail, 34, 12, 0), SHOT(engine_exhaust, 60, 0, 0), SHOT(teleport_dissolve, 18, 0, 0),
-        SHOT(campfire, 30, 0, 0),       SHOT(thruster_3d, 30, 0, 4),    SHOT(shield_3d, 30, 0, 5),
-    };
+    struct CMUnitTest tests[1 + SHOT_COUNT] = {cmocka_unit_test(every_effect_has_a_shot)};
+    for (size_t i = 0; i < SHOT_COUNT; i++)
+        tests[1 + i] =
+            (struct CMUnitTest){shots[i].name, effect_matches_its_picture, .initial_state = (void *)&shots[i]};
     return cmocka_run_group_tests(tests, test_context_start, test_context_stop);
 }

@@ -42,28 +42,31 @@ static void add_shader(GLuint program, GLenum stage, const char *text) {
     glDeleteShader(shader);
 }
 
-static GLuint use_flat_program(float depth, bool textured) {
+static GLuint use_flat_program(float depth, bool textured, bool premultiplies) {
     GLuint program = glCreateProgram();
     add_shader(program, GL_VERTEX_SHADER,
                "layout(location = 0) in vec2 position; layout(location = 1) in vec4 color;"
                "layout(location = 2) in vec2 uv; uniform vec3 target; out vec4 tint; out vec2 at;"
                "void main() { tint = color; at = uv;"
                "gl_Position = vec4((position / target.xy * 2.0 - 1.0) * vec2(1, -1), target.z, 1); }");
-    add_shader(program, GL_FRAGMENT_SHADER,
-               "uniform sampler2D image; uniform bool textured; in vec4 tint; in vec2 at; out vec4 color;"
-               "void main() { color = textured ? tint * texture(image, at) : tint; }");
+    add_shader(
+        program, GL_FRAGMENT_SHADER,
+        "uniform sampler2D image; uniform bool textured, premultiplies; in vec4 tint; in vec2 at; out vec4 color;"
+        "void main() { color = textured ? tint * texture(image, at) : tint;"
+        "if (premultiplies) color.rgb *= color.a; }");
     glLinkProgram(program);
     glUseProgram(program);
     GLfloat viewport[4];
     glGetFloatv(GL_VIEWPORT, viewport);
     glUniform3f(glGetUniformLocation(program, "target"), viewport[2], viewport[3], depth);
     glUniform1i(glGetUniformLocation(program, "textured"), textured);
+    glUniform1i(glGetUniformLocation(program, "premultiplies"), premultiplies);
     return program;
 }
 
-static void draw(const ag_flat_batch *batch, GLuint texture, float depth) {
+static void draw(const ag_flat_batch *batch, GLuint texture, float depth, bool premultiplies) {
     const GLsizei stride = sizeof(ag_flat_vertex);
-    GLuint program = use_flat_program(depth, texture), array, buffers[2];
+    GLuint program = use_flat_program(depth, texture, premultiplies), array, buffers[2];
     glBindTexture(GL_TEXTURE_2D, texture);
     glGenVertexArrays(1, &array);
     glBindVertexArray(array);
@@ -85,7 +88,7 @@ static void draw(const ag_flat_batch *batch, GLuint texture, float depth) {
 }
 
 void test_draw_triangles(const ag_flat_batch *batch, GLuint texture) {
-    draw(batch, texture, 0);
+    draw(batch, texture, 0, true);
 }
 
 void test_draw_rectangle(float x, float y, float width, float height, float depth, uint32_t rrggbbaa, GLuint texture) {
@@ -97,8 +100,8 @@ void test_draw_rectangle(float x, float y, float width, float height, float dept
         for (int c = 0; c < 4; c++)
             corners[i].color[c] = (uint8_t)(rrggbbaa >> (24 - 8 * c));
     }
-    draw(&(ag_flat_batch){.vertices = corners, .indices = indices, .vertex_count = 4, .index_count = 6}, texture,
-         depth);
+    draw(&(ag_flat_batch){.vertices = corners, .indices = indices, .vertex_count = 4, .index_count = 6}, texture, depth,
+         false);
 }
 
 ag_instance test_play(ag_world *world, ag_effect effect, int updates) {

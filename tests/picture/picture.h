@@ -78,11 +78,12 @@ ag_asset test_figure(ag_world *world);
 /* A texture of the game's own, with no mipmaps. `format` is GL_RGBA8 or GL_SRGB8_ALPHA8. */
 GLuint test_gl_texture(GLenum format, int width, int height, const void *pixels);
 
-/* Draws plain triangles over the viewport with the blending that GL is set to. `texture` may be 0. */
+/* Draws plain triangles over the viewport with the blending that GL is set to, and premultiplies their colour.
+ * `texture` may be 0. */
 void test_draw_triangles(const ag_flat_batch *batch, GLuint texture);
 
-/* Likewise, a rectangle in pixels from the top left, at `depth` from -1 to 1. The texture's first row is at its foot.
- */
+/* A rectangle in pixels from the top left, at `depth` from -1 to 1, with its colour as it is. The texture's first row
+ * is at its foot. */
 void test_draw_rectangle(float x, float y, float width, float height, float depth, uint32_t rrggbbaa, GLuint texture);
 
 /* Spawns the effect at the origin and plays it for that many updates of 1/60 s after its first. */
