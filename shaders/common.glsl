@@ -1,5 +1,6 @@
 // Opens every shader. The renderer defines one of AG_SPRITE, AG_MESH and AG_STRIP. It adds AG_SNIPPET, or AG_SIMPLE
 // for sprites that need one texture lookup and nothing else, and to that AG_PLAIN for runs that are `plain`.
+// Before this come the macros of src/gl/layouts.c, which name the fields of records and of uniform vectors.
 // Names begin with ag_ to keep clear of snippets.
 precision highp float;
 precision highp int;
@@ -35,7 +36,11 @@ AG_UNLESS_PLAIN vec4 ag_bounds;
 #else
 AG_VARYING vec2 ag_coord;      // 0 to 1 from the picture's top left
 flat AG_VARYING vec4 ag_edges; // of the frame, in stored texels
-flat AG_VARYING vec4 ag_style; // rotated, rim, shade, and the side to draw: 1 front, -1 back, 0 both
+flat AG_VARYING vec4 ag_style;
+#define ag_rotated x
+#define ag_rim y
+#define ag_shade z
+#define ag_side w // to draw: 1 front, -1 back, 0 both
 #ifndef AG_STRIP
 flat AG_VARYING vec4 ag_params;
 #endif
@@ -47,8 +52,8 @@ AG_VARYING vec3 ag_normal;
 AG_VARYING vec3 ag_to_eye;
 #endif
 
-uniform vec4 ag_image;  // width, height, and the last mipmap level for the whole image and for a part of it
-uniform vec4 ag_format; // each 0 or 1: straight alpha, bottom-up, sRGB, smooth
+uniform vec4 ag_image;
+uniform vec4 ag_format;
 
 // The texels that a frame touches, as its least and greatest corner.
 vec4 ag_texel_box(vec4 edges) {
@@ -57,13 +62,13 @@ vec4 ag_texel_box(vec4 edges) {
 }
 
 bool ag_is_whole(vec4 box) {
-    return box == vec4(0.0, 0.0, ag_image.xy);
+    return box == vec4(0.0, 0.0, ag_image.ag_size);
 }
 
 // Stops at four texels across, so that a shape stays a shape.
 float ag_mipmap_level(vec4 box, float texels_per_pixel) {
     float last = floor(log2(min(box.z - box.x, box.w - box.y) + 0.5)) - 2.0;
-    last = min(last, ag_is_whole(box) ? ag_image.z : ag_image.w);
+    last = min(last, ag_is_whole(box) ? ag_image.ag_last_whole_level : ag_image.ag_last_frame_level);
     return max(min(log2(max(texels_per_pixel, 1.0)) - 0.5, last), 0.0);
 }
 
@@ -71,7 +76,7 @@ float ag_mipmap_level(vec4 box, float texels_per_pixel) {
 vec4 ag_safe_bounds(vec4 box, float level) {
     float texel = float(1 << int(ceil(level)));
     vec4 centres = vec4(ceil(box.xy / texel) + 0.5, floor(box.zw / texel) - 0.5) * texel;
-    return ag_is_whole(box) ? vec4(0.0, 0.0, 1.0, 1.0) : centres / ag_image.xyxy;
+    return ag_is_whole(box) ? vec4(0.0, 0.0, 1.0, 1.0) : centres / ag_image.ag_size.xyxy;
 }
 
 #ifndef AG_VERTEX

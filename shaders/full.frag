@@ -29,7 +29,7 @@ vec4 ag_to_srgb(vec4 color) {
 vec4 ag_texel(sampler2D image, vec4 format, vec2 at) {
     vec2 size = vec2(textureSize(image, 0));
     vec4 texel = texelFetch(image, ivec2(mod(at + 0.5, size)), 0);
-    return format.x > 0.0 ? ag_premultiplied(texel) : texel;
+    return format.ag_is_straight > 0.0 ? ag_premultiplied(texel) : texel;
 }
 
 // Filters after premultiplying, so that the colour of transparent texels leaves no fringe. Repeats.
@@ -42,7 +42,7 @@ vec4 ag_bilinear(sampler2D image, vec4 format, vec2 uv) {
 }
 
 vec2 ag_stored_texels(vec2 at) {
-    return mix(ag_edges.xy, ag_edges.zw, ag_style.x > 0.0 ? vec2(1.0 - at.y, at.x) : at);
+    return mix(ag_edges.xy, ag_edges.zw, ag_style.ag_rotated > 0.0 ? vec2(1.0 - at.y, at.x) : at);
 }
 
 vec2 ag_repeated(vec2 at) {
@@ -56,15 +56,15 @@ vec2 ag_repeated(vec2 at) {
 }
 
 vec4 ag_sample(vec2 at) {
-    vec2 uv = clamp(ag_stored_texels(at) / ag_image.xy, ag_bounds.xy, ag_bounds.zw);
+    vec2 uv = clamp(ag_stored_texels(at) / ag_image.ag_size, ag_bounds.xy, ag_bounds.zw);
     vec4 texel;
-    if (ag_format.x * ag_format.w > 0.0) {
-        texel = ag_bilinear(ag_texture, ag_format, clamp(uv, 0.5 / ag_image.xy, 1.0 - 0.5 / ag_image.xy));
+    if (ag_format.ag_is_straight * ag_format.ag_is_smooth > 0.0) {
+        texel = ag_bilinear(ag_texture, ag_format, clamp(uv, 0.5 / ag_image.ag_size, 1.0 - 0.5 / ag_image.ag_size));
     } else {
         texel = textureLod(ag_texture, uv, ag_level);
-        texel = ag_format.x > 0.0 ? ag_premultiplied(texel) : texel;
+        texel = ag_format.ag_is_straight > 0.0 ? ag_premultiplied(texel) : texel;
     }
-    return ag_format.z > 0.0 ? ag_to_srgb(texel) : texel;
+    return ag_format.ag_is_srgb > 0.0 ? ag_to_srgb(texel) : texel;
 }
 
 vec4 ag_paint(vec4 texel) {
@@ -73,9 +73,9 @@ vec4 ag_paint(vec4 texel) {
     float facing = dot(ag_normal, ag_normal) > 0.0 ? abs(dot(normalize(ag_normal), normalize(ag_to_eye))) : 1.0;
     float edge = 1.0 - facing * facing;
     color *= ag_premultiplied(ag_vertex_color);
-    color.rgb *= 1.0 - 0.8 * ag_style.z * (1.0 - facing);
-    color.rgb = mix(color.rgb, vec3(color.a), 0.5 * ag_style.y * edge * edge * edge * edge);
-    color *= mix(1.0, edge * edge, ag_style.y);
+    color.rgb *= 1.0 - AG_SHADE_DARKNESS * ag_style.ag_shade * (1.0 - facing);
+    color.rgb = mix(color.rgb, vec3(color.a), AG_RIM_GLOW * ag_style.ag_rim * edge * edge * edge * edge);
+    color *= mix(1.0, edge * edge, ag_style.ag_rim);
 #endif
     return color;
 }
@@ -100,8 +100,9 @@ vec4 paint(vec4 texel) {
 }
 
 vec4 second(vec2 at) {
-    vec4 texel = ag_bilinear(ag_second, ag_second_format, ag_second_format.y > 0.0 ? vec2(at.x, 1.0 - at.y) : at);
-    return ag_straight(ag_second_format.z > 0.0 ? ag_to_srgb(texel) : texel);
+    vec2 stored = ag_second_format.ag_is_bottom_up > 0.0 ? vec2(at.x, 1.0 - at.y) : at;
+    vec4 texel = ag_bilinear(ag_second, ag_second_format, stored);
+    return ag_straight(ag_second_format.ag_is_srgb > 0.0 ? ag_to_srgb(texel) : texel);
 }
 
 vec4 second_texel(int x, int y) {
@@ -113,7 +114,7 @@ vec4 effect(vec4 color);
 vec4 ag_run_snippet(vec4 color) {
     vec2 size = max(abs(ag_edges.zw - ag_edges.xy), 1.0);
     coord = ag_coord;
-    texel_size = 1.0 / (ag_style.x > 0.0 ? size.yx : size);
+    texel_size = 1.0 / (ag_style.ag_rotated > 0.0 ? size.yx : size);
     second_size = vec2(textureSize(ag_second, 0));
     params = ag_params;
     return ag_premultiplied(clamp(effect(ag_straight(color)), 0.0, 1.0));
@@ -131,12 +132,12 @@ void main() {
     color = ag_run_snippet(color);
 #endif
 #ifdef AG_MESH
-    if (ag_style.w == (gl_FrontFacing ? -1.0 : 1.0))
+    if (ag_style.ag_side == (gl_FrontFacing ? -1.0 : 1.0))
         discard;
 #endif
-    if (ag_mode.z != 0 && color.a < 1.0 / 255.0)
+    if (ag_mode.ag_writes_depth != 0 && color.a < 1.0 / 255.0)
         discard;
-    if (ag_target.z > 0.0)
+    if (ag_target.ag_encodes_srgb > 0.0)
         color = ag_to_linear(color);
     ag_fragment = vec4(color.rgb, color.a * ag_lift.a);
 }

@@ -1,17 +1,17 @@
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec4 color;
+layout(location = AG_INPUT_POSITION) in vec3 position;
+layout(location = AG_INPUT_NORMAL) in vec3 normal;
+layout(location = AG_INPUT_UV) in vec2 uv;
+layout(location = AG_INPUT_COLOR) in vec4 color;
 
 uniform vec4 ag_eye; // a point, or with w = 0 the direction towards an orthographic camera
 
 void main() {
-    // Without depth writes a mesh takes two instances: its far side, then its near side over that.
-    bool solid = ag_mode.z != 0;
+    // Without depth writes a mesh needs two instances: its far side, then its near side over that.
+    bool solid = ag_mode.ag_writes_depth != 0;
     ag_item item = ag_read_item(solid ? gl_InstanceID : gl_InstanceID >> 1);
     mat3 axes = item.axes;
-    float mirror = determinant(axes) < 0.0 ? -ag_target.w : ag_target.w;
-    ag_style.w = solid ? 0.0 : (gl_InstanceID & 1) == 1 ? mirror : -mirror;
+    float mirror = determinant(axes) < 0.0 ? -ag_target.ag_winding : ag_target.ag_winding;
+    ag_style.ag_side = solid ? 0.0 : (gl_InstanceID & 1) == 1 ? mirror : -mirror;
 
     vec3 place = item.position + axes * position;
     gl_Position = ag_view_projection * vec4(place, 1.0);

@@ -4,7 +4,7 @@ out vec4 ag_fragment;
 
 vec4 ag_texel(vec2 uv) {
     vec4 texel = textureLod(ag_texture, uv, ag_lookup.z);
-    return vec4(texel.rgb * max(texel.a, 1.0 - ag_format.x), texel.a);
+    return vec4(texel.rgb * max(texel.a, 1.0 - ag_format.ag_is_straight), texel.a);
 }
 
 void main() {

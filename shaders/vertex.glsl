@@ -1,31 +1,34 @@
 // What the three vertex shaders share: the camera, and the records of draw.h, read from integer textures.
 uniform mat4 ag_view_projection;
-uniform vec4 ag_target; // half the viewport's size in pixels; 1 if sRGB; -1 if the camera mirrors, else 1
-uniform ivec4 ag_mode;  // each 0 or 1: has details, heeds ag_paint.additive, writes depth
+uniform vec4 ag_target;
+uniform ivec4 ag_mode;
 
-void ag_set_paint(vec4 color, vec4 add, float silhouette) {
+void ag_set_paint(mat3x4 paint) {
+    vec4 color = ag_paint_color(paint);
+    float silhouette = ag_paint_silhouette(paint);
     ag_gain = vec4(color.rgb * (1.0 - silhouette), color.a);
-    ag_lift = vec4(color.rgb * silhouette + add.rgb, 1.0 - add.a * float(ag_mode.y));
+    ag_lift = vec4(color.rgb * silhouette + ag_paint_add(paint),
+                   1.0 - ag_paint_additive(paint) * float(ag_mode.ag_heeds_additive));
 }
 
 // Frames lie on texel edges, which 16 bits miss by a little.
 vec4 ag_frame_edges(vec4 uv) {
-    vec4 texels = mix(uv, vec4(uv.x, 1.0 - uv.y, uv.z, 1.0 - uv.w), ag_format.y) * ag_image.xyxy;
+    vec4 texels = mix(uv, vec4(uv.x, 1.0 - uv.y, uv.z, 1.0 - uv.w), ag_format.ag_is_bottom_up) * ag_image.ag_size.xyxy;
     vec4 nearest = floor(texels + 0.5);
-    return mix(texels, nearest, lessThanEqual(abs(texels - nearest), ag_image.xyxy / 65535.0));
+    return mix(texels, nearest, lessThanEqual(abs(texels - nearest), ag_image.ag_size.xyxy / 65535.0));
 }
 
 #ifndef AG_STRIP
 uniform usampler2D ag_sprites;
 uniform usampler2D ag_details;
-uniform ivec4 ag_range; // the first record, the count, quads in an instance, log2 of the records in a row
+uniform ivec4 ag_range;
 uniform mat2x3 ag_axes;
 
 struct ag_item {
     vec3 position;
     mat3 axes; // turned and scaled
     vec4 edges;
-    vec4 style; // silhouette, rotated, rim, shade
+    bool rotated;
     vec4 border;
     vec2 scroll;
 };
@@ -34,51 +37,66 @@ vec4 ag_bytes(uint word) {
     return vec4(ivec4((uvec4(word) >> uvec4(0u, 8u, 16u, 24u)) & 255u)) / 255.0;
 }
 
+vec4 ag_shorts(uvec2 words) {
+    return vec4(ivec4((words.xxyy >> uvec4(0u, 16u, 0u, 16u)) & 65535u)) / 65535.0;
+}
+
 uvec4 ag_fetch(usampler2D records, int texels, int index, int texel) {
-    int column = index & ((1 << ag_range.w) - 1);
-    return texelFetch(records, ivec2(column * texels + texel, index >> ag_range.w), 0);
+    int column = index & ((1 << ag_range.ag_row_shift) - 1);
+    return texelFetch(records, ivec2(column * texels + texel, index >> ag_range.ag_row_shift), 0);
 }
 
 // Also sets the varyings that come straight from the record.
 ag_item ag_read_item(int number) {
-    int index = ag_range.x + number;
-    vec4 place = uintBitsToFloat(ag_fetch(ag_sprites, 3, index, 0));
-    uvec4 picture = ag_fetch(ag_sprites, 3, index, 1);
-    uvec4 paint = ag_fetch(ag_sprites, 3, index, 2);
-#ifdef AG_PLAIN
-    // Known values, so that the compiler drops the work on them.
-    paint &= uvec4(0xffffffffu, 0xff000000u, 0u, 0u);
-    vec4 edges = vec4(0.0, ag_format.y, 1.0, 1.0 - ag_format.y) * ag_image.xyxy;
-#else
-    vec4 edges = ag_frame_edges(vec4(ivec4((picture.zzww >> uvec4(0u, 16u, 0u, 16u)) & 65535u)) / 65535.0);
-#endif
+    int index = ag_range.ag_first_record + number;
+    uvec4 sprite[AG_SPRITE_TEXELS];
+    for (int i = 0; i < AG_SPRITE_TEXELS; i++)
+        sprite[i] = ag_fetch(ag_sprites, AG_SPRITE_TEXELS, index, i);
+    uvec3 words = ag_sprite_paint(sprite);
+    mat3x4 stored = mat3x4(ag_bytes(words.x), ag_bytes(words.y), ag_bytes(words.z));
 
     ag_item item;
-    item.position = place.xyz;
-    item.edges = edges;
-    item.style = ag_bytes(paint.z);
-    item.border = ag_bytes(paint.w);
+#ifdef AG_PLAIN
+    // Known values, so that the compiler drops the arithmetic on them.
+    mat3x4 paint = mat3x4(0.0);
+    ag_paint_color(paint) = ag_paint_color(stored);
+    ag_paint_additive(paint) = ag_paint_additive(stored);
+    item.edges = vec4(0.0, ag_format.ag_is_bottom_up, 1.0, 1.0 - ag_format.ag_is_bottom_up) * ag_image.ag_size.xyxy;
+#else
+    mat3x4 paint = stored;
+    item.edges = ag_frame_edges(ag_shorts(ag_sprite_uv(sprite)));
+#endif
+    item.position = uintBitsToFloat(ag_sprite_position(sprite));
+    item.rotated = ag_paint_rotated(paint) > 0.0;
+    item.border = ag_bytes(ag_sprite_border(sprite));
     item.scroll = vec2(0.0);
-    ag_set_paint(ag_bytes(paint.x), ag_bytes(paint.y), item.style.x);
+    ag_set_paint(paint);
 
-    vec4 right = vec4(ag_axes[0], 0.0);
-    vec3 up = ag_axes[1];
+    vec3 right = ag_axes[0], up = ag_axes[1];
+    float depth = 0.0;
 #ifndef AG_SIMPLE
     ag_edges = item.edges;
-    ag_style = vec4(item.style.yzw, 0.0);
+    ag_style.ag_rotated = ag_paint_rotated(paint);
+    ag_style.ag_rim = ag_paint_rim(paint);
+    ag_style.ag_shade = ag_paint_shade(paint);
+    ag_style.ag_side = 0.0;
     ag_params = vec4(0.0);
-    if (ag_mode.x != 0) {
-        right = uintBitsToFloat(ag_fetch(ag_details, 4, index, 0));
-        up = uintBitsToFloat(ag_fetch(ag_details, 4, index, 1).xyz);
-        ag_params = uintBitsToFloat(ag_fetch(ag_details, 4, index, 2));
-        item.scroll = uintBitsToFloat(ag_fetch(ag_details, 4, index, 3).xy);
+    if (ag_mode.ag_has_details != 0) {
+        vec4 detail[AG_DETAIL_TEXELS];
+        for (int i = 0; i < AG_DETAIL_TEXELS; i++)
+            detail[i] = uintBitsToFloat(ag_fetch(ag_details, AG_DETAIL_TEXELS, index, i));
+        right = ag_detail_right(detail);
+        up = ag_detail_up(detail);
+        depth = ag_detail_depth(detail);
+        ag_params = ag_detail_params(detail);
+        item.scroll = ag_detail_scroll(detail);
     }
 #endif
-    float angle = radians(place.w - 360.0 * floor(place.w / 360.0 + 0.5));
+    float rotation = uintBitsToFloat(ag_sprite_rotation(sprite));
+    float angle = radians(rotation - 360.0 * floor(rotation / 360.0 + 0.5));
     float c = cos(angle), s = sin(angle);
-    vec2 size = uintBitsToFloat(picture.xy);
-    item.axes = mat3((right.xyz * c + up * s) * size.x, (up * c - right.xyz * s) * size.y,
-                     cross(right.xyz, up) * right.w);
+    vec2 size = uintBitsToFloat(ag_sprite_size(sprite));
+    item.axes = mat3((right * c + up * s) * size.x, (up * c - right * s) * size.y, cross(right, up) * depth);
     return item;
 }
 #endif

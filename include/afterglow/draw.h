@@ -27,9 +27,15 @@ typedef struct ag_paint {
     uint8_t additive;
     uint8_t silhouette;
     uint8_t rotated; /* nonzero: the picture's top left is at the top right of `uv` */
-    uint8_t rim;     /* meshes: how strongly edges that turn away take over the opacity and glow */
+    uint8_t rim;     /* meshes: how strongly edges that turn away decide the opacity and glow */
     uint8_t shade;   /* meshes: how much faces that turn away from the camera darken */
 } ag_paint;
+
+/* How a mesh is lit. `facing` is 1 where its surface faces the camera and 0 edge on; edge = (1 - facing^2)^2.
+ *     rgb = mix(rgb * (1 - AG_SHADE_DARKNESS * shade * (1 - facing)), 1, AG_RIM_GLOW * rim * edge^2)
+ *     a = a * mix(1, edge, rim) */
+#define AG_SHADE_DARKNESS 0.8f
+#define AG_RIM_GLOW 0.5f
 
 /* 48 bytes. A corner (x, y), from -0.5 to 0.5, is scaled by `size`, turned by `rotation` and laid along the run's
  * axes from `position`. The corner (-0.5, 0.5) shows the picture's top left. */
@@ -88,7 +94,7 @@ typedef struct ag_run {
     ag_axes axes;
     ag_blend blend;
     ag_asset texture, mesh, shader, shader_texture; /* each may be none */
-    bool smooth;                                    /* filter the texture; otherwise take the nearest texel */
+    bool smooth;                                    /* filter the texture; otherwise use the nearest texel */
     bool depth_test, depth_write;
     bool plain; /* a hint for a cheaper shader: each record's `uv` is all of the texture, and `border` and all of
                  * `paint` but `color` and `additive` are 0 */
@@ -110,6 +116,33 @@ typedef struct ag_draw_list {
 /* Lists what the camera can see, and changes nothing in the world. With a NULL camera nothing is culled or sorted
  * by depth. Never returns NULL. The list is valid until the next one is built, or an effect is reloaded or unloaded. */
 AG_API const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera);
+
+/* ---- Batches: the runs that share a draw call ---- */
+
+/* A change of texture, of its filter or of blend always ends a batch, except that normal and additive count as one
+ * blend. These flags add what else a renderer cannot change within a draw call. */
+enum {
+    AG_SPLIT_RECORDS = 1, /* it draws records as they lie: another kind, axes, mesh, snippet or depth mode, or a gap */
+    AG_SPLIT_MODES = 2,   /* it hands `blend` and `smooth` on as they are: any change in either */
+    AG_SPLIT_ORDERS = 4   /* another `order` */
+};
+
+/* How much of ag_paint and ag_detail a shader must heed. */
+typedef enum ag_shading {
+    AG_SHADING_FULL,   /* all of them */
+    AG_SHADING_SIMPLE, /* sprites with no details, snippet or depth writes: one texture lookup, painted */
+    AG_SHADING_PLAIN   /* such sprites, of `plain` runs: the lookup times a colour */
+} ag_shading;
+
+typedef struct ag_batch {
+    int run_count;
+    int count;          /* the sum of theirs. With AG_SPLIT_RECORDS, one range from the first run's `first` */
+    ag_shading shading; /* the cheapest that draws them all */
+} ag_batch;
+
+/* The longest batch that begins with the first of these runs, which can be any part of a list or the game's own.
+ * It has at least one run, unless there are none. */
+AG_API ag_batch ag_find_batch(const ag_run *runs, int run_count, unsigned splits);
 
 /* ---- For renderers without shaders, such as SDL_RenderGeometry ---- */
 

@@ -83,6 +83,7 @@ int ag_steady_sword(ag_knot *chain, int count) {
 
 /* Repeats the ends, so that the segments past them have no direction. */
 static void pad_chain(ag_knot *chain, int count) {
+    AG_ASSERT(count >= 2 && 1 + LANES + 1 <= AG_CHAIN_SLACK);
     chain[-1] = chain[0];
     for (int i = 0; i <= LANES; i++)
         chain[count + i] = chain[count - 1];
@@ -174,6 +175,7 @@ int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword, f
         for (int i = 0; i < segments; i++) {
             const ag_knot *from = &chain[first + i], *to = from + 1;
             int pieces = 1 + (int)(is_sword ? AG_MAX(bases[i].cuts, tips[i].cuts) : bases[i].cuts);
+            AG_ASSERT(pieces <= AG_MOST_PIECES);
             *added++ = *from;
             for (int piece = 1; piece < pieces; piece++, added++) {
                 float t = (float)piece / (float)pieces;
@@ -202,28 +204,36 @@ static inline lanes3 spread(const float v[3]) {
     return (lanes3){lanes_real(v[0]), lanes_real(v[1]), lanes_real(v[2]), lanes_real(0)};
 }
 
-/* Gives the place and the half width on the screen, and the depth in z. */
-static inline lanes3 project(const ag_knot *first, const ag_screen *screen) {
+/* Knots on the screen. */
+typedef struct projected {
+    lanes x, y, depth, half_width;
+} projected;
+
+/* Segments on the screen. The direction is a unit, or zero. */
+typedef struct heading {
+    lanes x, y, length;
+} heading;
+
+static inline projected project(const ag_knot *first, const ag_screen *screen) {
     lanes3 knots = load_knots(first, false);
     lanes one = lanes_real(1);
     if (screen->is_xy)
-        return (lanes3){knots.x, knots.y, one, knots.w};
+        return (projected){knots.x, knots.y, one, knots.w};
     lanes3 ray = lanes3_sub(knots, spread(screen->eye));
     lanes depth = screen->has_depth ? lanes3_dot(ray, spread(screen->ahead)) : one, scale = lanes_div(one, depth);
-    return (lanes3){lanes_mul(lanes3_dot(ray, spread(screen->right)), scale),
-                    lanes_mul(lanes3_dot(ray, spread(screen->up)), scale), depth, lanes_mul(knots.w, scale)};
+    return (projected){lanes_mul(lanes3_dot(ray, spread(screen->right)), scale),
+                       lanes_mul(lanes3_dot(ray, spread(screen->up)), scale), depth, lanes_mul(knots.w, scale)};
 }
 
-/* Gives the direction on the screen, or zero, and the distance in z. */
-static inline lanes3 heading(lanes3 from, lanes3 to) {
+static inline heading find_heading(projected from, projected to) {
     lanes x = lanes_sub(to.x, from.x), y = lanes_sub(to.y, from.y);
     lanes length = lanes_sqrt(lanes_add(lanes_mul(x, x), lanes_mul(y, y)));
     lanes scale = lanes_and(lanes_less(lanes_real(1e-15f), length), lanes_div(lanes_real(1), length));
-    return (lanes3){lanes_mul(x, scale), lanes_mul(y, scale), length, length};
+    return (heading){lanes_mul(x, scale), lanes_mul(y, scale), length};
 }
 
-/* How much a mitre takes from the left edge of each segment beside it. */
-static inline lanes taken_by(lanes3 in, lanes3 out, lanes half_width) {
+/* How much a mitre cuts from the left edge of each segment beside it. */
+static inline lanes cut_by(heading in, heading out, lanes half_width) {
     return lanes_div(lanes_mul(half_width, lanes_sub(lanes_mul(in.x, out.y), lanes_mul(in.y, out.x))),
                      lanes_add(lanes_real(1), lanes_add(lanes_mul(in.x, out.x), lanes_mul(in.y, out.y))));
 }
@@ -232,28 +242,30 @@ bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen) {
     lanes zero = lanes_real(0), unfit = zero;
     pad_chain(chain, count);
     for (int i = 0; i < count; i += LANES) {
-        lanes3 here = project(chain + i, screen), next = project(chain + i + 1, screen);
-        lanes3 in = heading(project(chain + i - 1, screen), here), out = heading(here, next);
+        projected here = project(chain + i, screen), next = project(chain + i + 1, screen);
+        heading in = find_heading(project(chain + i - 1, screen), here), out = find_heading(here, next);
         lanes cosine = lanes_add(lanes_mul(in.x, out.x), lanes_mul(in.y, out.y));
         lanes scale = lanes_div(lanes_real(screen->handedness), lanes_add(lanes_real(1), cosine));
 
-        /* A segment's two mitres take from its inner edge, and opposite turns make up for each other. But a segment
+        /* A segment's two mitres cut from its inner edge, and opposite turns make up for each other. But a segment
          * that is short for its width may be noise, and leaves less room. */
-        lanes3 after = heading(next, project(chain + i + 2, screen));
-        lanes first = taken_by(in, out, here.w), second = taken_by(out, after, next.w), both = lanes_add(first, second);
-        lanes room = lanes_select(lanes_less(out.z, lanes_mul(here.w, lanes_real(0.8f))),
-                                  lanes_mul(out.z, lanes_real(0.5f)), out.z);
+        heading after = find_heading(next, project(chain + i + 2, screen));
+        lanes first = cut_by(in, out, here.half_width), second = cut_by(out, after, next.half_width),
+              both = lanes_add(first, second);
+        lanes room = lanes_select(lanes_less(out.length, lanes_mul(here.half_width, lanes_real(0.8f))),
+                                  lanes_mul(out.length, lanes_real(0.5f)), out.length);
         lanes most = lanes_max(lanes_mul(first, first), lanes_mul(second, second));
         unfit = lanes_or(unfit, lanes_or(lanes_less(lanes_mul(room, room), most),
-                                         lanes_less(lanes_mul(out.z, out.z), lanes_mul(both, both))));
-        unfit = lanes_or(unfit, lanes_or(lanes_less(cosine, zero), lanes_less(here.z, lanes_real(1e-15f))));
+                                         lanes_less(lanes_mul(out.length, out.length), lanes_mul(both, both))));
+        unfit = lanes_or(unfit, lanes_or(lanes_less(cosine, zero), lanes_less(here.depth, lanes_real(1e-15f))));
 
         /* At an end one direction is zero, and this gives the other. */
-        lanes3 tip = {lanes_mul(lanes_sub(zero, lanes_add(in.y, out.y)), scale),
-                      lanes_mul(lanes_add(in.x, out.x), scale), zero, zero};
+        lanes3 mitre = {lanes_mul(lanes_sub(zero, lanes_add(in.y, out.y)), scale),
+                        lanes_mul(lanes_add(in.x, out.x), scale), zero, zero};
         if (!screen->is_xy)
-            tip = lanes3_add(lanes3_scaled(spread(screen->right), tip.x), lanes3_scaled(spread(screen->up), tip.y));
-        lanes3_store(chain[i].tip, sizeof *chain, tip);
+            mitre =
+                lanes3_add(lanes3_scaled(spread(screen->right), mitre.x), lanes3_scaled(spread(screen->up), mitre.y));
+        lanes3_store(chain[i].mitre, sizeof *chain, mitre);
     }
     return !lanes_signs(unfit);
 }

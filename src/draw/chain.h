@@ -8,7 +8,11 @@
 /* What varies along a chain, four words at a time. */
 typedef struct ag_knot {
     float position[3], half_width;
-    float tip[3], length;
+    union {
+        float tip[3];   /* of a sword */
+        float mitre[3]; /* of any other form, once it is mitred: the way to the top edge, in half widths */
+    };
+    float length; /* of the segment after it, once it is measured */
     ag_paint paint;
     float order; /* of the segment before it */
     float params[4];
@@ -29,7 +33,7 @@ typedef struct ag_screen {
 /* The most knots that rounding makes of one. */
 #define AG_MOST_PIECES 12
 
-/* Takes the points that `entries` name, oldest first. Gives them head first, without repeats, and cut where life runs
+/* `entries` name the points, oldest first. Gives them as knots, head first, without repeats, and cut where life runs
  * out. Returns how many are left. */
 int ag_trim_chain(ag_knot *chain, const ag_ribbon_point *points, const ag_sort_entry *entries, int count,
                   bool has_width);
@@ -45,7 +49,7 @@ int ag_round_chain(ag_knot *rounded, ag_knot *chain, int count, bool is_sword, f
 /* Gives each knot the `length` of the segment after it, and returns their sum. A sword is measured along its tip. */
 float ag_measure_chain(ag_knot *chain, int count, bool is_sword);
 
-/* Makes each knot's `tip` the way to the ribbon's top edge, in half widths. False if mitres will not do, because
+/* Gives each knot its `mitre`. False if mitres will not do, because
  * one would spike or fold, or lies behind the eye. */
 bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen);
 

@@ -2,17 +2,18 @@
 
 #include <string.h>
 
-/* A sort key is the order, then one of these, then the depth, or else the element and the instance's texture. */
-enum {
-    SOLID,
-    BY_DEPTH,
-    BY_ELEMENT
-};
+/* Within an order, items are drawn in these passes. A sort key is the order, then the pass, then the depth, or else the
+ * element and the instance's texture. An entry's `source` indexes the sources, and its `index` the strips or the
+ * records that were written aside. */
+#define SOLID 0u
+#define BY_DEPTH 1u
+#define BY_ELEMENT 2u
 
-#define WHOLE_ELEMENT (-1)
-#define LAST_RANK 0x3fff
-#define AHEAD 24
+#define WHOLE_ELEMENT (-1) /* in place of an index */
+#define LAST_RANK 0x3fff   /* elements past it keep their order because the sort is stable */
+#define AHEAD 24           /* how many items ahead to prefetch */
 
+/* One list in the making. */
 typedef struct listing {
     ag_lister *lister;
     ag_memory *memory;
@@ -38,7 +39,7 @@ void ag_list_add(ag_lister *lister, ag_memory *memory, const ag_effect_state *ef
             return;
         }
         bool was_partly_hidden = source->element == element && source->was_partly_hidden;
-        *source = (ag_source){effect, element, element->compiled.run, false, was_partly_hidden};
+        *source = (ag_source){effect, element, element->compiled.run, .was_partly_hidden = was_partly_hidden};
         source->run.effect = effect->handle;
     }
 }
@@ -47,22 +48,14 @@ static bool wants_depth_sort(const ag_source *source) {
     return source->run.depth_test && !source->run.depth_write && ag_choice(source->element, AG_DEPTH_SORT);
 }
 
-/* Whether any element that wants it is additive, or with `light` false, is not. */
-static bool any_depth_sort(const ag_lister *lister, bool light) {
-    for (int i = 0; i < lister->sources.count; i++)
-        if (wants_depth_sort(&lister->sources.data[i]) &&
-            (lister->sources.data[i].run.blend == AG_BLEND_ADDITIVE) == light)
-            return true;
-    return false;
+static uint64_t make_key(float order, uint32_t pass, uint32_t rest) {
+    AG_ASSERT(pass < 4 && rest < 1u << 30);
+    return (uint64_t)ag_sortable(order) << 32 | pass << 30 | rest;
 }
 
-static uint64_t make_key(float order, uint32_t phase, uint32_t rest) {
-    return (uint64_t)ag_sortable(order) << 32 | phase << 30 | rest;
-}
-
-static uint64_t element_key(const listing *l, int source, float order, ag_asset batch) {
+static uint64_t element_key(const listing *l, int source, float order, ag_asset texture) {
     bool is_solid = l->drawing.view.has_camera && l->lister->sources.data[source].run.depth_write;
-    uint32_t rest = source < LAST_RANK ? (uint32_t)source << 16 | (uint32_t)AG_ASSET_INDEX(batch) : LAST_RANK << 16;
+    uint32_t rest = source < LAST_RANK ? (uint32_t)source << 16 | (uint32_t)AG_ASSET_INDEX(texture) : LAST_RANK << 16;
     return make_key(order, is_solid ? SOLID : BY_ELEMENT, rest);
 }
 
@@ -72,10 +65,6 @@ static uint64_t depth_key(const listing *l, float order, const float at[3]) {
     for (int i = 0; i < 3; i++)
         nearness += (at[i] - l->drawing.view.eye[i] * l->drawing.view.eye[3]) * l->drawing.view.back[i];
     return make_key(order, BY_DEPTH, ag_sortable(nearness) >> 10);
-}
-
-static const ag_frustum *frustum_of(const listing *l) {
-    return l->drawing.view.has_camera ? &l->drawing.view.frustum : NULL;
 }
 
 static bool enter_strips(listing *l, int index, bool by_depth) {
@@ -93,7 +82,7 @@ static bool enter_strips(listing *l, int index, bool by_depth) {
     return true;
 }
 
-static bool enter_items(listing *l, int index, bool by_depth, bool by_texture) {
+static bool enter_items(listing *l, int index, bool by_depth) {
     ag_lister *lister = l->lister;
     ag_source *source = &lister->sources.data[index];
     int first = lister->aside.count, most = source->element->pool.count;
@@ -105,15 +94,14 @@ static bool enter_items(listing *l, int index, bool by_depth, bool by_texture) {
         return false;
     ag_detail *details = has_details ? lister->details_aside.data + first : NULL;
     ag_layer *layers = source->has_layers ? lister->layers.data + first : NULL;
-    const ag_sink sinks[] = {AG_SINK(lister->aside.data + first, AG_DRAW_RECORD), AG_SINK(details, AG_DRAW_DETAIL),
-                             AG_SINK(layers, AG_DRAW_LAYER)};
-    lister->aside.count += ag_write_records(&l->drawing, source, frustum_of(l), sinks);
+    lister->aside.count += ag_write_records(&l->drawing, source, lister->aside.data + first, details, layers);
     ag_sort_entry *entry = lister->entries.data + lister->entries.count;
     for (int i = first, end = lister->aside.count; i < end; i++) {
         float order = layers ? layers[i - first].order : source->run.order;
-        uint64_t key =
-            by_depth ? depth_key(l, order, lister->aside.data[i].position)
-                     : element_key(l, index, order, layers && by_texture ? layers[i - first].batch : (ag_asset){0});
+        uint64_t key = by_depth ? depth_key(l, order, lister->aside.data[i].position)
+                                : element_key(l, index, order,
+                                              layers && source->textures_differ ? layers[i - first].instance_texture
+                                                                                : (ag_asset){0});
         *entry++ = (ag_sort_entry){key, index, i};
     }
     lister->entries.count += lister->aside.count - first;
@@ -129,16 +117,15 @@ static void set_layer(ag_run *run, const ag_layer *layer) {
 
 static bool enter_source(listing *l, int index) {
     ag_source *source = &l->lister->sources.data[index];
-    bool by_depth = l->sorts_by_depth && wants_depth_sort(source), by_texture;
+    bool by_depth = l->sorts_by_depth && wants_depth_sort(source);
     if (source->run.kind == AG_RUN_STRIPS)
         return enter_strips(l, index, by_depth);
     l->sprite_total += source->element->pool.count;
     l->has_details |= source->run.axes == AG_AXES_DETAIL;
-    ag_layer layer;
-    source->has_layers = !ag_find_layer(&l->drawing, source, &layer, &by_texture);
+    ag_layer layer = ag_find_layer(&l->drawing, source);
     set_layer(&source->run, &layer);
     if (source->has_layers || by_depth || l->drawing.simulation->skips_short_cuts)
-        return enter_items(l, index, by_depth, by_texture);
+        return enter_items(l, index, by_depth);
     ag_sort_entry *entry = AG_PUSH(l->memory, l->lister->entries);
     if (entry)
         *entry = (ag_sort_entry){element_key(l, index, layer.order, (ag_asset){0}), index, WHOLE_ELEMENT};
@@ -169,27 +156,29 @@ static bool add_run(listing *l, const ag_run *run, int first, int count) {
         return true;
     if (!last || last->element != run->element || last->order != run->order || last->texture.id != run->texture.id ||
         last->mesh.id != run->mesh.id) {
+        AG_ASSERT(!last || !(run->order < last->order));
         last = AG_PUSH(l->memory, lister->runs);
         if (!last)
             return false;
         *last = *run;
         last->first = first;
     }
+    AG_ASSERT(count > 0 && last->first + last->count == first && last->kind == run->kind);
     last->count += count;
     return true;
 }
 
 static inline uint32_t *write_quad(uint32_t *quad, uint32_t vertex, uint32_t in_next_row) {
-    quad[0] = vertex;
-    quad[1] = quad[4] = vertex + 1;
-    quad[2] = quad[3] = in_next_row;
-    quad[5] = in_next_row + 1;
+    memcpy(quad, (uint32_t[]){vertex, vertex + 1, in_next_row, in_next_row, vertex + 1, in_next_row + 1},
+           sizeof(uint32_t[6]));
     return quad + 6;
 }
 
 static bool write_strip(listing *l, ag_source *source, const ag_strip *strip) {
     ag_lister *lister = l->lister;
     int first = lister->indices.count, count = 6 * (strip->rows - 1) * (strip->columns - 1);
+    AG_ASSERT(strip->rows >= 1 && (strip->columns == 2 || strip->columns == 3));
+    AG_ASSERT(strip->first + strip->rows * strip->columns <= lister->strips.vertices.count);
     if (!AG_RESERVE_RAW(l->memory, lister->indices, first + count))
         return false;
     uint32_t *quad = lister->indices.data + first, *end = quad + count, columns = (uint32_t)strip->columns;
@@ -207,9 +196,8 @@ static bool write_element(listing *l, ag_source *source) {
     ag_lister *lister = l->lister;
     int first = lister->sprites.count;
     ag_detail *details = source->run.axes == AG_AXES_DETAIL ? lister->details.data + first : NULL;
-    const ag_sink sinks[AG_SINK_COUNT] = {AG_SINK(lister->sprites.data + first, AG_DRAW_RECORD),
-                                          AG_SINK(details, AG_DRAW_DETAIL)};
-    lister->sprites.count += ag_write_records(&l->drawing, source, frustum_of(l), sinks);
+    AG_ASSERT(!source->has_layers && first + source->element->pool.count <= l->sprite_total);
+    lister->sprites.count += ag_write_records(&l->drawing, source, lister->sprites.data + first, details, NULL);
     return add_run(l, &source->run, first, lister->sprites.count - first);
 }
 
@@ -221,7 +209,7 @@ static int copy_items(ag_lister *lister, ag_source *source, const ag_sort_entry 
     const ag_detail *details = source->run.axes == AG_AXES_DETAIL ? lister->details_aside.data : NULL;
     int first = lister->sprites.count, to = first;
     for (int number = entry->source; entry < end && entry->source == number; entry++, to++) {
-        if (layers && memcmp(&layers[entry->index], lead, offsetof(ag_layer, batch)) != 0)
+        if (layers && memcmp(&layers[entry->index], lead, offsetof(ag_layer, instance_texture)) != 0)
             break;
         /* Sorted items lie far apart. */
         int later = end - entry > AHEAD && entry[AHEAD].source == number ? entry[AHEAD].index : entry->index;
@@ -242,34 +230,39 @@ static bool write_entries(listing *l) {
     bool written = true;
     for (int i = 0, count = lister->entries.count; written && i < count;) {
         const ag_sort_entry *entry = &lister->entries.data[i];
+        AG_ASSERT(entry->source >= 0 && entry->source < lister->sources.count);
         ag_source *source = &lister->sources.data[entry->source];
-        int taken = 1;
+        int used = 1;
         if (source->run.kind == AG_RUN_STRIPS) {
             written = write_strip(l, source, &lister->strips.all.data[entry->index]);
         } else if (entry->index == WHOLE_ELEMENT) {
             written = write_element(l, source);
         } else {
-            taken = copy_items(lister, source, entry, lister->entries.data + count);
-            written = add_run(l, &source->run, lister->sprites.count - taken, taken);
+            used = copy_items(lister, source, entry, lister->entries.data + count);
+            written = add_run(l, &source->run, lister->sprites.count - used, used);
         }
-        i += taken;
+        AG_ASSERT(used > 0 && lister->sprites.count <= l->sprite_total);
+        i += used;
     }
     return written;
 }
 
 static bool fill(listing *l) {
     ag_lister *lister = l->lister;
+    bool sorts_light = false;
     /* Light adds up the same in any order, so a scene of nothing else needs no sorting. */
-    l->sorts_by_depth = l->drawing.view.has_camera && any_depth_sort(lister, false);
+    for (int i = 0; i < lister->sources.count && l->drawing.view.has_camera; i++) {
+        const ag_source *source = &lister->sources.data[i];
+        sorts_light |= wants_depth_sort(source) && source->run.blend == AG_BLEND_ADDITIVE;
+        l->sorts_by_depth |= wants_depth_sort(source) && source->run.blend != AG_BLEND_ADDITIVE;
+    }
     for (int i = 0; i < lister->sources.count; i++)
         if (!enter_source(l, i))
             return false;
-    if (!ag_sort(l->memory, &lister->entries, &lister->spare) ||
-        (l->sorts_by_depth && any_depth_sort(lister, true) && !gather_light(l)) ||
-        !AG_RESERVE_RAW(l->memory, lister->sprites, l->sprite_total) ||
-        !AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0))
-        return false;
-    return write_entries(l);
+    return ag_sort(l->memory, &lister->entries, &lister->spare) &&
+           (!l->sorts_by_depth || !sorts_light || gather_light(l)) &&
+           AG_RESERVE_RAW(l->memory, lister->sprites, l->sprite_total) &&
+           AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0) && write_entries(l);
 }
 
 bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_workspace *workspace,

@@ -1,4 +1,4 @@
-/* Orders all elements' items and batches them into runs.
+/* Orders all elements' items and gathers them into runs.
  *
  * An element whose items share one layer is sorted as a whole, and then writes straight into the list. Others write
  * their records aside, are sorted item by item, and are copied. */
@@ -8,7 +8,8 @@
 #include "draw/records.h"
 #include "draw/strips.h"
 
-/* Starts zeroed, and keeps its memory from one list to the next. */
+/* Owns the arrays that a draw list points into, and the space in which they are sorted. Starts zeroed, and keeps its
+ * memory from one list to the next, so that a steady frame allocates nothing. */
 typedef struct ag_lister {
     ag_draw_list list;
     AG_ARRAY(ag_run) runs;

@@ -116,9 +116,9 @@ static int drop_scribbles(ag_spot *spots, int count, float wandered) {
 /* Adds up the path's offset from a spot, over `reach` in the direction `way`. False if it ends before that. */
 static bool add_path(ag_xy *sum, const ag_spot *spot, const ag_spot *end, int way, float reach) {
     for (const ag_spot *from = spot; from != end; from += way) {
-        float step = from[way > 0].step, taken = AG_MIN(step, reach);
-        ag_xy middle = plus(minus(from->at, spot->at), times(minus(from[way].at, from->at), taken / step / 2));
-        *sum = plus(*sum, times(middle, taken));
+        float step = from[way > 0].step, covered = AG_MIN(step, reach);
+        ag_xy middle = plus(minus(from->at, spot->at), times(minus(from[way].at, from->at), covered / step / 2));
+        *sum = plus(*sum, times(middle, covered));
         if (step >= reach)
             return true;
         reach -= step;
@@ -139,6 +139,7 @@ static int smooth(ag_spot *smoothed, const ag_spot *spots, ag_knot *chain, int c
             continue;
         move = times(move, reach > 0 ? 0.5f / reach : 0);
         spot.at = plus(spot.at, move);
+        AG_ASSERT(spot.knot >= kept);
         chain[kept] = chain[spot.knot];
         float *position = chain[kept].position;
         if (reach > 0)
@@ -202,6 +203,7 @@ typedef struct edge {
 } edge;
 
 static inline ag_xy edge_at(const edge *e, int rib) {
+    AG_ASSERT(rib >= -1 && rib <= e->count);
     return plus(e->ribs[rib].at, e->ribs[rib].after[e->side]);
 }
 
@@ -237,6 +239,7 @@ static bool can_meet(const edge *e, int first, int last, ag_xy point, float fart
 }
 
 static void meet(const edge *e, int first, int last, ag_xy point) {
+    AG_ASSERT(first >= 0 && first < last && last < e->count);
     for (ag_rib *rib = &e->ribs[first]; rib < &e->ribs[last]; rib++) {
         rib->after[e->side] = minus(point, rib->at);
         rib[1].before[e->side] = minus(point, rib[1].at);
@@ -288,6 +291,7 @@ static inline float past(const edge *e, const ag_rib *rib, ag_xy line, ag_xy poi
 /* Turns the quads from rib `first` to rib `last` about the mean of their centres of curvature, or else each half about
  * its own. */
 static void pivot(const edge *e, int first, int last) {
+    AG_ASSERT(first >= 0 && first < last && last < e->count);
     ag_xy origin = e->ribs[first].at, sum = {0, 0};
     float turn = 0;
     for (const ag_rib *rib = &e->ribs[first]; rib < &e->ribs[last]; rib++) {
@@ -304,7 +308,7 @@ static void pivot(const edge *e, int first, int last) {
         if (is_folded(e, first))
             meet(e, first, last, point);
     } else if (turn > 0 && can_meet(e, first, last, point, FARTHEST_PIVOT)) {
-        /* It takes in the quads on either side that would cover the fan, and one that ends the ribbon. */
+        /* It draws in the quads on either side that would cover the fan, and one that ends the ribbon. */
         while (first > 0 && (first == 1 || past(e, &e->ribs[first], e->ribs[first].before[e->side], point) < 0) &&
                can_meet(e, first - 1, first, point, FARTHEST_PIVOT))
             first--;
@@ -355,14 +359,10 @@ bool ag_find_outline(ag_outline *outline, ag_memory *memory, ag_knot *chain, int
         return false;
     ag_rib *ribs = outline->ribs = outline->room.data + 1;
     int made = outline->rib_count = make_ribs(ribs, smoothed, chain, *count, screen);
+    AG_ASSERT(*count >= 2 && made >= *count && made <= MOST_RIBS * *count);
     ribs[-1] = run_past(ribs[0], -screen->handedness);
     ribs[made] = run_past(ribs[made - 1], screen->handedness);
     for (int side = 0; side < 2; side++)
         unfold(&(edge){ribs, made, side, side ? -screen->handedness : screen->handedness});
     return true;
-}
-
-void ag_outline_free(ag_outline *outline, ag_memory *memory) {
-    ag_free(memory, outline->spots.data);
-    ag_free(memory, outline->room.data);
 }

@@ -14,7 +14,7 @@ typedef struct ag_xy {
 typedef struct ag_spot {
     ag_xy at;
     float radius;
-    float blur; /* the scale of what is taken for noise */
+    float blur; /* the scale of what counts as noise */
     float step; /* from the spot before */
     int knot;
 } ag_spot;
@@ -35,10 +35,9 @@ typedef struct ag_outline {
     AG_ARRAY(ag_rib) room;
 } ag_outline;
 
-/* Takes knots in front of the eye. Drops and nudges those that are noise, which may leave fewer than two, and finds
- * the ribs of the rest. False if memory runs out. */
+/* The knots must be in front of the eye. Drops and nudges those that are noise, which may leave fewer than two, and
+ * finds the ribs of the rest. False if memory runs out. */
 bool ag_find_outline(ag_outline *outline, ag_memory *memory, ag_knot *chain, int *count, const ag_screen *screen);
-void ag_outline_free(ag_outline *outline, ag_memory *memory);
 
 static inline float ag_depth_on(const ag_screen *screen, const float *position) {
     return screen->has_depth ? ag_dot3(ag_sub3(ag_load4(position), ag_load4(screen->eye)), ag_load4(screen->ahead)) : 1;

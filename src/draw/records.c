@@ -1,24 +1,35 @@
 #include "draw/records.h"
 
 #include <float.h>
-
 #include <string.h>
 
 /* With more items than this, their records would not stay in a cache. */
 #define MOST_CACHED 400000
 
+_Static_assert(sizeof(ag_layer) == AG_LAYER_COUNT * sizeof(ag_word) &&
+                   offsetof(ag_layer, instance_texture) == AG_LAYER_BATCH * sizeof(ag_word),
+               "a layer is its outputs");
+
+/* An array that gets `width` outputs of the program for each item, from `first` on. */
+typedef struct sink {
+    void *records; /* NULL to skip */
+    int first, width;
+} sink;
+
+#define WORDS_OF(type) ((int)(sizeof(type) / sizeof(ag_word)))
+
+/* One element's records, as all workers see them. */
 typedef struct writing {
     const ag_drawing *drawing;
     const ag_source *source;
-    const ag_frustum *frustum;
-    const ag_sink *sinks;
+    sink sinks[3];
     const ag_stage *stage;
     ag_inputs inputs;
     int starts[AG_MAX_WORKERS], counts[AG_MAX_WORKERS];
 } writing;
 
-static ag_word *record_at(const ag_sink *sink, int index) {
-    return (ag_word *)sink->records + (size_t)index * (size_t)sink->width;
+static ag_word *record_at(const sink *to, int index) {
+    return (ag_word *)to->records + (size_t)index * (size_t)to->width;
 }
 
 /* The pool's columns that the stage reads, from a row on. */
@@ -46,18 +57,19 @@ static void find_shown(const writing *all, ag_machine *machine, int first, int r
         outputs[i] = ag_output(machine, all->stage, i);
     machine->kernels->keep(outputs[AG_DRAW_VISIBLE], shown, rows);
     const ag_operand *size = outputs + AG_DRAW_BOUNDS, *centre = outputs + AG_DRAW_RECORD;
-    if (all->frustum)
-        machine->kernels->cull(&(ag_quads){size[0], size[1], centre[0], centre[1], centre[2]}, all->frustum, shown,
+    const ag_view *view = &all->drawing->view;
+    if (view->has_camera && all->source->run.kind != AG_RUN_STRIPS) /* a ribbon is culled by the chain */
+        machine->kernels->cull(&(ag_quads){size[0], size[1], centre[0], centre[1], centre[2]}, &view->frustum, shown,
                                rows);
 }
 
-static void mark_rows(void *job, int worker, int from, int to) {
+static void mark_rows(void *job, int worker, int from, int end) {
     const writing *all = job;
     ag_workspace *workspace = all->drawing->workspace;
     ag_run_begin(&workspace->machines[worker], all->stage, &all->inputs);
-    for (int row = from; row < to; row += AG_CHUNK)
-        find_shown(all, &workspace->machines[worker], all->source->element->pool.head + row, AG_MIN(AG_CHUNK, to - row),
-                   workspace->marks.data + row / AG_BUNDLE);
+    for (int row = from; row < end; row += AG_CHUNK)
+        find_shown(all, &workspace->machines[worker], all->source->element->pool.head + row,
+                   AG_MIN(AG_CHUNK, end - row), workspace->marks.data + row / AG_BUNDLE);
 }
 
 /* Each worker starts past what the ones before it will write. Where items were hidden last time, those are counted;
@@ -75,7 +87,7 @@ static void find_starts(writing *all, int rows, int workers) {
     }
 }
 
-static void write_rows(void *job, int worker, int from, int to) {
+static void write_rows(void *job, int worker, int from, int end) {
     writing *all = job;
     const ag_pool *pool = &all->source->element->pool;
     const ag_stage *stage = all->stage;
@@ -83,8 +95,8 @@ static void write_rows(void *job, int worker, int from, int to) {
     bool streams = all->drawing->simulation->items > MOST_CACHED;
     int written = 0;
     ag_run_begin(machine, stage, &all->inputs);
-    for (int first = pool->head + from; first < pool->head + to; first += AG_CHUNK) {
-        int rows = AG_MIN(AG_CHUNK, pool->head + to - first);
+    for (int first = pool->head + from; first < pool->head + end; first += AG_CHUNK) {
+        int rows = AG_MIN(AG_CHUNK, pool->head + end - first);
         uint32_t shown[AG_CHUNK / AG_BUNDLE];
         ag_operand outputs[AG_DRAW_COUNT];
         find_shown(all, machine, first, rows, shown);
@@ -96,13 +108,14 @@ static void write_rows(void *job, int worker, int from, int to) {
         ag_streaming streaming;
         if (streams)
             streaming = find_upcoming(stage, &all->inputs, AG_MIN(first + AG_CHUNK, pool->tail - rows));
-        for (const ag_sink *sink = all->sinks; sink < all->sinks + AG_SINK_COUNT; sink++)
-            if (sink->records)
-                machine->kernels->pack(outputs + sink->first, sink->width, shown, rows,
-                                       record_at(sink, all->starts[worker] + written), streams ? &streaming : NULL);
+        for (const sink *to = all->sinks; to < all->sinks + AG_COUNT_OF(all->sinks); to++)
+            if (to->records)
+                machine->kernels->pack(outputs + to->first, to->width, shown, rows,
+                                       record_at(to, all->starts[worker] + written), streams ? &streaming : NULL);
         written += count;
     }
     machine->kernels->end_streams();
+    AG_ASSERT(all->starts[worker] + written <= pool->count);
     all->counts[worker] = written;
 }
 
@@ -113,65 +126,64 @@ static ag_inputs prepare(const ag_drawing *drawing, const ag_source *source, ag_
     return inputs;
 }
 
-int ag_write_records(ag_drawing *drawing, ag_source *source, const ag_frustum *frustum,
-                     const ag_sink sinks[AG_SINK_COUNT]) {
+int ag_write_records(ag_drawing *drawing, ag_source *source, void *records, ag_detail *details, ag_layer *layers) {
     const ag_pool *pool = &source->element->pool;
     int rows = pool->tail - pool->head, workers = ag_count_workers(drawing->workspace, rows);
     /* A pose's mesh can be any, so ghosts of meshes are never culled. */
     ag_asset mesh = source->element->def->params[AG_MESH].asset;
     drawing->globals[AG_GLOBAL_MESH_RADIUS].real =
         mesh.id ? ag_store_mesh_radius(drawing->simulation->store, mesh) : FLT_MAX;
-    ag_program_id program = sinks[AG_SINK_LAYERS].records ? AG_PROGRAM_LAYERED_DRAW : AG_PROGRAM_DRAW;
-    writing all = {
-        drawing, source, frustum, sinks, ag_item_stage(source->element, program), prepare(drawing, source, program),
-        {0},     {0}};
+    ag_program_id program = layers ? AG_PROGRAM_LAYERED_DRAW : AG_PROGRAM_DRAW;
+    int width = source->run.kind == AG_RUN_STRIPS ? WORDS_OF(ag_ribbon_point) : WORDS_OF(ag_sprite);
+    writing all = {drawing,
+                   source,
+                   {{records, AG_DRAW_RECORD, width},
+                    {details, AG_DRAW_DETAIL, WORDS_OF(ag_detail)},
+                    {layers, AG_DRAW_LAYER, WORDS_OF(ag_layer)}},
+                   .stage = ag_item_stage(source->element, program),
+                   .inputs = prepare(drawing, source, program)};
+    AG_ASSERT(records && pool->count > 0 && workers >= 1 && workers <= AG_MAX_WORKERS);
     if (workers > 1)
         find_starts(&all, rows, workers);
     ag_share_rows(drawing->workspace, workers, rows, write_rows, &all);
 
     int total = 0;
     for (int worker = 0; worker < workers; total += all.counts[worker++])
-        for (const ag_sink *sink = sinks; sink < sinks + AG_SINK_COUNT; sink++)
-            if (sink->records && all.starts[worker] != total)
-                memmove(record_at(sink, total), record_at(sink, all.starts[worker]),
-                        (size_t)all.counts[worker] * (size_t)sink->width * sizeof(ag_word));
+        for (const sink *to = all.sinks; to < all.sinks + AG_COUNT_OF(all.sinks); to++)
+            if (to->records && all.starts[worker] != total)
+                memmove(record_at(to, total), record_at(to, all.starts[worker]),
+                        (size_t)all.counts[worker] * (size_t)to->width * sizeof(ag_word));
     AG_ASSERT(total <= pool->count);
     source->was_partly_hidden = total < pool->count;
     return total;
 }
 
-static bool any_differs(ag_operand values, uint32_t bits, const uint32_t *set, int rows) {
-    AG_EACH_ROW(row, set, 0, rows) {
-        if (ag_at(values, row).bits != bits)
-            return true;
-    }
-    return false;
-}
-
-bool ag_find_layer(const ag_drawing *drawing, const ag_source *source, ag_layer *layer, bool *textures_differ) {
+ag_layer ag_find_layer(const ag_drawing *drawing, ag_source *source) {
     const ag_stage *stage = ag_item_stage(source->element, AG_PROGRAM_LAYER);
     const ag_pool *pool = &source->element->pool;
     ag_machine *machine = drawing->workspace->machines;
     ag_inputs inputs = prepare(drawing, source, AG_PROGRAM_LAYER);
     ag_operand found[AG_LAYER_BATCH];
     int first = ag_next_row(pool->living, pool->head, pool->tail);
+    AG_ASSERT(first < pool->tail && !source->textures_differ);
     /* A result is one value only if all that it comes from is, in the whole pool. So any two rows will tell. */
     ag_run_begin(machine, stage, &inputs);
     ag_run_chunk(machine, stage, &inputs, first, AG_MIN(pool->tail - first, 2));
     ag_get_outputs(machine, stage, found);
-    *layer = (ag_layer){.order = found[AG_LAYER_ORDER].data->real,
-                        .texture.id = found[AG_LAYER_TEXTURE].data->bits,
-                        .mesh.id = found[AG_LAYER_MESH].data->bits};
-    bool is_alike = !(found[AG_LAYER_ORDER].mask | found[AG_LAYER_TEXTURE].mask | found[AG_LAYER_MESH].mask);
+    ag_layer layer = {.order = found[AG_LAYER_ORDER].data->real,
+                      .texture.id = found[AG_LAYER_TEXTURE].data->bits,
+                      .mesh.id = found[AG_LAYER_MESH].data->bits};
+    source->has_layers = found[AG_LAYER_ORDER].mask | found[AG_LAYER_TEXTURE].mask | found[AG_LAYER_MESH].mask;
     /* Differing textures change the order, so that must follow from the living alone, not from how they are stored. */
-    *textures_differ = false;
-    for (bool may_differ = found[AG_LAYER_TEXTURE].mask; may_differ && first < pool->tail; first += AG_CHUNK) {
+    for (; found[AG_LAYER_TEXTURE].mask && !source->textures_differ && first < pool->tail; first += AG_CHUNK) {
         int rows = AG_MIN(AG_CHUNK, pool->tail - first);
         uint32_t living[AG_CHUNK / AG_BUNDLE];
         ag_pool_living(pool, first, rows, living);
         ag_run_chunk(machine, stage, &inputs, first, rows);
-        *textures_differ = any_differs(ag_output(machine, stage, AG_LAYER_TEXTURE), layer->texture.id, living, rows);
-        may_differ = !*textures_differ;
+        ag_operand textures = ag_output(machine, stage, AG_LAYER_TEXTURE);
+        AG_EACH_ROW(row, living, 0, rows) {
+            source->textures_differ |= ag_at(textures, row).bits != layer.texture.id;
+        }
     }
-    return is_alike;
+    return layer;
 }

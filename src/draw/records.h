@@ -5,41 +5,29 @@
 #include "draw/view.h"
 #include "sim/effect_state.h"
 
-/* An element that has items to draw. */
+/* An element that has items to draw. It holds what one list finds out about the element, so that the element itself is
+ * only read. */
 typedef struct ag_source {
     const ag_effect_state *effect;
     const ag_element *element;
-    ag_run run;
-    bool has_layers;        /* its items differ in order, texture or mesh */
+    ag_run run;             /* that its next items go into, but for the range */
+    bool has_layers;        /* its items may differ in order, texture or mesh */
+    bool textures_differ;   /* among its living items */
     bool was_partly_hidden; /* in the last list; it only chooses the faster way to the same records */
 } ag_source;
 
-/* `width` outputs of the program, from `first` on, make one record. */
-typedef struct ag_sink {
-    void *records; /* with room for all the element's items; NULL to skip */
-    int first, width;
-} ag_sink;
-
-#define AG_SINK(records, first) ((ag_sink){records, first, (int)(sizeof *(records) / sizeof(ag_word))})
-
-enum {
-    AG_SINK_RECORDS,
-    AG_SINK_DETAILS,
-    AG_SINK_LAYERS,
-    AG_SINK_COUNT
-};
-
-/* Returns how many it wrote to each sink. With a NULL `frustum` nothing is culled. */
-int ag_write_records(ag_drawing *drawing, ag_source *source, const ag_frustum *frustum,
-                     const ag_sink sinks[AG_SINK_COUNT]);
-
+/* What decides an item's run. It is laid out as the AG_LAYER_ outputs. */
 typedef struct ag_layer {
     float order;
-    ag_asset texture, mesh, batch;
+    ag_asset texture, mesh;
+    ag_asset instance_texture; /* the first that its instance showed, by which like instances are drawn together */
 } ag_layer;
 
-/* Whether all the element's items are known to share an order, a texture and a mesh. If so, gives those.
- * `textures_differ` is set in any case. */
-bool ag_find_layer(const ag_drawing *drawing, const ag_source *source, ag_layer *layer, bool *textures_differ);
+/* Writes a ribbon's ag_ribbon_points, or else the ag_sprites that are in view, and returns how many. Each array has
+ * room for all the element's items. `details` and `layers` may be NULL. */
+int ag_write_records(ag_drawing *drawing, ag_source *source, void *records, ag_detail *details, ag_layer *layers);
+
+/* Sets the source's `has_layers` and `textures_differ`, and gives the layer of its first item. */
+ag_layer ag_find_layer(const ag_drawing *drawing, ag_source *source);
 
 #endif

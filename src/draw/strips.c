@@ -1,14 +1,12 @@
 #include "draw/strips.h"
 
-#include "draw/records.h"
-#include "formula/float3.h"
-
 #include <math.h>
 #include <string.h>
 
 #define MOST_REPEATS 1e6f
 #define MOST_SLICES 32
 
+/* One element's ribbons, as they are joined chain by chain. */
 typedef struct joining {
     ag_strips *strips;
     ag_memory *memory;
@@ -38,8 +36,7 @@ static inline void set_vertex(ag_vertex *vertex, const ag_knot *knot, ag_float3 
 }
 
 static void mix_vertices(ag_vertex *vertex, const ag_vertex *from, const ag_vertex *to, float share) {
-    ag_float3 position = ag_mix3(ag_load4(from), ag_load4(to), share); /* u rides along */
-    ag_store4(vertex, position);
+    ag_store4(vertex, ag_mix3(ag_load4(from), ag_load4(to), share)); /* u rides along */
     vertex->uv[1] = from->uv[1] + (to->uv[1] - from->uv[1]) * share;
     ag_store4((char *)vertex + offsetof(ag_vertex, paint),
               ag_mix_bytes(ag_load4((const char *)from + offsetof(ag_vertex, paint)),
@@ -64,6 +61,7 @@ static bool close_strip(joining *j) {
 }
 
 static inline ag_vertex *next_row(const joining *j) {
+    AG_ASSERT(j->strip.first + (j->strip.rows + 1) * j->strip.columns <= j->strips->vertices.capacity);
     return j->strips->vertices.data + j->strip.first + j->strip.rows * j->strip.columns;
 }
 
@@ -121,9 +119,9 @@ static bool add_pairs(joining *j, const ag_knot *chain, int count, float length)
     bool is_sword = j->form == AG_FORM_SWORD;
     ag_float3 across = ag_make3(0, 0, 0);
     for (const ag_knot *knot = chain; count-- > 0; knot++) {
-        ag_float3 centre = ag_load4(knot->position), tip = ag_load4(knot->tip);
-        ag_float3 top = is_sword ? tip : ag_along3(centre, tip, knot->half_width);
-        ag_float3 bottom = is_sword ? centre : ag_along3(centre, tip, -knot->half_width);
+        ag_float3 centre = ag_load4(knot->position), mitre = ag_load4(knot->mitre);
+        ag_float3 top = is_sword ? ag_load4(knot->tip) : ag_along3(centre, mitre, knot->half_width);
+        ag_float3 bottom = is_sword ? centre : ag_along3(centre, mitre, -knot->half_width);
         ag_vertex *row = next_row(j);
         float u = distance / j->repeat - scroll;
         distance += knot->length;
@@ -148,6 +146,7 @@ static bool add_outline(joining *j, ag_knot *chain, int count, float before, flo
     ag_float3 across[2] = {0};
     for (int i = 0; i < outline->rib_count; i++) {
         const ag_rib *rib = &outline->ribs[i];
+        AG_ASSERT(rib->knot < count && chain + rib->knot >= knot);
         while (knot < chain + rib->knot)
             before += knot++->length;
         ag_float3 centre = ag_load4(knot->position);
@@ -200,6 +199,7 @@ static bool add_outlines(joining *j, ag_knot *chain, int count, float length) {
         depth = next;
         distance += chain[i].length;
     }
+    AG_ASSERT(kept <= count);
     return kept < 2 || add_outline(j, seen, kept, start, 0);
 }
 
@@ -241,6 +241,7 @@ static bool is_in_view(joining *j, const ag_knot *chain, int count) {
 
 static bool add_chain(joining *j, const ag_sort_entry *entries, int count) {
     ag_strips *strips = j->strips;
+    AG_ASSERT(count > 0);
     if (!AG_RESERVE(j->memory, strips->chain, count + AG_CHAIN_SLACK))
         return false;
     bool is_sword = j->form == AG_FORM_SWORD;
@@ -291,24 +292,19 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source) {
     int count = source->element->pool.count;
     if (!AG_RESERVE_RAW(j.memory, strips->points, count) || !AG_RESERVE(j.memory, strips->sorted, count))
         return false;
-    count =
-        ag_write_records(drawing, source, NULL, (ag_sink[AG_SINK_COUNT]){AG_SINK(strips->points.data, AG_DRAW_RECORD)});
-    for (int i = 0; i < count; i++) {
-        const ag_ribbon_point *point = &strips->points.data[i];
-        /* An instance's own chains follow one another in time, so only those behind particles need sorting apart. */
+    count = ag_write_records(drawing, source, strips->points.data, NULL, NULL);
+    const ag_ribbon_point *points = strips->points.data;
+    /* An instance's own chains follow one another in time, so only those behind particles need sorting apart. */
+    for (int i = 0; i < count; i++)
         strips->sorted.data[i] = (ag_sort_entry){
-            (uint64_t)point->owner << 32 | (source->element->parent ? point->chain : 0), (int)point->chain, i};
-    }
+            .key = (uint64_t)points[i].owner << 32 | (source->element->parent ? points[i].chain : 0), .index = i};
     strips->sorted.count = count;
     if (!ag_sort(j.memory, &strips->sorted, &strips->spare))
         return false;
     const ag_sort_entry *entries = strips->sorted.data;
     for (int first = 0, end = 1; first < count; end++) {
-        if (end < count) { /* a chain's points lie far apart */
-            AG_PREFETCH(&strips->points.data[entries[end].index]);
-            AG_PREFETCH(strips->points.data[entries[end].index].params + 3);
-        }
-        if (end < count && entries[end].key == entries[first].key && entries[end].source == entries[first].source)
+        if (end < count && entries[end].key == entries[first].key &&
+            points[entries[end].index].chain == points[entries[first].index].chain)
             continue;
         if (!add_chain(&j, entries + first, end - first))
             return false;
@@ -318,13 +314,7 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source) {
 }
 
 void ag_strips_free(ag_strips *strips, ag_memory *memory) {
-    ag_free(memory, strips->vertices.data);
-    ag_free(memory, strips->all.data);
-    ag_free(memory, strips->points.data);
-    ag_free(memory, strips->chain.data);
-    ag_free(memory, strips->rounded.data);
-    ag_free(memory, strips->seen.data);
-    ag_outline_free(&strips->outline, memory);
-    ag_free(memory, strips->sorted.data);
-    ag_free(memory, strips->spare.data);
+    AG_FREE_ALL(memory, strips->vertices.data, strips->all.data, strips->points.data, strips->chain.data,
+                strips->rounded.data, strips->seen.data, strips->outline.spots.data, strips->outline.room.data,
+                strips->sorted.data, strips->spare.data);
 }

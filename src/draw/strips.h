@@ -13,7 +13,8 @@ typedef struct ag_strip {
     float centre[3];
 } ag_strip;
 
-/* Starts zeroed, and keeps its memory from one list to the next. */
+/* The strips of all ribbons in one list, and then the space in which one chain at a time is shaped. Starts zeroed, and
+ * keeps its memory from one list to the next. */
 typedef struct ag_strips {
     AG_ARRAY(ag_vertex) vertices;
     AG_ARRAY(ag_strip) all;

@@ -1,32 +1,18 @@
 /* The same geometry as the shaders make, on the CPU. */
 #include "draw/triangles.h"
 
-#include <cglm/mat3.h>
-#include <cglm/mat4.h>
-#include <math.h>
+#include <cglm/cglm.h>
 #include <string.h>
 
 #define MAX_INDICES (1 << 28)
 #define MAX_REPEATS 32 /* of a texture across one triangle; more are stretched to this many */
 #define MAX_CORNERS 12 /* of a triangle after six cuts, with room for rounding */
 
-/* A corner's numbers, which clipping interpolates alike. x and y are pixels once divided by w. */
-enum {
-    X,
-    Y,
-    Z,
-    W,
-    U,
-    V,
-    RED,
-    GREEN,
-    BLUE,
-    ALPHA,
-    FIELDS
-};
-
+/* What clipping interpolates. */
 typedef struct corner {
-    float at[FIELDS];
+    vec4 place; /* x and y are pixels once divided by w */
+    vec4 uv;    /* (u, v, 0, 1), so that a plane can cut it as it does a place */
+    vec4 color; /* from 0 to 255 */
 } corner;
 
 typedef struct polygon {
@@ -34,22 +20,18 @@ typedef struct polygon {
     int count;
 } polygon;
 
-/* The part of a texture that an item shows. */
-typedef struct frame {
-    float edges[4];
-    bool rotated;
-} frame;
-
+/* One call's camera, and how far it has come. */
 typedef struct builder {
+    mat4 to_pixels, to_world;
     ag_triangles *out;
     ag_memory *memory;
     const ag_draw_list *list;
-    mat4 to_pixels, to_world;
     bool perspective, mirrored, failed;
-    int batch_vertex, batch_index; /* where the open batch begins */
+    int batch_vertex; /* the first of the open batch */
     const ag_run *run;
-    float texture_size[2];
-    bool bottom_up;
+    ag_texture_desc texture;
+    float frame[4]; /* the edges of the part of the texture that the item in hand shows */
+    bool rotated;
 } builder;
 
 static bool reserve(builder *b, int vertices, int indices) {
@@ -61,45 +43,41 @@ static bool reserve(builder *b, int vertices, int indices) {
 }
 
 /* Frames lie on texel edges, which 16 bits miss by a little. */
-static inline frame frame_of(const builder *b, const uint16_t uv[4], bool rotated) {
-    frame f = {.rotated = rotated};
+static inline void set_frame(builder *b, const uint16_t uv[4], bool rotated) {
     for (int i = 0; i < 4; i++) {
-        float size = b->texture_size[i & 1], texels = (float)uv[i] * (size / 65535);
-        float nearest = (float)(int)(texels + 0.5f);
-        f.edges[i] = (fabsf(texels - nearest) <= size / 65535 ? nearest : texels) / size;
+        float size = (float)AG_MAX(i & 1 ? b->texture.height : b->texture.width, 1);
+        float texels = (float)uv[i] * (size / 65535), nearest = (float)(int)(texels + 0.5f);
+        float edge = (fabsf(texels - nearest) <= size / 65535 ? nearest : texels) / size;
+        b->frame[i] = i & 1 && b->texture.bottom_up ? 1 - edge : edge;
     }
-    if (b->bottom_up) {
-        f.edges[1] = 1 - f.edges[1];
-        f.edges[3] = 1 - f.edges[3];
-    }
-    return f;
+    b->rotated = rotated;
 }
 
-static inline float between(float from, float to, float share) {
-    return from + (to - from) * share;
+static inline void find_in_frame(const builder *b, float u, float v, float *restrict uv) {
+    uv[0] = glm_lerp(b->frame[0], b->frame[2], b->rotated ? 1 - v : u);
+    uv[1] = glm_lerp(b->frame[1], b->frame[3], b->rotated ? u : v);
 }
 
 /* A vertex colour can only multiply. Adding to it is right where the texture is white. */
-static inline void tint_of(const ag_paint *paint, uint8_t color[4]) {
-    for (int c = 0; c < 3; c++)
-        color[c] = (uint8_t)AG_MIN(paint->color[c] + paint->add[c], 255);
-    color[3] = paint->color[3];
+static inline uint8_t tint_of(const ag_paint *paint, int channel) {
+    return (uint8_t)AG_MIN(paint->color[channel] + (channel < 3 ? paint->add[channel] : 0), 255);
 }
 
 /* ---- Triangles that may need cutting ---- */
 
-static corner make_corner(builder *b, const float position[3], float u, float v, const uint8_t color[4]) {
-    vec4 place = {position[0], position[1], position[2], 1};
-    glm_mat4_mulv(b->to_pixels, place, place);
-    return (corner){{place[0], place[1], place[2], place[3], u, v, color[0], color[1], color[2], color[3]}};
+static inline corner make_corner(builder *b, const float position[3], float u, float v, const ag_paint *paint) {
+    corner made = {.uv = {u, v, 0, 1},
+                   .color = {tint_of(paint, 0), tint_of(paint, 1), tint_of(paint, 2), tint_of(paint, 3)}};
+    glm_mat4_mulv(b->to_pixels, (vec4){position[0], position[1], position[2], 1}, made.place);
+    return made;
 }
 
-/* Keeps the part where sign * field + w_share * w + offset >= 0. */
-static void cut(polygon *shape, int field, float sign, float w_share, float offset) {
+/* Keeps the part whose place, or else whose uv, is on the positive side of a plane. */
+static inline void cut(polygon *shape, bool by_place, vec4 plane) {
     float distances[MAX_CORNERS];
     bool whole = true;
     for (int i = 0; i < shape->count; i++) {
-        distances[i] = sign * shape->corners[i].at[field] + w_share * shape->corners[i].at[W] + offset;
+        distances[i] = glm_vec4_dot(by_place ? shape->corners[i].place : shape->corners[i].uv, plane);
         whole = whole && distances[i] >= 0;
     }
     if (whole)
@@ -112,279 +90,243 @@ static void cut(polygon *shape, int field, float sign, float w_share, float offs
             shape->corners[shape->count++] = old.corners[i];
         if (distances[i] * distances[next] < 0) {
             float share = distances[i] / (distances[i] - distances[next]);
-            corner *crossing = &shape->corners[shape->count++];
-            for (int f = 0; f < FIELDS; f++)
-                crossing->at[f] = between(old.corners[i].at[f], old.corners[next].at[f], share);
+            corner *from = &old.corners[i], *to = &old.corners[next], *crossing = &shape->corners[shape->count++];
+            glm_vec4_lerp(from->place, to->place, share, crossing->place);
+            glm_vec4_lerp(from->uv, to->uv, share, crossing->uv);
+            glm_vec4_lerp(from->color, to->color, share, crossing->color);
         }
     }
 }
 
-static void add_fan(builder *b, const polygon *shape, const frame *f, int cell_u, int cell_v) {
+/* The shape lies within that repeat of the texture. */
+static void add_fan(builder *b, const polygon *shape, float repeat_u, float repeat_v) {
+    AG_ASSERT(shape->count <= MAX_CORNERS);
     if (shape->count < 3 || !reserve(b, shape->count, 3 * (shape->count - 2)))
         return;
     ag_triangles *out = b->out;
     int base = out->vertices.count - b->batch_vertex;
-    for (int i = 0; i < shape->count; i++) {
-        const float *at = shape->corners[i].at;
-        float u = glm_clamp_zo(at[U] - (float)cell_u), v = glm_clamp_zo(at[V] - (float)cell_v);
+    for (const corner *at = shape->corners; at < shape->corners + shape->count; at++) {
         ag_flat_vertex *vertex = &out->vertices.data[out->vertices.count++];
-        vertex->position[0] = at[X] / at[W];
-        vertex->position[1] = at[Y] / at[W];
-        vertex->uv[0] = glm_clamp_zo(between(f->edges[0], f->edges[2], f->rotated ? 1 - v : u));
-        vertex->uv[1] = glm_clamp_zo(between(f->edges[1], f->edges[3], f->rotated ? u : v));
+        glm_vec2_divs((float *)at->place, at->place[3], vertex->position);
+        find_in_frame(b, glm_clamp_zo(at->uv[0] - repeat_u), glm_clamp_zo(at->uv[1] - repeat_v), vertex->uv);
+        glm_vec2_clamp(vertex->uv, 0, 1);
         for (int c = 0; c < 4; c++)
-            vertex->color[c] = (uint8_t)glm_clamp(at[RED + c] + 0.5f, 0, 255);
+            vertex->color[c] = (uint8_t)glm_clamp(at->color[c] + 0.5f, 0, 255);
     }
-    for (int i = 2; i < shape->count; i++) {
+    for (int i = 2; i < shape->count; i++, out->indices.count += 3)
         memcpy(&out->indices.data[out->indices.count], (int[]){base, base + i - 1, base + i}, 3 * sizeof(int));
-        out->indices.count += 3;
-    }
 }
 
 /* Moves a texture coordinate to begin in the first repeat, and returns how many repeats it touches. */
-static int count_repeats(polygon *shape, int field) {
+static int count_repeats(polygon *shape, int axis) {
     float low = INFINITY, high = -INFINITY;
     for (int i = 0; i < shape->count; i++) {
-        low = AG_MIN(shape->corners[i].at[field], low);
-        high = AG_MAX(shape->corners[i].at[field], high);
+        low = AG_MIN(shape->corners[i].uv[axis], low);
+        high = AG_MAX(shape->corners[i].uv[axis], high);
     }
     low = floorf(low);
     float repeats = ceilf(high - low), squeeze = repeats > MAX_REPEATS ? MAX_REPEATS / repeats : 1;
     for (int i = 0; i < shape->count; i++)
-        shape->corners[i].at[field] = (shape->corners[i].at[field] - low) * squeeze;
+        shape->corners[i].uv[axis] = (shape->corners[i].uv[axis] - low) * squeeze;
     return repeats > 1 ? (int)AG_MIN(repeats, MAX_REPEATS) : 1;
 }
 
-/* Cuts at the near and far planes, and wherever the texture repeats, since such renderers take uvs from 0 to 1 only. */
-static void add_triangle(builder *b, const corner corners[3], const frame *f) {
+/* Cuts at the near and far planes, and wherever the texture repeats, since such renderers accept uvs from 0 to 1 only.
+ */
+static void add_triangle(builder *b, const corner corners[3]) {
     polygon shape;
     memcpy(shape.corners, corners, 3 * sizeof *corners);
     shape.count = 3;
-    cut(&shape, Z, 1, 1, 0);
-    cut(&shape, Z, -1, 1, 0);
-    bool textured = b->run->texture.id;
-    int across = textured ? count_repeats(&shape, U) : 1, down = textured ? count_repeats(&shape, V) : 1;
-    if (across * down == 1) {
-        add_fan(b, &shape, f, 0, 0);
-        return;
-    }
-    for (int i = 0; i < across * down; i++) {
-        int u = i % across, v = i / across;
+    cut(&shape, true, (vec4){0, 0, 1, 1});
+    cut(&shape, true, (vec4){0, 0, -1, 1});
+    int across = b->run->texture.id ? count_repeats(&shape, 0) : 1;
+    int repeats = b->run->texture.id ? count_repeats(&shape, 1) * across : 1;
+    if (repeats == 1)
+        add_fan(b, &shape, 0, 0);
+    for (int i = 0; repeats > 1 && i < repeats; i++) {
+        int column = i % across, row = i / across;
         polygon cell = shape;
-        cut(&cell, U, 1, 0, (float)-u);
-        cut(&cell, U, -1, 0, (float)(u + 1));
-        cut(&cell, V, 1, 0, (float)-v);
-        cut(&cell, V, -1, 0, (float)(v + 1));
-        add_fan(b, &cell, f, u, v);
+        cut(&cell, false, (vec4){1, 0, 0, (float)-column});
+        cut(&cell, false, (vec4){-1, 0, 0, (float)(column + 1)});
+        cut(&cell, false, (vec4){0, 1, 0, (float)-row});
+        cut(&cell, false, (vec4){0, -1, 0, (float)(row + 1)});
+        add_fan(b, &cell, (float)column, (float)row);
     }
 }
 
 /* ---- Sprites ---- */
 
-/* The sprite's width and height, along `right` and `up` in a space of any number of dimensions. */
-static inline void lay_out(const ag_sprite *sprite, const float *right, const float *up, int dimensions, float *width,
-                           float *height) {
-    float angle = glm_rad(sprite->rotation), c = 1, s = 0;
-    if (angle != 0) {
-        c = cosf(angle);
-        s = sinf(angle);
-    }
-    for (int i = 0; i < dimensions; i++) {
-        width[i] = (right[i] * c + up[i] * s) * sprite->size[0];
-        height[i] = (up[i] * c - right[i] * s) * sprite->size[1];
-    }
-}
-
-static void world_axes(const builder *b, int index, vec3 right, vec3 up) {
+/* The directions in the world that a record is laid along: its right, then its up. */
+static void find_axes(builder *b, int index, mat4 axes) {
+    glm_mat4_identity(axes);
     if (b->run->axes == AG_AXES_DETAIL) {
-        memcpy(right, b->list->details[index].right, sizeof(vec3));
-        memcpy(up, b->list->details[index].up, sizeof(vec3));
-    } else if (b->run->axes == AG_AXES_CAMERA) {
-        glm_vec3_normalize_to((float *)b->to_world[0], right);
-        glm_vec3_normalize_to((float *)b->to_world[1], up);
-    } else {
-        glm_vec3_copy(GLM_XUP, right);
-        glm_vec3_copy(GLM_YUP, up);
+        memcpy(axes[0], b->list->details[index].right, sizeof(vec3));
+        memcpy(axes[1], b->list->details[index].up, sizeof(vec3));
     }
+    for (int i = 0; i < 2 && b->run->axes == AG_AXES_CAMERA; i++)
+        glm_vec3_normalize_to(b->to_world[i], axes[i]);
 }
 
-static void pixel_axes(builder *b, int index, vec4 right, vec4 up) {
-    world_axes(b, index, right, up);
-    right[3] = up[3] = 0;
-    glm_mat4_mulv(b->to_pixels, right, right);
-    glm_mat4_mulv(b->to_pixels, up, up);
+/* The sprite's width and height along those axes, in a space of that many dimensions. */
+static inline void lay_out(const ag_sprite *sprite, mat4 axes, int dimensions, float *width, float *height) {
+    float angle = glm_rad(sprite->rotation), c = angle != 0 ? cosf(angle) : 1, s = angle != 0 ? sinf(angle) : 0;
+    for (int i = 0; i < dimensions; i++) {
+        width[i] = (axes[0][i] * c + axes[1][i] * s) * sprite->size[0];
+        height[i] = (axes[1][i] * c - axes[0][i] * s) * sprite->size[1];
+    }
 }
 
 /* What `border` leaves of the picture: left, top, right and bottom, from 0 to 1. */
 static inline void visible_part(const ag_sprite *sprite, float part[4]) {
-    const uint8_t *border = sprite->border;
     int turn = sprite->paint.rotated ? 1 : 0;
-    part[0] = (float)border[turn] * (1.0f / 255);
-    part[1] = (float)border[turn + 1] * (1.0f / 255);
-    part[2] = AG_MAX(1 - (float)border[turn + 2] * (1.0f / 255), part[0]);
-    part[3] = AG_MAX(1 - (float)border[(turn + 3) & 3] * (1.0f / 255), part[1]);
-}
-
-static void add_sprite_in_perspective(builder *b, int index) {
-    const ag_sprite *sprite = &b->list->sprites[index];
-    vec3 right, up, width, height;
-    float part[4];
-    uint8_t color[4];
-    world_axes(b, index, right, up);
-    lay_out(sprite, right, up, 3, width, height);
-    visible_part(sprite, part);
-    tint_of(&sprite->paint, color);
-    corner corners[4];
-    for (int i = 0; i < 4; i++) {
-        float u = part[i & 1 ? 2 : 0], v = part[i & 2 ? 3 : 1];
-        vec3 position;
-        for (int d = 0; d < 3; d++)
-            position[d] = sprite->position[d] + width[d] * (u - 0.5f) + height[d] * (0.5f - v);
-        corners[i] = make_corner(b, position, u, v, color);
+    for (int i = 0; i < 2; i++) {
+        part[i] = (float)sprite->border[turn + i] * (1.0f / 255);
+        part[i + 2] = AG_MAX(1 - (float)sprite->border[(turn + i + 2) & 3] * (1.0f / 255), part[i]);
     }
-    frame f = frame_of(b, sprite->uv, sprite->paint.rotated);
-    add_triangle(b, corners, &f);
-    add_triangle(b, corners + 1, &f);
 }
 
-static inline void write_quad(const builder *b, const ag_sprite *sprite, const float *right, const float *up,
-                              ag_flat_vertex *restrict quad) {
-    float width[2], height[2], centre[2], part[4];
-    uint8_t color[4];
-    lay_out(sprite, right, up, 2, width, height);
-    visible_part(sprite, part);
-    tint_of(&sprite->paint, color);
-    frame f = frame_of(b, sprite->uv, sprite->paint.rotated);
-    for (int d = 0; d < 2; d++)
-        centre[d] = b->to_pixels[0][d] * sprite->position[0] + b->to_pixels[1][d] * sprite->position[1] +
-                    b->to_pixels[2][d] * sprite->position[2] + b->to_pixels[3][d];
+static void add_sprite_in_perspective(builder *b, const ag_sprite *sprite, mat4 axes, const float part[4]) {
+    vec4 width, height;
+    lay_out(sprite, axes, 4, width, height);
+    corner centre = make_corner(b, sprite->position, 0, 0, &sprite->paint),
+           corners[] = {centre, centre, centre, centre};
+    for (int i = 0; i < 4; i++) {
+        float u = corners[i].uv[0] = part[i & 1 ? 2 : 0], v = corners[i].uv[1] = part[i & 2 ? 3 : 1];
+        glm_vec4_muladds(width, u - 0.5f, corners[i].place);
+        glm_vec4_muladds(height, 0.5f - v, corners[i].place);
+    }
+    add_triangle(b, corners);
+    add_triangle(b, corners + 1);
+}
+
+/* In a parallel view nothing needs cutting, so a sprite goes straight into room that has been reserved. */
+static inline void add_quad(builder *b, const ag_sprite *sprite, mat4 axes, const float part[4]) {
+    ag_triangles *out = b->out;
+    AG_ASSERT(out->vertices.count + 4 <= out->vertices.capacity && out->indices.count + 6 <= out->indices.capacity);
+    vec4 width, height, centre = {sprite->position[0], sprite->position[1], sprite->position[2], 1};
+    lay_out(sprite, axes, 2, width, height);
+    glm_mat4_mulv(b->to_pixels, centre, centre);
+    const ag_paint *paint = &sprite->paint;
+    uint8_t color[4] = {tint_of(paint, 0), tint_of(paint, 1), tint_of(paint, 2), tint_of(paint, 3)};
+    ag_flat_vertex *restrict quad = out->vertices.data + out->vertices.count;
     for (int i = 0; i < 4; i++) {
         float u = part[i & 1 ? 2 : 0], v = part[i & 2 ? 3 : 1];
         for (int d = 0; d < 2; d++)
             quad[i].position[d] = centre[d] + width[d] * (u - 0.5f) + height[d] * (0.5f - v);
         memcpy(quad[i].color, color, sizeof color);
-        quad[i].uv[0] = between(f.edges[0], f.edges[2], f.rotated ? 1 - v : u);
-        quad[i].uv[1] = between(f.edges[1], f.edges[3], f.rotated ? u : v);
+        find_in_frame(b, u, v, quad[i].uv);
     }
+    int base = out->vertices.count - b->batch_vertex,
+        indices[] = {base, base + 1, base + 2, base + 2, base + 1, base + 3};
+    memcpy(out->indices.data + out->indices.count, indices, sizeof indices);
+    out->vertices.count += 4;
+    out->indices.count += 6;
 }
 
 static void add_sprites(builder *b) {
     int first = b->run->first, count = b->run->count;
-    for (int i = 0; i < count && b->perspective; i++)
-        add_sprite_in_perspective(b, first + i);
-    if (b->perspective || count == 0 || !reserve(b, 4 * count, 6 * count))
+    AG_ASSERT(first + count <= b->list->sprite_count);
+    if (!b->perspective && !reserve(b, 4 * count, 6 * count))
         return;
-    ag_triangles *out = b->out;
-    ag_flat_vertex *vertices = out->vertices.data + out->vertices.count;
-    int *indices = out->indices.data + out->indices.count, base = out->vertices.count - b->batch_vertex;
-    vec4 right, up;
-    for (int i = 0; i < count; i++, base += 4) {
-        if (i == 0 || b->run->axes == AG_AXES_DETAIL)
-            pixel_axes(b, first + i, right, up);
-        write_quad(b, &b->list->sprites[first + i], right, up, vertices + 4 * i);
-        memcpy(indices + 6 * i, (int[]){base, base + 1, base + 2, base + 2, base + 1, base + 3}, 6 * sizeof(int));
+    mat4 axes; /* in pixels */
+    for (int i = first; i < first + count; i++) {
+        const ag_sprite *sprite = &b->list->sprites[i];
+        if (i == first || b->run->axes == AG_AXES_DETAIL) {
+            find_axes(b, i, axes);
+            glm_mat4_mul(b->to_pixels, axes, axes);
+        }
+        if (i == first || memcmp(sprite->uv, sprite[-1].uv, sizeof sprite->uv) != 0 ||
+            sprite->paint.rotated != b->rotated)
+            set_frame(b, sprite->uv, sprite->paint.rotated);
+        float part[4];
+        visible_part(sprite, part);
+        if (b->perspective)
+            add_sprite_in_perspective(b, sprite, axes, part);
+        else
+            add_quad(b, sprite, axes, part);
     }
-    out->vertices.count += 4 * count;
-    out->indices.count += 6 * count;
 }
 
 /* ---- Strips and meshes ---- */
 
 static void add_strips(builder *b) {
-    frame whole = frame_of(b, (const uint16_t[]){0, 0, 65535, 65535}, false);
-    for (int i = b->run->first; i + 2 < b->run->first + b->run->count; i += 3) {
+    AG_ASSERT(b->run->count % 3 == 0 && b->run->first + b->run->count <= b->list->index_count);
+    set_frame(b, (const uint16_t[]){0, 0, UINT16_MAX, UINT16_MAX}, false);
+    for (int i = b->run->first; i < b->run->first + b->run->count; i += 3) {
         corner corners[3];
         for (int k = 0; k < 3; k++) {
             const ag_vertex *vertex = &b->list->vertices[b->list->indices[i + k]];
-            uint8_t color[4];
-            tint_of(&vertex->paint, color);
-            corners[k] = make_corner(b, vertex->position, vertex->uv[0], vertex->uv[1], color);
+            corners[k] = make_corner(b, vertex->position, vertex->uv[0], vertex->uv[1], &vertex->paint);
         }
-        add_triangle(b, corners, &whole);
+        add_triangle(b, corners);
     }
 }
 
 /* 1 where the surface faces the camera, and 0 edge on. */
-static float facing_of(builder *b, mat3 axes, const float normal[3], vec3 position) {
-    vec3 turned = {0}, to_eye;
-    for (int d = 0; d < 3; d++) {
-        vec3 cofactor;
-        glm_vec3_cross(axes[(d + 1) % 3], axes[(d + 2) % 3], cofactor);
-        glm_vec3_muladds(cofactor, normal[d], turned);
-    }
-    glm_vec3_copy(b->to_world[2], to_eye);
+static float facing_of(builder *b, vec3 normal, vec3 position) {
+    vec3 to_eye = {b->to_world[2][0], b->to_world[2][1], b->to_world[2][2]};
     if (b->perspective)
         glm_vec3_sub(b->to_world[3], position, to_eye);
-    float lengths = glm_vec3_norm(turned) * glm_vec3_norm(to_eye);
-    return lengths > 0 ? fabsf(glm_vec3_dot(turned, to_eye)) / lengths : 1;
+    float lengths = glm_vec3_norm(normal) * glm_vec3_norm(to_eye);
+    return lengths > 0 ? fabsf(glm_vec3_dot(normal, to_eye)) / lengths : 1;
 }
 
-static corner mesh_corner(builder *b, int index, mat3 axes, const ag_mesh_vertex *vertex) {
-    const ag_sprite *sprite = &b->list->sprites[index];
+static corner mesh_corner(builder *b, int index, mat4 model, mat3 cofactors, const ag_mesh_vertex *vertex) {
+    const ag_paint *paint = &b->list->sprites[index].paint;
     const float *scroll = b->list->details[index].scroll;
-    vec3 position;
-    uint8_t color[4];
-    glm_mat3_mulv(axes, (float *)vertex->position, position);
-    glm_vec3_add(position, (float *)sprite->position, position);
-    tint_of(&sprite->paint, color);
+    vec3 position, normal;
+    glm_mat4_mulv3(model, (float *)vertex->position, 1, position);
+    glm_mat3_mulv(cofactors, (float *)vertex->normal, normal);
     corner made = make_corner(b, position, vertex->uv[0] + scroll[0] - floorf(scroll[0]),
-                              vertex->uv[1] + scroll[1] - floorf(scroll[1]), color);
+                              vertex->uv[1] + scroll[1] - floorf(scroll[1]), paint);
 
-    float facing = facing_of(b, axes, vertex->normal, position), edge = (1 - facing * facing) * (1 - facing * facing);
-    float rim = (float)sprite->paint.rim / 255, light = 1 - 0.8f * (float)sprite->paint.shade / 255 * (1 - facing);
+    float facing = facing_of(b, normal, position), edge = (1 - facing * facing) * (1 - facing * facing);
+    float rim = (float)paint->rim / 255, glow = AG_RIM_GLOW * rim * edge * edge;
+    float light = 1 - AG_SHADE_DARKNESS * (float)paint->shade / 255 * (1 - facing);
     for (int c = 0; c < 3; c++)
-        made.at[RED + c] =
-            between(made.at[RED + c] * (float)vertex->color[c] / 255 * light, 255, rim * edge * edge / 2);
-    made.at[ALPHA] *= (float)vertex->color[3] / 255 * between(1, edge, rim);
+        made.color[c] = glm_lerp(made.color[c] * (float)vertex->color[c] / 255 * light, 255, glow);
+    made.color[3] *= (float)vertex->color[3] / 255 * glm_lerp(1, edge, rim);
     return made;
 }
 
 /* Anticlockwise on the screen, whose y points down. Holds for corners behind the camera too. */
 static bool turns_left(const corner corners[3]) {
-    mat3 rows;
-    for (int k = 0; k < 3; k++)
-        glm_vec3_copy((vec3){corners[k].at[X], corners[k].at[Y], corners[k].at[W]}, rows[k]);
-    return glm_mat3_det(rows) < 0;
+    const float *a = corners[0].place, *b = corners[1].place, *c = corners[2].place;
+    return glm_mat3_det((mat3){{a[0], a[1], a[3]}, {b[0], b[1], b[3]}, {c[0], c[1], c[3]}}) < 0;
 }
 
 /* With no depth buffer, the far side goes first and the near side over it. */
 static void add_mesh(builder *b, int index, const ag_mesh_desc *mesh) {
     const ag_sprite *sprite = &b->list->sprites[index];
-    vec3 right, up;
-    mat3 axes;
-    world_axes(b, index, right, up);
-    lay_out(sprite, right, up, 3, axes[0], axes[1]);
-    glm_vec3_cross(right, up, axes[2]);
-    glm_vec3_scale(axes[2], b->list->details[index].depth, axes[2]);
-    bool mirrored = (glm_mat3_det(axes) < 0) != b->mirrored;
-    frame f = frame_of(b, sprite->uv, sprite->paint.rotated);
+    mat4 axes, model = {[3] = {sprite->position[0], sprite->position[1], sprite->position[2], 1}};
+    mat3 cofactors; /* keep normals upright under uneven scales */
+    find_axes(b, index, axes);
+    lay_out(sprite, axes, 3, model[0], model[1]);
+    glm_vec3_cross(axes[0], axes[1], model[2]);
+    glm_vec3_scale(model[2], b->list->details[index].depth, model[2]);
+    for (int d = 0; d < 3; d++)
+        glm_vec3_cross(model[(d + 1) % 3], model[(d + 2) % 3], cofactors[d]);
+    bool mirrored = (glm_vec3_dot(model[0], cofactors[0]) < 0) != b->mirrored;
+    set_frame(b, sprite->uv, sprite->paint.rotated);
     for (int near_side = 0; near_side < 2; near_side++) {
         for (int i = 0; i + 2 < mesh->index_count; i += 3) {
             corner corners[3];
             for (int k = 0; k < 3; k++)
-                corners[k] = mesh_corner(b, index, axes, &mesh->vertices[mesh->indices[i + k]]);
+                corners[k] = mesh_corner(b, index, model, cofactors, &mesh->vertices[mesh->indices[i + k]]);
             if ((turns_left(corners) != mirrored) == near_side)
-                add_triangle(b, corners, &f);
+                add_triangle(b, corners);
         }
     }
 }
 
 /* ---- Batches ---- */
 
-static const ag_asset_info *find_asset(ag_asset_list assets, ag_asset handle) {
-    int index = AG_ASSET_INDEX(handle);
-    return handle.id && index < assets.count && assets.assets[index].asset.id == handle.id ? &assets.assets[index]
-                                                                                           : NULL;
-}
-
-static void add_run(builder *b, const ag_run *run, ag_asset_list assets) {
-    const ag_asset_info *picture = find_asset(assets, run->texture), *mesh = find_asset(assets, run->mesh);
+static void add_run(builder *b, const ag_run *run, const ag_store *store) {
+    const ag_asset_info *picture = ag_store_info(store, run->texture), *mesh = ag_store_info(store, run->mesh);
     if (run->texture.id && !picture)
         return;
     b->run = run;
-    b->texture_size[0] = picture ? (float)AG_MAX(picture->texture.width, 1) : 1;
-    b->texture_size[1] = picture ? (float)AG_MAX(picture->texture.height, 1) : 1;
-    b->bottom_up = picture && picture->texture.bottom_up;
+    b->texture = picture ? picture->texture : (ag_texture_desc){0};
     if (run->kind == AG_RUN_SPRITES)
         add_sprites(b);
     else if (run->kind == AG_RUN_STRIPS)
@@ -393,25 +335,26 @@ static void add_run(builder *b, const ag_run *run, ag_asset_list assets) {
         add_mesh(b, run->first + i, &mesh->mesh);
 }
 
-static bool same_batch(const ag_run *a, const ag_run *b) {
-    return a->order == b->order && a->texture.id == b->texture.id && a->blend == b->blend && a->smooth == b->smooth;
-}
-
-static void close_batch(builder *b, const ag_run *run) {
+/* Adds the batch that begins with `run`, unless nothing of it shows. Returns how many runs it has. */
+static int add_batch(builder *b, const ag_run *run, int runs_left, const ag_store *store) {
     ag_triangles *out = b->out;
-    if (out->indices.count == b->batch_index)
-        return;
-    ag_flat_batch *batch = AG_PUSH(b->memory, out->batches);
-    b->failed = b->failed || !batch;
-    if (batch)
-        *batch = (ag_flat_batch){.vertex_count = out->vertices.count - b->batch_vertex,
-                                 .index_count = out->indices.count - b->batch_index,
-                                 .order = run->order,
-                                 .texture = run->texture,
-                                 .blend = run->blend,
-                                 .smooth = run->smooth};
+    int run_count = ag_find_batch(run, runs_left, AG_SPLIT_MODES | AG_SPLIT_ORDERS).run_count;
+    int first_index = out->indices.count;
+    AG_ASSERT(run_count > 0 && run_count <= runs_left);
     b->batch_vertex = out->vertices.count;
-    b->batch_index = out->indices.count;
+    b->failed = !AG_RESERVE(b->memory, out->batches, out->batches.count + 1);
+    for (int i = 0; i < run_count && !b->failed; i++)
+        add_run(b, run + i, store);
+    if (out->indices.count > first_index)
+        out->batches.data[out->batches.count++] = (ag_flat_batch){NULL,
+                                                                  NULL,
+                                                                  out->vertices.count - b->batch_vertex,
+                                                                  out->indices.count - first_index,
+                                                                  run->order,
+                                                                  run->texture,
+                                                                  run->blend,
+                                                                  run->smooth};
+    return run_count;
 }
 
 static void read_camera(builder *b, float width, float height) {
@@ -425,16 +368,13 @@ static void read_camera(builder *b, float width, float height) {
     b->mirrored = glm_mat4_det(view) * (projection[0][0] * projection[1][1] - projection[0][1] * projection[1][0]) < 0;
 }
 
-bool ag_triangles_build(ag_triangles *triangles, ag_memory *memory, const ag_draw_list *list, ag_asset_list assets,
+bool ag_triangles_build(ag_triangles *triangles, ag_memory *memory, const ag_draw_list *list, const ag_store *store,
                         float width, float height) {
     builder b = {.out = triangles, .memory = memory, .list = list};
     triangles->batches.count = triangles->vertices.count = triangles->indices.count = 0;
     read_camera(&b, width, height);
-    for (int i = 0; i < list->run_count && !b.failed; i++) {
-        add_run(&b, &list->runs[i], assets);
-        if (i + 1 == list->run_count || !same_batch(&list->runs[i], &list->runs[i + 1]))
-            close_batch(&b, &list->runs[i]);
-    }
+    for (int i = 0; i < list->run_count && !b.failed;)
+        i += add_batch(&b, &list->runs[i], list->run_count - i, store);
     if (b.failed)
         triangles->batches.count = 0;
 
@@ -450,8 +390,6 @@ bool ag_triangles_build(ag_triangles *triangles, ag_memory *memory, const ag_dra
 }
 
 void ag_triangles_free(ag_triangles *triangles, ag_memory *memory) {
-    ag_free(memory, triangles->batches.data);
-    ag_free(memory, triangles->vertices.data);
-    ag_free(memory, triangles->indices.data);
+    AG_FREE_ALL(memory, triangles->batches.data, triangles->vertices.data, triangles->indices.data);
     *triangles = (ag_triangles){0};
 }

@@ -2,9 +2,9 @@
 #ifndef AG_DRAW_TRIANGLES_H
 #define AG_DRAW_TRIANGLES_H
 
-#include "base/memory.h"
+#include "assets/store.h"
 
-#include <afterglow/afterglow.h>
+#include <afterglow/draw.h>
 
 /* Starts zeroed, and keeps its memory from one build to the next. */
 typedef struct ag_triangles {
@@ -14,7 +14,7 @@ typedef struct ag_triangles {
 } ag_triangles;
 
 /* If memory runs out, returns false and leaves no batch. */
-bool ag_triangles_build(ag_triangles *triangles, ag_memory *memory, const ag_draw_list *list, ag_asset_list assets,
+bool ag_triangles_build(ag_triangles *triangles, ag_memory *memory, const ag_draw_list *list, const ag_store *store,
                         float width, float height);
 void ag_triangles_free(ag_triangles *triangles, ag_memory *memory);
 

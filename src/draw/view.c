@@ -13,8 +13,7 @@ static ag_camera camera_from(mat4 view, mat4 projection) {
 }
 
 ag_camera ag_identity_camera(void) {
-    mat4 identity = GLM_MAT4_IDENTITY_INIT;
-    return camera_from(identity, identity);
+    return camera_from(GLM_MAT4_IDENTITY, GLM_MAT4_IDENTITY);
 }
 
 ag_camera ag_camera_2d(float left, float right, float bottom, float top) {
@@ -22,9 +21,9 @@ ag_camera ag_camera_2d(float left, float right, float bottom, float top) {
     ag_enter_floats(&mode);
     /* Deep enough that 3D effects and poses with a z are not clipped. */
     float depth = 64 * glm_max(fabsf(right - left), fabsf(top - bottom));
-    mat4 view = GLM_MAT4_IDENTITY_INIT, projection;
+    mat4 projection;
     glm_ortho(left, right, bottom, top, -depth, depth, projection);
-    ag_camera camera = camera_from(view, projection);
+    ag_camera camera = camera_from(GLM_MAT4_IDENTITY, projection);
     ag_leave_floats(&mode);
     return camera;
 }
@@ -101,7 +100,6 @@ void ag_begin_drawing(ag_drawing *drawing, const ag_simulation *simulation, ag_w
     globals[AG_GLOBAL_GROUPS].bits = ~chosen.hidden_groups;
     globals[AG_GLOBAL_EYE + 3].real = view.eye[3];
     for (int i = 0; i < 3; i++) {
-
         globals[AG_GLOBAL_RIGHT + i].real = ag_from_game(game, AG_AS_DIRECTION, i, axes[0][i]);
         globals[AG_GLOBAL_UP + i].real = ag_from_game(game, AG_AS_DIRECTION, i, axes[1][i]) * up_sign;
         globals[AG_GLOBAL_EYE + i].real = ag_from_game(game, AG_AS_PLACE, i, view.eye[i]);

@@ -8,7 +8,7 @@
 typedef struct ag_view {
     bool has_camera;
     ag_frustum frustum;
-    float eye[4];  /* as AG_GLOBAL_EYE */
+    float eye[4];  /* a point, or with w = 0 the direction towards a parallel camera */
     float back[3]; /* nearness rises along this */
     float right[3];
 } ag_view;

@@ -9,7 +9,8 @@ add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
   VERBATIM)
 set_source_files_properties(${glad}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
 
-add_library(afterglow_gl assets.c draw.c geometry.c programs.c records.c renderer.c state.c ${glad}/src/gl.c)
+add_library(afterglow_gl
+  assets.c draw.c failure.c geometry.c layouts.c programs.c records.c renderer.c state.c ${glad}/src/gl.c)
 afterglow_library(afterglow_gl DESCRIPTION "Afterglow's renderer for OpenGL 3.3 and OpenGL ES 3.0")
 target_include_directories(afterglow_gl SYSTEM PRIVATE ${glad}/include)
 target_link_libraries(afterglow_gl

@@ -1,5 +1,8 @@
-/* Keeps GL's textures, meshes and snippets in step with the world's assets. */
-#include "renderer.h"
+#include "assets.h"
+
+#include "failure.h"
+#include "geometry.h"
+#include "programs.h"
 
 #include <stdio.h>
 

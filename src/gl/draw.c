@@ -1,5 +1,7 @@
-/* Turns a list's runs into draw calls. */
-#include "renderer.h"
+/* Turns a list's batches into draw calls. */
+#include "assets.h"
+#include "geometry.h"
+#include "records.h"
 
 #include <cglm/mat4.h>
 #include <math.h>
@@ -11,10 +13,11 @@ typedef struct pass {
     const ag_draw_list *list;
     mat4 view_projection;
     vec4 eye;
-    float target[4], camera_axes[6];
-    bool srgb;
+    float camera_axes[6];
+    ag_gl_target target;
     const ag_gl_program *program;
     const ag_run *previous;
+    ag_blend blend;
 } pass;
 
 static void read_camera(pass *p) {
@@ -32,41 +35,28 @@ static void read_camera(pass *p) {
     api->GetIntegerv(GL_VIEWPORT, viewport);
     float turn = glm_mat4_det(view) * (projection[0][0] * projection[1][1] - projection[0][1] * projection[1][0]);
     bool mirrored = (turn < 0) != (ag_gl_integer(api, GL_FRONT_FACE) == GL_CW);
-    p->srgb = ag_gl_target_is_srgb(api, p->gl->profile);
-    p->target[0] = (float)viewport[2] / 2;
-    p->target[1] = (float)viewport[3] / 2;
-    p->target[2] = p->srgb;
-    p->target[3] = mirrored ? -1 : 1;
+    p->target = (ag_gl_target){.half_size = {(float)viewport[2] / 2, (float)viewport[3] / 2},
+                               .encodes_srgb = ag_gl_target_is_srgb(api, p->gl->profile),
+                               .winding = mirrored ? -1 : 1};
 }
 
-static bool blends_normally(const ag_run *run) {
-    return run->blend == AG_BLEND_NORMAL || run->blend == AG_BLEND_ADDITIVE;
-}
-
-static bool same_blend(const ag_run *a, const ag_run *b) {
-    return a->blend == b->blend || (blends_normally(a) && blends_normally(b));
-}
-
-static bool same_depth(const ag_run *a, const ag_run *b) {
-    return a->depth_test == b->depth_test && a->depth_write == b->depth_write;
-}
-
-static bool same_texture(const ag_run *a, const ag_run *b) {
-    return a->texture.id == b->texture.id && (a->smooth == b->smooth || !a->texture.id);
-}
-
-static bool same_state(const ag_run *a, const ag_run *b) {
-    return a->kind == b->kind && a->axes == b->axes && a->mesh.id == b->mesh.id && a->shader.id == b->shader.id &&
-           a->shader_texture.id == b->shader_texture.id && same_texture(a, b) && same_blend(a, b) && same_depth(a, b);
-}
-
+/* A batch's shading may not be enough for what only GL knows: how its texture and the target are stored. */
 static const ag_gl_program *choose_program(const pass *p, const ag_run *run, const ag_gl_texture *texture,
-                                           const ag_gl_programs *snippet, bool plain) {
+                                           const ag_gl_programs *snippet, ag_shading shading) {
     if (snippet->of[run->kind].name)
         return &snippet->of[run->kind];
-    bool one_lookup = !texture->srgb && !(texture->straight && run->smooth);
-    bool ordinary = run->kind == AG_RUN_SPRITES && run->axes != AG_AXES_DETAIL && !run->depth_write && !p->srgb;
-    return !one_lookup || !ordinary ? &p->gl->full.of[run->kind] : plain ? &p->gl->plain : &p->gl->simple;
+    if (shading == AG_SHADING_FULL || texture->srgb || (texture->straight && run->smooth) || p->target.encodes_srgb > 0)
+        return &p->gl->full.of[run->kind];
+    return shading == AG_SHADING_PLAIN ? &p->gl->plain : &p->gl->simple;
+}
+
+/* These two set a uniform to one of the structs of layouts.h. */
+static void set_floats(const pass *p, ag_gl_uniform uniform, const void *four) {
+    p->gl->api.Uniform4fv(p->program->uniforms[uniform], 1, four);
+}
+
+static void set_integers(const pass *p, ag_gl_uniform uniform, const void *four) {
+    p->gl->api.Uniform4iv(p->program->uniforms[uniform], 1, four);
 }
 
 static void use_program(pass *p, const ag_gl_program *program) {
@@ -74,8 +64,8 @@ static void use_program(pass *p, const ag_gl_program *program) {
     p->program = program;
     api->UseProgram(program->name);
     api->UniformMatrix4fv(program->uniforms[AG_UNIFORM_VIEW_PROJECTION], 1, GL_FALSE, (float *)p->view_projection);
-    api->Uniform4fv(program->uniforms[AG_UNIFORM_TARGET], 1, p->target);
-    api->Uniform4fv(program->uniforms[AG_UNIFORM_EYE], 1, p->eye);
+    set_floats(p, AG_UNIFORM_TARGET, &p->target);
+    set_floats(p, AG_UNIFORM_EYE, p->eye);
 }
 
 static void bind_texture(const ag_gl *gl, GLuint unit, GLuint texture, int sampler) {
@@ -85,7 +75,11 @@ static void bind_texture(const ag_gl *gl, GLuint unit, GLuint texture, int sampl
 }
 
 static void set_format(const pass *p, ag_gl_uniform uniform, const ag_gl_texture *texture, bool smooth) {
-    p->gl->api.Uniform4f(p->program->uniforms[uniform], texture->straight, texture->bottom_up, texture->srgb, smooth);
+    set_floats(p, uniform,
+               &(ag_gl_format){.is_straight = texture->straight,
+                               .is_bottom_up = texture->bottom_up,
+                               .is_srgb = texture->srgb,
+                               .is_smooth = smooth});
 }
 
 static void use_texture(const pass *p, const ag_gl_texture *texture, bool smooth) {
@@ -96,8 +90,10 @@ static void use_texture(const pass *p, const ag_gl_texture *texture, bool smooth
         even_levels++;
     int filtered = mipmaps ? AG_SAMPLER_MIPMAPS : AG_SAMPLER_LINEAR;
     bind_texture(p->gl, AG_UNIT_TEXTURE, texture->name, smooth ? filtered : AG_SAMPLER_NEAREST);
-    p->gl->api.Uniform4f(p->program->uniforms[AG_UNIFORM_IMAGE], (float)texture->width, (float)texture->height,
-                         mipmaps ? 16 : 0, (float)even_levels);
+    set_floats(p, AG_UNIFORM_IMAGE,
+               &(ag_gl_image){.size = {(float)texture->width, (float)texture->height},
+                              .last_whole_level = mipmaps ? 16 : 0,
+                              .last_frame_level = (float)even_levels});
     set_format(p, AG_UNIFORM_FORMAT, texture, smooth);
 }
 
@@ -106,30 +102,34 @@ static const ag_gl_texture *texture_or_white(const ag_gl *gl, const ag_gl_asset 
 }
 
 /* False if the run cannot be drawn. */
-static bool use_state(pass *p, const ag_run *run, bool plain) {
+static bool use_state(pass *p, const ag_run *run, ag_shading shading) {
     static const float world_axes[6] = {1, 0, 0, 0, 1, 0};
     const ag_gl *gl = p->gl;
     const ag_gl_asset *picture = ag_gl_find_asset(gl, run->texture), *shader = ag_gl_find_asset(gl, run->shader);
     if (!picture || !shader)
         return false;
     const ag_gl_texture *texture = texture_or_white(gl, picture);
-    const ag_gl_program *program = choose_program(p, run, texture, &shader->snippet, plain);
+    const ag_gl_program *program = choose_program(p, run, texture, &shader->snippet, shading);
+    const ag_run *last = p->previous;
     bool new_program = program != p->program;
     if (new_program)
         use_program(p, program);
-    if (new_program || !same_texture(run, p->previous))
+    if (new_program || run->texture.id != last->texture.id || (run->texture.id && run->smooth != last->smooth))
         use_texture(p, texture, run->smooth && texture != &gl->white);
     if (run->shader.id) {
         const ag_gl_texture *second = texture_or_white(gl, ag_gl_find_asset(gl, run->shader_texture));
         bind_texture(gl, AG_UNIT_SECOND, second->name, AG_SAMPLER_NEAREST);
         set_format(p, AG_UNIFORM_SECOND_FORMAT, second, true);
     }
-    if (!p->previous || !same_blend(run, p->previous))
-        ag_gl_set_blend(&gl->api, run->blend);
-    if (!p->previous || !same_depth(run, p->previous))
+    ag_blend blend = run->blend == AG_BLEND_ADDITIVE ? AG_BLEND_NORMAL : run->blend;
+    if (!last || blend != p->blend)
+        ag_gl_set_blend(&gl->api, p->blend = blend);
+    if (!last || run->depth_test != last->depth_test || run->depth_write != last->depth_write)
         ag_gl_set_depth(&gl->api, run->depth_test, run->depth_write, p->list->camera.reversed_depth);
-    gl->api.Uniform4i(program->uniforms[AG_UNIFORM_MODE], run->axes == AG_AXES_DETAIL, blends_normally(run),
-                      run->depth_write, 0);
+    set_integers(p, AG_UNIFORM_MODE,
+                 &(ag_gl_mode){.has_details = run->axes == AG_AXES_DETAIL,
+                               .heeds_additive = blend == AG_BLEND_NORMAL,
+                               .writes_depth = run->depth_write});
     gl->api.UniformMatrix2x3fv(program->uniforms[AG_UNIFORM_AXES], 1, GL_FALSE,
                                run->axes == AG_AXES_CAMERA ? p->camera_axes : world_axes);
     p->previous = run;
@@ -153,7 +153,11 @@ static void draw_records(const pass *p, const ag_run *run, int count, const ag_g
         count = ag_gl_upload_records(gl, p->list, first);
         count = count < end - first ? count : end - first;
         int instances = (count - 1) / AG_QUADS_PER_INSTANCE + 1, quads = (count - 1) / instances + 1;
-        gl->api.Uniform4i(p->program->uniforms[AG_UNIFORM_RANGE], first - gl->page_first, count, quads, gl->row_shift);
+        set_integers(p, AG_UNIFORM_RANGE,
+                     &(ag_gl_range){.first_record = first - gl->page_first,
+                                    .record_count = count,
+                                    .quads_per_instance = quads,
+                                    .row_shift = gl->row_shift});
         if (mesh)
             gl->api.DrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL,
                                           run->depth_write ? count : count * 2);
@@ -163,15 +167,16 @@ static void draw_records(const pass *p, const ag_run *run, int count, const ag_g
     }
 }
 
-/* Draws `count` items from the run's first on, with its state. `plain` says that they all are. */
-static void draw_batch(pass *p, const ag_run *run, int count, bool plain) {
+/* `run` is the batch's first. */
+static void draw_batch(pass *p, const ag_run *run, ag_batch batch) {
     const ag_gl_asset *mesh = run->kind == AG_RUN_MESHES ? ag_gl_find_asset(p->gl, run->mesh) : NULL;
-    if (count == 0 || (run->kind == AG_RUN_MESHES && !(mesh && mesh->mesh.index_count)) || !use_state(p, run, plain))
+    if (batch.count == 0 || (run->kind == AG_RUN_MESHES && !(mesh && mesh->mesh.index_count)) ||
+        !use_state(p, run, batch.shading))
         return;
     if (run->kind == AG_RUN_STRIPS)
-        draw_strips(p, run->first, count);
+        draw_strips(p, run->first, batch.count);
     else
-        draw_records(p, run, count, mesh ? &mesh->mesh : NULL);
+        draw_records(p, run, batch.count, mesh ? &mesh->mesh : NULL);
 }
 
 static void draw_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *run, const ag_run *end) {
@@ -184,14 +189,9 @@ static void draw_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *run, co
     bind_texture(gl, AG_UNIT_SPRITES, gl->sprites.texture, AG_SAMPLER_NEAREST);
     bind_texture(gl, AG_UNIT_DETAILS, gl->details.texture, AG_SAMPLER_NEAREST);
     while (run < end) {
-        const ag_run *lead = run;
-        int count = 0;
-        bool plain = true;
-        do {
-            plain &= run->plain;
-            count += run++->count;
-        } while (run < end && run->first == lead->first + count && same_state(lead, run));
-        draw_batch(&p, lead, count, plain);
+        ag_batch batch = ag_find_batch(run, (int)(end - run), AG_SPLIT_RECORDS);
+        draw_batch(&p, run, batch);
+        run += batch.run_count;
     }
     ag_gl_return_pipeline(&gl->api, gl->profile, &pipeline);
     ag_gl_return_bindings(&gl->api, gl->profile, &bindings);

@@ -1,6 +1,6 @@
-/* Puts shaders together from shaders/ and the user's snippets, and words the compiler's complaints. */
-#include "renderer.h"
+#include "programs.h"
 
+#include "failure.h"
 #include "shader_text.h"
 
 #include <stdlib.h>
@@ -8,11 +8,12 @@
 
 #define LOG_SIZE 4096
 
-typedef struct recipe {
+/* What one program is made for. */
+typedef struct variant {
     ag_run_kind kind;
-    bool simple, plain;
+    ag_shading shading;
     const ag_asset_info *snippet;
-} recipe;
+} variant;
 
 static const char *first_error(const char *log) {
     const char *found = strstr(log, "error"), *capital = strstr(log, "ERROR");
@@ -28,7 +29,7 @@ static const char *past(const char *text, const char *prefix) {
 }
 
 /* Mesa writes "0:5(12): error: ...", NVIDIA "0(5) : error C1008: ...", and the others "ERROR: 0:5: ...". */
-static bool fail_with_log(const recipe *from, const char *log, ag_error *error) {
+static bool fail_with_log(const variant *from, const char *log, ag_error *error) {
     const char *text = past(first_error(log), "ERROR: ");
     long line = 0;
     size_t digits = strspn(text, "0123456789");
@@ -45,21 +46,27 @@ static bool fail_with_log(const recipe *from, const char *log, ag_error *error) 
 }
 
 /* The snippet comes last, so that its macros and unclosed brackets cannot reach the rest. */
-static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const recipe *from, ag_error *error) {
-    static const char *const kinds[] = {"#define AG_SPRITE\n", "#define AG_MESH\n", "#define AG_STRIP\n"};
-    static const char *const vertex_shaders[] = {sprite_vert, mesh_vert, strip_vert};
-    bool vertex = stage == GL_VERTEX_SHADER;
-    const char *fragment_shader = from->simple ? simple_frag : full_frag;
+static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const variant *from, ag_error *error) {
+    static const struct {
+        const char *macro, *vertex_shader;
+    } kinds[AG_RUN_KINDS] = {[AG_RUN_SPRITES] = {"#define AG_SPRITE\n", sprite_vert},
+                             [AG_RUN_MESHES] = {"#define AG_MESH\n", mesh_vert},
+                             [AG_RUN_STRIPS] = {"#define AG_STRIP\n", strip_vert}};
+    bool vertex = stage == GL_VERTEX_SHADER, simple = from->shading != AG_SHADING_FULL;
+    const char *fragment_shader = simple ? simple_frag : full_frag;
+    char layouts[AG_LAYOUTS_SIZE];
+    ag_gl_write_layouts(layouts);
     const char *parts[] = {
         gl->profile == AG_PROFILE_ES ? "#version 300 es\n" : "#version 330 core\n",
-        kinds[from->kind],
+        kinds[from->kind].macro,
         vertex ? "#define AG_VERTEX\n" : "",
-        from->simple ? "#define AG_SIMPLE\n" : "",
-        from->plain ? "#define AG_PLAIN\n" : "",
+        simple ? "#define AG_SIMPLE\n" : "",
+        from->shading == AG_SHADING_PLAIN ? "#define AG_PLAIN\n" : "",
         from->snippet ? "#define AG_SNIPPET\n" : "",
+        layouts,
         common_glsl,
         vertex ? vertex_glsl : "",
-        vertex ? vertex_shaders[from->kind] : fragment_shader,
+        vertex ? kinds[from->kind].vertex_shader : fragment_shader,
         "#line 1\n",
         from->snippet && !vertex ? past(from->snippet->source, "\xEF\xBB\xBF") : "",
     };
@@ -75,7 +82,7 @@ static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const recipe 
     return compiled || fail_with_log(from, log, error);
 }
 
-static bool link_program(ag_gl *gl, GLuint program, const recipe *from, ag_error *error) {
+static bool link_program(ag_gl *gl, GLuint program, const variant *from, ag_error *error) {
     GLint linked = GL_FALSE;
     char log[LOG_SIZE] = "";
     gl->api.LinkProgram(program);
@@ -84,11 +91,24 @@ static bool link_program(ag_gl *gl, GLuint program, const recipe *from, ag_error
     return linked || fail_with_log(from, log, error);
 }
 
-static bool build_program(ag_gl *gl, const recipe *from, ag_gl_program *program, ag_error *error) {
-    static const char *const uniforms[AG_UNIFORM_COUNT] = {"ag_view_projection", "ag_target", "ag_eye",   "ag_axes",
-                                                           "ag_range",           "ag_mode",   "ag_image", "ag_format",
-                                                           "ag_second_format"};
-    static const char *const units[AG_UNIT_COUNT] = {"ag_texture", "ag_second", "ag_sprites", "ag_details"};
+static bool build_program(ag_gl *gl, const variant *from, ag_gl_program *program, ag_error *error) {
+    static const char *const uniforms[AG_UNIFORM_COUNT] = {
+        [AG_UNIFORM_VIEW_PROJECTION] = "ag_view_projection",
+        [AG_UNIFORM_TARGET] = "ag_target",
+        [AG_UNIFORM_EYE] = "ag_eye",
+        [AG_UNIFORM_AXES] = "ag_axes",
+        [AG_UNIFORM_RANGE] = "ag_range",
+        [AG_UNIFORM_MODE] = "ag_mode",
+        [AG_UNIFORM_IMAGE] = "ag_image",
+        [AG_UNIFORM_FORMAT] = "ag_format",
+        [AG_UNIFORM_SECOND_FORMAT] = "ag_second_format",
+    };
+    static const char *const units[AG_UNIT_COUNT] = {
+        [AG_UNIT_TEXTURE] = "ag_texture",
+        [AG_UNIT_SECOND] = "ag_second",
+        [AG_UNIT_SPRITES] = "ag_sprites",
+        [AG_UNIT_DETAILS] = "ag_details",
+    };
     GLuint name = program->name = gl->api.CreateProgram();
     if (!attach_shader(gl, name, GL_FRAGMENT_SHADER, from, error) ||
         !attach_shader(gl, name, GL_VERTEX_SHADER, from, error) || !link_program(gl, name, from, error))
@@ -102,14 +122,14 @@ static bool build_program(ag_gl *gl, const recipe *from, ag_gl_program *program,
 }
 
 bool ag_gl_build_simple_programs(ag_gl *gl, ag_error *error) {
-    return build_program(gl, &(recipe){AG_RUN_SPRITES, true, false, NULL}, &gl->simple, error) &&
-           build_program(gl, &(recipe){AG_RUN_SPRITES, true, true, NULL}, &gl->plain, error);
+    return build_program(gl, &(variant){AG_RUN_SPRITES, AG_SHADING_SIMPLE, NULL}, &gl->simple, error) &&
+           build_program(gl, &(variant){AG_RUN_SPRITES, AG_SHADING_PLAIN, NULL}, &gl->plain, error);
 }
 
 bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_programs *programs, ag_error *error) {
     ag_gl_programs built = {0};
     for (int kind = 0; kind < AG_RUN_KINDS; kind++) {
-        if (!build_program(gl, &(recipe){(ag_run_kind)kind, false, false, snippet}, &built.of[kind], error)) {
+        if (!build_program(gl, &(variant){(ag_run_kind)kind, AG_SHADING_FULL, snippet}, &built.of[kind], error)) {
             ag_gl_delete_programs(gl, &built);
             return false;
         }

@@ -1,13 +1,9 @@
-/* Hands a list's sprites and details to GL as they lie in memory. They go to 2D textures, the only store of any size
- * that a GLES 3.0 vertex shader can index. A list too long for the largest texture goes a page at a time. */
-#include "renderer.h"
-
-#define TEXEL_SIZE 16
+/* Records go to 2D textures, the only store of any size that a GLES 3.0 vertex shader can index. A list too long for
+ * the largest texture goes a page at a time. */
+#include "records.h"
 
 /* Details this near each other go up together, with the unused ones between them. */
 #define DETAIL_GAP 256
-
-_Static_assert(sizeof(ag_sprite) == 48 && sizeof(ag_detail) == 64, "shaders/vertex.glsl reads these layouts");
 
 static int least(int a, int b) {
     return a < b ? a : b;
@@ -20,13 +16,13 @@ static void reserve(ag_gl *gl, ag_gl_records *records, GLenum unit, size_t recor
     if (rows <= records->rows)
         return;
     records->rows = least(rows + rows / 2, gl->max_texture_size);
-    gl->api.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, (int)(record_size / TEXEL_SIZE) << gl->row_shift, records->rows,
-                       0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, NULL);
+    gl->api.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, (int)(record_size / AG_TEXEL_SIZE) << gl->row_shift,
+                       records->rows, 0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, NULL);
 }
 
 /* At most three rectangles: the end of a row, whole rows, and the start of a row. */
 static void upload_span(ag_gl *gl, const void *records, size_t record_size, int first, int end) {
-    int per_row = 1 << gl->row_shift, texels = (int)(record_size / TEXEL_SIZE);
+    int per_row = 1 << gl->row_shift, texels = (int)(record_size / AG_TEXEL_SIZE);
     gl->stats.bytes_uploaded += (size_t)(end - first) * record_size;
     while (first < end) {
         int row = (first - gl->page_first) / per_row, column = (first - gl->page_first) % per_row;

@@ -1,21 +1,10 @@
-#include "renderer.h"
+/* Makes and frees a renderer. */
+#include "assets.h"
+#include "failure.h"
+#include "geometry.h"
+#include "programs.h"
 
-#include <stdio.h>
 #include <string.h>
-
-/* The column is always 1, as compilers count it after preprocessing, if at all. */
-bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, const char *message) {
-    if (!error)
-        return false;
-    *error = (ag_error){.status = status, .line = line, .column = line > 0};
-    int length = (int)strcspn(message, "\r\n");
-    if (file && line > 0)
-        snprintf(error->text, sizeof error->text, "%.600s:%d:1: error: %.*s", file, line, length, message);
-    else
-        snprintf(error->text, sizeof error->text, "%.600s%serror: %.*s", file ? file : "", file ? ": " : "", length,
-                 message);
-    return false;
-}
 
 static bool load_api(ag_gl *gl, ag_gl_loader loader) {
     PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
@@ -34,7 +23,9 @@ static bool load_api(ag_gl *gl, ag_gl_loader loader) {
 }
 
 static void create_samplers(ag_gl *gl) {
-    static const GLint shrinking[AG_SAMPLER_COUNT] = {GL_NEAREST, GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR};
+    static const GLint shrinking[AG_SAMPLER_COUNT] = {[AG_SAMPLER_NEAREST] = GL_NEAREST,
+                                                      [AG_SAMPLER_LINEAR] = GL_LINEAR,
+                                                      [AG_SAMPLER_MIPMAPS] = GL_LINEAR_MIPMAP_LINEAR};
     gl->api.GenSamplers(AG_SAMPLER_COUNT, gl->samplers);
     for (int i = 0; i < AG_SAMPLER_COUNT; i++) {
         GLint enlarging = i == AG_SAMPLER_NEAREST ? GL_NEAREST : GL_LINEAR;
@@ -47,8 +38,8 @@ static void create_samplers(ag_gl *gl) {
 
 static bool create_objects(ag_gl *gl, ag_error *error) {
     gl->max_texture_size = ag_gl_integer(&gl->api, GL_MAX_TEXTURE_SIZE);
-    /* A row is up to 1,024 details, of four texels each. */
-    while (gl->row_shift < 10 && 8 << gl->row_shift <= gl->max_texture_size)
+    /* A row is up to 1,024 records, of which details are the widest. */
+    while (gl->row_shift < 10 && AG_TEXELS_OF(ag_detail) << (gl->row_shift + 1) <= gl->max_texture_size)
         gl->row_shift++;
 
     ag_gl_bindings saved;

@@ -6,30 +6,33 @@
 #define ALPHA_TEST 0x0BC0
 #define POLYGON_STIPPLE 0x0B42
 
+#define ON_DESKTOP (AG_PROFILE_CORE | AG_PROFILE_COMPATIBILITY)
+#define EVERYWHERE (AG_PROFILE_ES | ON_DESKTOP)
+
 /* All are off while the renderer draws. */
 static const struct {
     GLenum name;
-    ag_gl_profile from;
+    unsigned profiles;
 } switches[] = {
-    {GL_CULL_FACE, AG_PROFILE_ES},
-    {GL_DITHER, AG_PROFILE_ES},
-    {GL_POLYGON_OFFSET_FILL, AG_PROFILE_ES},
-    {GL_RASTERIZER_DISCARD, AG_PROFILE_ES},
-    {GL_SAMPLE_ALPHA_TO_COVERAGE, AG_PROFILE_ES},
-    {GL_SAMPLE_COVERAGE, AG_PROFILE_ES},
-    {GL_COLOR_LOGIC_OP, AG_PROFILE_CORE},
-    {GL_POLYGON_SMOOTH, AG_PROFILE_CORE},
-    {GL_PRIMITIVE_RESTART, AG_PROFILE_CORE},
-    {GL_SAMPLE_ALPHA_TO_ONE, AG_PROFILE_CORE},
-    {GL_SAMPLE_MASK, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE0, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE1, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE2, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE3, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE4, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE5, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE6, AG_PROFILE_CORE},
-    {GL_CLIP_DISTANCE7, AG_PROFILE_CORE},
+    {GL_CULL_FACE, EVERYWHERE},
+    {GL_DITHER, EVERYWHERE},
+    {GL_POLYGON_OFFSET_FILL, EVERYWHERE},
+    {GL_RASTERIZER_DISCARD, EVERYWHERE},
+    {GL_SAMPLE_ALPHA_TO_COVERAGE, EVERYWHERE},
+    {GL_SAMPLE_COVERAGE, EVERYWHERE},
+    {GL_COLOR_LOGIC_OP, ON_DESKTOP},
+    {GL_POLYGON_SMOOTH, ON_DESKTOP},
+    {GL_PRIMITIVE_RESTART, ON_DESKTOP},
+    {GL_SAMPLE_ALPHA_TO_ONE, ON_DESKTOP},
+    {GL_SAMPLE_MASK, ON_DESKTOP},
+    {GL_CLIP_DISTANCE0, ON_DESKTOP},
+    {GL_CLIP_DISTANCE1, ON_DESKTOP},
+    {GL_CLIP_DISTANCE2, ON_DESKTOP},
+    {GL_CLIP_DISTANCE3, ON_DESKTOP},
+    {GL_CLIP_DISTANCE4, ON_DESKTOP},
+    {GL_CLIP_DISTANCE5, ON_DESKTOP},
+    {GL_CLIP_DISTANCE6, ON_DESKTOP},
+    {GL_CLIP_DISTANCE7, ON_DESKTOP},
     {ALPHA_TEST, AG_PROFILE_COMPATIBILITY},
     {POLYGON_STIPPLE, AG_PROFILE_COMPATIBILITY},
 };
@@ -37,11 +40,10 @@ static const struct {
 static const struct {
     GLenum name;
     GLint wanted;
-    ag_gl_profile from;
+    unsigned profiles;
 } unpacking[] = {
-    {GL_UNPACK_ALIGNMENT, 4, AG_PROFILE_ES},    {GL_UNPACK_ROW_LENGTH, 0, AG_PROFILE_ES},
-    {GL_UNPACK_SKIP_ROWS, 0, AG_PROFILE_ES},    {GL_UNPACK_SKIP_PIXELS, 0, AG_PROFILE_ES},
-    {GL_UNPACK_SWAP_BYTES, 0, AG_PROFILE_CORE},
+    {GL_UNPACK_ALIGNMENT, 4, EVERYWHERE},   {GL_UNPACK_ROW_LENGTH, 0, EVERYWHERE}, {GL_UNPACK_SKIP_ROWS, 0, EVERYWHERE},
+    {GL_UNPACK_SKIP_PIXELS, 0, EVERYWHERE}, {GL_UNPACK_SWAP_BYTES, 0, ON_DESKTOP},
 };
 
 static const GLenum blending_names[6] = {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA, GL_BLEND_SRC_RGB,
@@ -65,15 +67,18 @@ void ag_gl_borrow_bindings(const GladGLContext *api, ag_gl_profile profile, ag_g
         saved->samplers[unit] = ag_gl_integer(api, GL_SAMPLER_BINDING);
     }
     api->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    for (int i = 0; i < COUNT_OF(unpacking) && unpacking[i].from <= profile; i++) {
+    for (int i = 0; i < COUNT_OF(unpacking); i++) {
+        if (!(unpacking[i].profiles & profile))
+            continue;
         saved->unpack[i] = ag_gl_integer(api, unpacking[i].name);
         api->PixelStorei(unpacking[i].name, unpacking[i].wanted);
     }
 }
 
 void ag_gl_return_bindings(const GladGLContext *api, ag_gl_profile profile, const ag_gl_bindings *saved) {
-    for (int i = 0; i < COUNT_OF(unpacking) && unpacking[i].from <= profile; i++)
-        api->PixelStorei(unpacking[i].name, saved->unpack[i]);
+    for (int i = 0; i < COUNT_OF(unpacking); i++)
+        if (unpacking[i].profiles & profile)
+            api->PixelStorei(unpacking[i].name, saved->unpack[i]);
     for (GLenum unit = 0; unit < AG_UNIT_COUNT; unit++) {
         api->ActiveTexture(GL_TEXTURE0 + unit);
         api->BindTexture(GL_TEXTURE_2D, (GLuint)saved->textures[unit]);
@@ -135,8 +140,8 @@ static void borrow_color_masks(const GladGLContext *api, ag_gl_pipeline *saved) 
 
 void ag_gl_borrow_pipeline(const GladGLContext *api, ag_gl_profile profile, ag_gl_pipeline *saved) {
     saved->switches = 0;
-    for (int i = 0; i < COUNT_OF(switches) && switches[i].from <= profile; i++) {
-        if (api->IsEnabled(switches[i].name)) {
+    for (int i = 0; i < COUNT_OF(switches); i++) {
+        if (switches[i].profiles & profile && api->IsEnabled(switches[i].name)) {
             saved->switches |= 1u << i;
             api->Disable(switches[i].name);
         }

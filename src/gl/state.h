@@ -13,11 +13,11 @@ enum {
     AG_UNIT_COUNT
 };
 
-/* Each has all the state of those before it. */
+/* Bits, so that a piece of state can name all the profiles that have it. */
 typedef enum ag_gl_profile {
-    AG_PROFILE_ES,
-    AG_PROFILE_CORE,
-    AG_PROFILE_COMPATIBILITY
+    AG_PROFILE_ES = 1,
+    AG_PROFILE_CORE = 2,
+    AG_PROFILE_COMPATIBILITY = 4
 } ag_gl_profile;
 
 /* What uploading touches. */

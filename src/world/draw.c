@@ -49,7 +49,7 @@ const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float heig
         ag_triangles_free(&world->triangles, &world->memory);
     ag_float_mode mode;
     ag_enter_floats(&mode);
-    if (!ag_triangles_build(&world->triangles, &world->memory, list, ag_store_list(world->store), width, height))
+    if (!ag_triangles_build(&world->triangles, &world->memory, list, world->store, width, height))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
     ag_leave_floats(&mode);
     *batch_count = world->triangles.batches.count;

@@ -1,0 +1,15 @@
+/* Keeps GL's textures, meshes and snippets in step with the world's assets. */
+#ifndef AG_GL_ASSETS_H
+#define AG_GL_ASSETS_H
+
+#include "context.h"
+
+void ag_gl_create_white(ag_gl *gl);
+void ag_gl_sync_assets(ag_gl *gl);
+void ag_gl_delete_asset(ag_gl *gl, ag_gl_asset *asset);
+void ag_gl_forget_failure(ag_gl *gl, ag_gl_asset *asset);
+
+/* An empty asset for no handle; NULL for a stale one. */
+const ag_gl_asset *ag_gl_find_asset(const ag_gl *gl, ag_asset handle);
+
+#endif

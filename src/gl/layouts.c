@@ -1,0 +1,83 @@
+/* The shaders get three sorts of macro:
+ *     ag_sprite_size(sprite)    a field of a record, from the array of vectors that holds it: sprite[1].xy
+ *     ag_mode.ag_writes_depth   a field of a uniform vector: ag_mode.z
+ *     AG_INPUT_UV               a number */
+#include "layouts.h"
+
+#include <stdio.h>
+#include <string.h>
+
+_Static_assert(sizeof(ag_sprite) % AG_TEXEL_SIZE == 0 && sizeof(ag_detail) % AG_TEXEL_SIZE == 0,
+               "a record is whole texels");
+_Static_assert(AG_PAINT_COLUMNS == 3, "the shaders hold an ag_paint in a mat3x4");
+
+/* Counted in components, of which a vector has four. No field may lie across two vectors. */
+typedef struct field {
+    const char *name;
+    size_t first, count;
+} field;
+
+#define PLACE(type, member, unit) offsetof(type, member) / (unit), sizeof(((type *)0)->member) / (unit)
+#define WORDS(type, member) ((field){#type "_" #member, PLACE(type, member, 4)})
+#define BYTES(type, member) ((field){#type "_" #member, PLACE(type, member, 1)})
+#define UNIFORM(type, member) ((field){"ag_" #member, PLACE(type, member, 4)})
+
+#define APPEND(text, ...) snprintf((text) + strlen(text), AG_LAYOUTS_SIZE - strlen(text), __VA_ARGS__)
+#define QUOTED(value) #value
+#define APPEND_LITERAL(text, name) APPEND(text, "#define " #name " " QUOTED(name) "\n")
+#define APPEND_INTEGER(text, name) APPEND(text, "#define " #name " %d\n", name)
+
+static const char components[] = "xyzw";
+
+static void write_records(char *text) {
+    const field fields[] = {
+        WORDS(ag_sprite, position), WORDS(ag_sprite, rotation), WORDS(ag_sprite, size),      WORDS(ag_sprite, uv),
+        WORDS(ag_sprite, paint),    WORDS(ag_sprite, border),   WORDS(ag_detail, right),     WORDS(ag_detail, depth),
+        WORDS(ag_detail, up),       WORDS(ag_detail, params),   WORDS(ag_detail, scroll),    BYTES(ag_paint, color),
+        BYTES(ag_paint, add),       BYTES(ag_paint, additive),  BYTES(ag_paint, silhouette), BYTES(ag_paint, rotated),
+        BYTES(ag_paint, rim),       BYTES(ag_paint, shade),
+    };
+    for (const field *f = fields; f < fields + sizeof fields / sizeof *fields; f++)
+        APPEND(text, "#define %s(record) record[%d].%.*s\n", f->name, (int)(f->first / 4), (int)f->count,
+               &components[f->first % 4]);
+    APPEND(text, "#define AG_SPRITE_TEXELS %d\n", AG_TEXELS_OF(ag_sprite));
+    APPEND(text, "#define AG_DETAIL_TEXELS %d\n", AG_TEXELS_OF(ag_detail));
+}
+
+static void write_uniforms(char *text) {
+    const field fields[] = {
+        UNIFORM(ag_gl_target, half_size),
+        UNIFORM(ag_gl_target, encodes_srgb),
+        UNIFORM(ag_gl_target, winding),
+        UNIFORM(ag_gl_range, first_record),
+        UNIFORM(ag_gl_range, record_count),
+        UNIFORM(ag_gl_range, quads_per_instance),
+        UNIFORM(ag_gl_range, row_shift),
+        UNIFORM(ag_gl_mode, has_details),
+        UNIFORM(ag_gl_mode, heeds_additive),
+        UNIFORM(ag_gl_mode, writes_depth),
+        UNIFORM(ag_gl_image, size),
+        UNIFORM(ag_gl_image, last_whole_level),
+        UNIFORM(ag_gl_image, last_frame_level),
+        UNIFORM(ag_gl_format, is_straight),
+        UNIFORM(ag_gl_format, is_bottom_up),
+        UNIFORM(ag_gl_format, is_srgb),
+        UNIFORM(ag_gl_format, is_smooth),
+    };
+    for (const field *f = fields; f < fields + sizeof fields / sizeof *fields; f++)
+        APPEND(text, "#define %s %.*s\n", f->name, (int)f->count, &components[f->first]);
+}
+
+void ag_gl_write_layouts(char text[AG_LAYOUTS_SIZE]) {
+    text[0] = '\0';
+    write_records(text);
+    write_uniforms(text);
+    APPEND_INTEGER(text, AG_INPUT_POSITION);
+    APPEND_INTEGER(text, AG_INPUT_UV);
+    APPEND_INTEGER(text, AG_INPUT_NORMAL);
+    APPEND_INTEGER(text, AG_INPUT_COLOR);
+    APPEND_INTEGER(text, AG_INPUT_PARAMS);
+    APPEND_INTEGER(text, AG_INPUT_PAINT);
+    APPEND_LITERAL(text, AG_SHADE_DARKNESS);
+    APPEND_LITERAL(text, AG_RIM_GLOW);
+}

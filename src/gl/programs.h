@@ -1,0 +1,12 @@
+/* Puts shaders together from shaders/ and the user's snippets, and words the compiler's complaints. */
+#ifndef AG_GL_PROGRAMS_H
+#define AG_GL_PROGRAMS_H
+
+#include "context.h"
+
+/* `snippet` is NULL for the built-in programs. On failure `programs` is untouched. */
+bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_programs *programs, ag_error *error);
+bool ag_gl_build_simple_programs(ag_gl *gl, ag_error *error);
+void ag_gl_delete_programs(ag_gl *gl, ag_gl_programs *programs);
+
+#endif
