@@ -32,6 +32,7 @@ enum {
     DESCRIBE,
     INSTANCES,
     JSON,
+    PROGRAMS,
     HELP,
     OPTION_END
 };
@@ -63,6 +64,7 @@ static const struct {
     [DESCRIBE] = {PLAY, "describe", NULL, "print each frame's state and widgets as JSON, for scripts"},
     [INSTANCES] = {PROFILE, "instances", "N", "how many play at once (100)"},
     [JSON] = {PROFILE, "json", NULL, "print the totals as JSON"},
+    [PROGRAMS] = {CHECK, "programs", NULL, "print what each element is compiled to"},
     [HELP] = {~0u, "help", NULL, "show this help"},
 };
 
@@ -227,6 +229,7 @@ static bool parse(poptContext context, const command *chosen, char **texts, bool
     out->no_actor = seen[NO_ACTOR];
     out->describe = seen[DESCRIBE];
     out->json = seen[JSON];
+    out->programs = seen[PROGRAMS];
     out->files = poptGetArgs(context);
     while (out->files && out->files[out->file_count]) {
         out->file_count++;

@@ -36,7 +36,7 @@ typedef struct options {
     double seconds, skip, zoom, centre[2], ui_scale;
     float background[4];
     uint32_t seed;
-    bool has_seed, has_background, watch, no_actor, json, describe;
+    bool has_seed, has_background, watch, no_actor, json, describe, programs;
 } options;
 
 /* #rrggbb, #rrggbbaa or "transparent". */
@@ -47,7 +47,8 @@ enum {
     PLAY = 1,
     TRACE = 2,
     RENDER = 4,
-    PROFILE = 8
+    PROFILE = 8,
+    CHECK = 16
 };
 
 typedef struct command {

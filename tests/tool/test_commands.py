@@ -60,6 +60,12 @@ class CommandTest(unittest.TestCase):
         self.assertIn("exists", self.run_tool("new e.json", 1).stderr)
         self.assertEqual((self.folder / "e.json").read_text(), "mine")
 
+    def test_check_prints_programs_only_when_asked(self) -> None:
+        self.effect({**CARD, "opacity": {"bind": "c2.z", "mode": "replace"}})
+        self.assertEqual(self.run_tool("check e.json").stdout, "")
+        printed = self.run_tool("check --programs e.json").stdout
+        self.assertRegex(printed, r"(?s)^# e\.json: .*DRAW, for each instance:\n.* = CLAMP\(c2\.z, 0, 1\)\n")
+
     def test_check_skips_a_schema(self) -> None:
         self.effect(CARD)
         (self.folder / "effect.schema.json").write_text('{"type": "object"}')

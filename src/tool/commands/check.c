@@ -6,6 +6,7 @@
 #include "stage/scene.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static bool has_snippet(const ag_world *world) {
     ag_asset_list list = ag_get_assets(world);
@@ -46,12 +47,26 @@ static bool warn_of_idle_keys(ag_world *world, ag_effect effect, const char *pat
     return ok;
 }
 
-static bool check_file(const char *path, ag_error *error) {
+static void print_programs(const ag_world *world, ag_effect effect, const char *path) {
+    ag_element_info element;
+    for (int i = 0; ag_inspect_element(world, effect, i, &element); i++) {
+        size_t size = ag_inspect_programs(world, effect, i, NULL, 0) + 1;
+        char *text = zeroed(size, 1);
+        ag_inspect_programs(world, effect, i, text, size);
+        printf("# %s: %s (%s)\n%s\n", path, element.name, ag_get_vocabulary()->kinds[element.kind], text);
+        free(text);
+    }
+}
+
+static bool check_file(const char *path, bool shows_programs, ag_error *error) {
     offscreen target = {0};
     ag_world *world = create_world(0, NULL, NULL);
     ag_effect effect = ag_effect_load(world, path, error);
     bool ok = effect.id && warn_of_idle_keys(world, effect, path, error) &&
               (!has_snippet(world) || offscreen_open(&target, world, 1, 1, error));
+    if (ok && shows_programs) {
+        print_programs(world, effect, path);
+    }
     offscreen_close(&target);
     ag_world_destroy(world);
     return ok;
@@ -64,7 +79,7 @@ bool run_check(const options *given, ag_error *error) {
         ag_error mistake;
         if (has_extension(given->files[i], ".schema.json") && is_file(given->files[i])) {
             fprintf(stderr, "%s: note: skipped, since its name marks it as a JSON Schema\n", given->files[i]);
-        } else if (!check_file(given->files[i], &mistake)) {
+        } else if (!check_file(given->files[i], given->programs, &mistake)) {
             print_report(NULL, &mistake);
             ok = false;
         }
