@@ -22,6 +22,8 @@ static const char *content_start(const ag_json_document *document) {
 bool ag_json_report(const ag_json_document *document, ag_error *error, ag_status status, size_t offset,
                     const char *message) {
     AG_ASSERT(offset <= document->size);
+    if (!error)
+        return false;
     int line = document->first_line, column = 1;
     for (const char *at = content_start(document); at < document->text + offset; at++) {
         bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
@@ -29,8 +31,7 @@ bool ag_json_report(const ag_json_document *document, ag_error *error, ag_status
         column = ends_line ? 1 : column + ag_count_characters(at, 1);
     }
     ag_fail_at(error, status, document->name ? document->name : "text", line, column, "%s", message);
-    if (error)
-        ag_make_printable(error->text);
+    ag_make_printable(error->text);
     return false;
 }
 

@@ -61,7 +61,7 @@ static bool reload(ag_store *store, int index) {
     ag_error error;
     bool read = read_content(store, info.kind, info.path, &sources, &made, &error);
     if (!read || ag_store_publish(store, index, &made))
-        store->entries.data[index].resized_round = store->round;
+        store->entries.data[index].misfit_round = store->round;
     store->textures_changed |= read && info.kind == AG_ASSET_TEXTURE;
     ag_content_free(store, &made);
     ag_sources *watched = &store->entries.data[index].sources;
@@ -86,7 +86,7 @@ static void refresh(ag_store *store, int index) {
     for (int i = 0; i < atlas.pages.count; i++) {
         int page = AG_ASSET_INDEX(atlas.pages.data[i]);
         refresh(store, page);
-        must_refit |= store->entries.data[page].resized_round == store->round;
+        must_refit |= store->entries.data[page].misfit_round == store->round;
     }
     if (must_refit && (atlas.columns || !reload(store, index)))
         ag_store_refit(store, index);

@@ -29,7 +29,7 @@ typedef struct ag_asset_entry {
     uint16_t generation;
     bool kept;
     uint32_t checked_round; /* the latest round of reloads that checked its files */
-    uint32_t resized_round; /* the latest that found it broken or of another size */
+    uint32_t misfit_round;  /* the latest that found it broken or resized, so that its sheets may not fit */
 } ag_asset_entry;
 
 /* Hears of each reload, with a NULL `mistake`, and once of each broken save, after which the last good content stays.
