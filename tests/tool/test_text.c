@@ -1,5 +1,6 @@
 /* Edits change the text that they are about, in its own style, and nothing else. */
 #include "effect_text.h"
+#include "kinds.h"
 #include "support.h"
 #include "tuner/edits.h"
 
@@ -141,6 +142,16 @@ static void a_base_changes_form_and_keeps_its_value(void **state) {
     expect("{'size': [2, 3]}");
 }
 
+static void every_kind_has_a_starter_that_loads(void **state) {
+    (void)state;
+    for (int kind = 0; kind < AG_KIND_COUNT; kind++) {
+        given("{'version': 1}");
+        add_element(&after, (ag_kind)kind);
+        assert_int_equal(kind_of(effect_elements(&after)->child), kind);
+        expect_loads();
+    }
+}
+
 static void every_form_that_the_tuner_offers_loads(void **state) {
     (void)state;
     for (int i = 0; ag_param_at(i); i++) {
@@ -205,6 +216,7 @@ int main(void) {
         cmocka_unit_test(numbers_are_short_and_exact),
         cmocka_unit_test(binding_and_unbinding_come_back_to_the_same_text),
         cmocka_unit_test(a_base_changes_form_and_keeps_its_value),
+        cmocka_unit_test(every_kind_has_a_starter_that_loads),
         cmocka_unit_test(every_form_that_the_tuner_offers_loads),
         cmocka_unit_test(renaming_follows_references),
         cmocka_unit_test(new_constants_take_free_components),
