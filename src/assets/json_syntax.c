@@ -12,6 +12,7 @@ typedef struct scanner {
     ag_json_document *document;
     const char *at, *end;
     int value_count;
+    bool only_checks; /* and builds no tree */
     ag_error *error;
 } scanner;
 
@@ -174,12 +175,14 @@ static bool scan_children(scanner *scan, ag_json *parent, int depth) {
     const char *closer = is_object ? "}" : "]";
     skip_space(scan);
     for (const ag_json **link = &parent->child; !skip(scan, closer); parent->count++) {
-        ag_json *child = ag_arena_alloc(&scan->document->arena, sizeof *child);
+        ag_json unkept, *child = scan->only_checks ? &unkept : ag_arena_alloc(&scan->document->arena, sizeof *child);
         if (!child)
             return ag_fail_memory(scan->error, scan->document->name);
         *child = (ag_json){.parent = parent, .key_start = offset_of(scan, scan->at)};
-        *link = child;
-        link = &child->next;
+        if (!scan->only_checks) {
+            *link = child;
+            link = &child->next;
+        }
         if ((is_object && !scan_key(scan)) || !scan_value(scan, child, depth))
             return false;
         const char *comma = scan->at;
@@ -225,6 +228,11 @@ bool ag_json_scan(ag_json_document *document, ag_error *error) {
     skip_space(&scan);
     if (scan.at == scan.end)
         return fail(&scan, text, "the file is empty");
+    /* A value needs two bytes. A text that may have too many is checked first, so that refusing it costs no memory. */
+    scanner trial = scan;
+    trial.only_checks = true;
+    if (document->size / 2 >= AG_MAX_JSON_VALUES && !scan_value(&trial, &(ag_json){0}, 0))
+        return false;
     document->root.key_start = offset_of(&scan, scan.at);
     return scan_value(&scan, &document->root, 0) &&
            (scan.at == scan.end || unexpected(&scan, "no trailing text after the JSON"));
