@@ -30,12 +30,13 @@ static inline ag_float3 along_surfaces(ag_float3 vector, const ag_float3 *normal
     return vector;
 }
 
-static inline int find_supports(const ag_body *body, const ag_course *course, float speed, ag_float3 normals[2],
+static inline int find_supports(const ag_body *body, const ag_course *course, ag_float3 normals[2],
                                 uint32_t *supports) {
     int count = 0;
     for (int i = 0; i < 2 && body->touched[i] >= 0; i++) {
         normals[count] = course->surfaces[body->touched[i]].normal;
-        if (ag_dot3(body->velocity, normals[count]) <= SLIGHT * speed) {
+        float rising = ag_dot3(body->velocity, normals[count]);
+        if (rising <= 0 || rising <= SLIGHT * length_of(body->velocity)) {
             *supports |= 1u << body->touched[i];
             count++;
         }
@@ -61,7 +62,8 @@ static inline bool rub(ag_float3 *push, ag_float3 velocity, float grip, float dr
 /* The even acceleration that does what push, drag and the limit on speed do in that time. */
 static inline ag_float3 find_acceleration(const ag_course *course, ag_float3 push, ag_float3 velocity, float seconds) {
     float drag = course->drag * seconds > 2 ? 2 / seconds : course->drag;
-    ag_float3 acceleration = ag_scaled3(ag_along3(push, velocity, -drag), 1 / (1 + drag * seconds / 2));
+    ag_float3 acceleration =
+        drag > 0 ? ag_scaled3(ag_along3(push, velocity, -drag), 1 / (1 + drag * seconds / 2)) : push;
     ag_float3 reached = ag_along3(velocity, acceleration, seconds);
     if (ag_dot3(reached, reached) <= course->max_speed * course->max_speed || seconds < 1e-12f)
         return acceleration;
@@ -82,6 +84,8 @@ static inline float time_to_reach(float height, float speed, float acceleration,
 /* Takes away the speed into a surface, gives a share of it back, and charges friction for the push. */
 static inline ag_float3 rebound(ag_float3 velocity, ag_float3 normal, float into, float bounce, float friction) {
     ag_float3 sliding = ag_along3(velocity, normal, into);
+    if (friction == 0)
+        return ag_along3(sliding, normal, into * bounce);
     float speed = length_of(sliding), loss = friction * into * (1 + bounce);
     return ag_along3(ag_scaled3(sliding, loss < speed ? 1 - loss / speed : 0), normal, into * bounce);
 }
@@ -117,12 +121,12 @@ ag_leg ag_fly_leg(ag_body *body, const ag_course *course) {
     ag_float3 normals[2], push = course->push;
     uint32_t supports = 0;
     float seconds = body->seconds_left;
-    int count = body->touched[0] < 0 ? 0 : find_supports(body, course, length_of(body->velocity), normals, &supports);
+    int count = find_supports(body, course, normals, &supports);
     bool stops = false;
     if (count > 0) {
         body->velocity = along_surfaces(body->velocity, normals, count);
         push = along_surfaces(push, normals, count);
-        float grip = course->friction * length_of(ag_sub3(push, course->push));
+        float grip = course->friction > 0 ? course->friction * length_of(ag_sub3(push, course->push)) : 0;
         stops = grip > 0 && rub(&push, body->velocity, grip, course->drag, &seconds);
     }
     ag_leg leg = {.acceleration = find_acceleration(course, push, body->velocity, seconds)};

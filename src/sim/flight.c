@@ -9,6 +9,7 @@ typedef struct chunk {
     ag_context *context;
     ag_operand motion[AG_MOTION_COLUMNS], travel[3], velocity[3];
     ag_coordinates game;
+    float frame_seconds;
     int first, plane_count;
     bool tells_flights;
 } chunk;
@@ -149,7 +150,7 @@ static void find_course(const chunk *c, int row, const ag_sweep *sweep, ag_cours
     course->max_speed = value_of(c, AG_MOTION_MAX_SPEED, row);
     course->bounce = value_of(c, AG_MOTION_BOUNCE, row);
     course->friction = value_of(c, AG_MOTION_FRICTION, row);
-    course->settling = ag_seconds(c->step->inputs.frame);
+    course->settling = c->frame_seconds;
     course->dies = c->step->lifetimes != NULL;
     course->surface_count = c->plane_count;
     for (int i = 0, plane = AG_MOTION_PLANES; i < c->plane_count; i++, plane += 4)
@@ -171,11 +172,14 @@ static ag_deflection fly_among_surfaces(const chunk *c, int row, const ag_sweep 
                     {-1, -1}};
     ag_find_rest(&body, &course);
     ag_float3 contact = body.position;
-    passage way = begin_passage(c, row);
+    bool needs_times = c->tells_flights || c->step->hits || course.dies;
+    passage way = needs_times ? begin_passage(c, row) : (passage){0};
     while (body.seconds_left > 0) {
         ag_leg leg = ag_fly_leg(&body, &course);
-        ag_ticks age = AG_MAX(way.end - (ag_ticks)(body.seconds_left * (float)AG_SECOND), 0);
         contact = body.seconds_left > 0 ? body.position : contact;
+        if (!needs_times)
+            continue;
+        ag_ticks age = AG_MAX(way.end - (ag_ticks)(body.seconds_left * (float)AG_SECOND), 0);
         tell_flight(c, &way, age, body.position, &leg);
         if (leg.hit && c->step->hits)
             tell_hit(c, row, age, &body, &leg);
@@ -227,6 +231,7 @@ int ag_follow_step(const ag_step_context *step, const ag_machine *machine, int f
     const ag_stage *stage = ag_item_stage(element, AG_PROGRAM_MOTION);
     AG_ASSERT(rows <= AG_CHUNK && c.plane_count <= AG_MAX_PLANES);
     c.game = c.context->simulation->game;
+    c.frame_seconds = ag_seconds(step->inputs.frame);
     c.tells_flights = ag_wants_triggers(element, AG_ON_FLIGHT);
     for (int i = 0; i < AG_COUNT_OF(c.motion); i++)
         c.motion[i] = ag_output(machine, stage, i);
