@@ -74,6 +74,7 @@ static void copy_pose(emission *e, ag_ticks ago, ag_ticks time) {
     uint32_t number = e->emitter->born++;
     float shift[3];
     bool arrived = ag_shift_at(e->instance, ago, shift);
+    AG_ASSERT(ago >= 0 && time >= 0);
     int parts = ag_part_count(e->instance, arrived);
     if (e->instance->speed < ag_emit_value(e->context, MIN_SPEED, e->row) || !ag_claim_room(e->context, e->row, parts))
         return;
@@ -115,6 +116,7 @@ static double skip_unseen(emission *e, const ag_window *window, const rhythm *be
 }
 
 static void follow_rhythm(emission *e, const ag_window *window, const rhythm *beat) {
+    AG_ASSERT(beat->pace > 0 && !ag_is_empty(window));
     ag_ticks start = ag_window_start(window);
     double length = (double)(window->to - start), at = 0;
     double left = AG_MAX(next_gap(e, beat) - e->own->progress, 0);

@@ -34,6 +34,7 @@ void ag_build_paint(ag_builder *builder, const ag_appearance *appearance, ag_ter
 
 void ag_build_layer(ag_builder *builder, const ag_appearance *appearance) {
     ag_graph *graph = builder->graph;
+    AG_ASSERT(ag_has_trait(builder->element->def->kind, AG_SHOWS));
     const ag_element *element = builder->element;
     ag_term shown =
         ag_op2(graph, AG_OP_AND, AG_INSTANCE_LEAF(builder, group_bit), ag_global_leaf(builder, AG_GLOBAL_GROUPS));

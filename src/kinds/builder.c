@@ -103,6 +103,7 @@ ag_term ag_build_mortal(ag_builder *builder) {
     /* A birth sees the pose where it was at that moment, so that a stream is even at any frame rate. */
     if (!builder->element->parent)
         ag_place_scope(&builder->birth, ag_column_leaves(builder, AG_COLUMN_POSITION, 3));
+    AG_ASSERT(builder->params[AG_LIFETIME].info && !builder->compiled->remade);
     ag_term seconds = ag_get_number(builder, &builder->birth, AG_LIFETIME);
     /* A random time is never a whole frame, so it need not be looked at. */
     ag_term ticks =
@@ -123,12 +124,14 @@ ag_term ag_build_mortal(ag_builder *builder) {
 
 void ag_build_remade(ag_builder *builder) {
     const ag_variables *element = &builder->instance.variables;
+    AG_ASSERT(!builder->kept[AG_COLUMN_LIFETIME]);
     builder->compiled->remade = true;
     builder->played = builder->live.variables.age = builder->birth.variables.age = element->age;
     builder->live.variables.life = builder->birth.variables.life = element->life;
 }
 
 void ag_read_from_column(ag_builder *builder, int column) {
+    AG_ASSERT(column == AG_COLUMN_AGE || column == AG_COLUMN_LIFE);
     ag_variables *live = &builder->live.variables, *birth = &builder->birth.variables;
     ag_keep_as_born(builder, column, 1);
     if (column == AG_COLUMN_AGE)

@@ -123,6 +123,7 @@ static ag_ticks lag_of(const following *f, int clone) {
 }
 
 static void show_clone(following *f, int clone, int count, bool showed) {
+    AG_ASSERT(clone >= 1 && clone <= count && f->emitter->block);
     ag_ticks time = f->instance->age - lag_of(f, clone);
     const ag_sample *next, *sample = ag_history_find(&f->context->simulation->blocks, f->emitter->block, time, &next);
     if (!sample || !ag_claim_room_again(f->context, f->row, sample->part_count, showed))

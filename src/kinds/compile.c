@@ -128,6 +128,8 @@ static bool compile_programs(ag_builder *builder, const layout *columns, ag_aren
     if (graph->failed || !tables)
         return false;
 
+    AG_ASSERT(!ag_has_trait(builder->element->def->kind, AG_SHOWS) ||
+              compiled->run.element /* `build` described its looks */);
     bool shows = ag_has_trait(builder->element->def->kind, AG_SHOWS), is_observed = ag_is_observed(builder->element);
     const struct {
         ag_outputs outputs;

@@ -116,6 +116,7 @@ static void apply_sheet(ag_builder *builder, ag_appearance *appearance) {
         if (!ag_table_add(graph, count, &tables[field]))
             return;
 
+    AG_ASSERT(count > 0);
     double length = 0;
     float first_duration = ag_store_animation_frame(store, sheet, animation, 0)->duration;
     bool even = first_duration > 0;

@@ -36,6 +36,7 @@ ag_appearance ag_ghost_appearance(ag_builder *builder) {
 }
 
 void ag_copy_part(ag_context *context, ag_birth birth, const ag_pose *part, const float shift[3], bool is_later_part) {
+    AG_ASSERT(ag_pool_find(&context->element->pool, AG_COLUMN_LATER_PART) >= 0);
     static const float unit[2] = {1, 1}, centre[2] = {0.5f, 0.5f};
     bool is_mesh = part->mesh.id && context->effect->dimensions == 3;
     ag_place_birth(context, birth, part);

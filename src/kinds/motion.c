@@ -33,6 +33,7 @@ static bool rates_follow_clock(const ag_builder *builder) {
 
 void ag_build_steps(ag_builder *builder) {
     ag_graph *graph = builder->graph;
+    AG_ASSERT(builder->compiled->remade || builder->kept[AG_COLUMN_LIFETIME]);
     builder->mid_step = builder->step_end = builder->live;
     if (builder->compiled->remade) {
         build_whole_update(builder);
@@ -90,6 +91,7 @@ static ag_term drop_periods(ag_graph *graph, ag_term sum, float period) {
 ag_vec ag_summed(ag_builder *builder, const ag_param *rate, int column, float period) {
     ag_graph *graph = builder->graph;
     /* `spin` is summed even so, since it is tuned by eye and a reload should not turn every item. */
+    AG_ASSERT(builder->mid_step.graph /* ag_build_steps comes first */);
     if (is_steady(rate) && column != AG_COLUMN_SPUN)
         return ag_vec_scale(graph, ag_resolve(&builder->live, rate), builder->played);
     ag_vec sums = {{AG_ZERO}}, now = ag_resolve(&builder->mid_step, rate), at_first = ag_resolve(&builder->birth, rate);

@@ -132,6 +132,7 @@ static void emit_beams(ag_context *context) {
         int segments = (int)ag_emit_value(context, SEGMENTS, row);
         if (!ag_still_shows(context, row, segments + 1))
             continue;
+        AG_ASSERT(segments >= 1);
         for (int point = segments; point >= 0; point--)
             ag_field(ag_show(context, row), AG_COLUMN_LIFE)->real = (float)point / (float)segments;
     }

@@ -20,6 +20,7 @@ void ag_flush_births(ag_context *context) {
     int count = simulation->births.count;
     if (count == 0)
         return;
+    AG_ASSERT(count <= AG_CHUNK && pool->column_count <= context->workspace->outputs.capacity);
     ag_birth first = {simulation->births.words.data};
     if (ag_pool_find(pool, AG_COLUMN_BORDER) >= 0)
         ag_store_borders(simulation->store, ag_field(first, AG_COLUMN_TEXTURE), ag_field(first, AG_COLUMN_UV),
@@ -58,6 +59,7 @@ void ag_place_birth_at(const ag_context *context, ag_birth birth, int row, ag_ti
         ag_place_birth(context, birth, &instance->pose);
         return;
     }
+    AG_ASSERT(instance->previous_part_count > 0);
     const ag_pose *from = &instance->previous, *to = &instance->pose;
     float share = ag_progress(instance, ago), mixed[4];
     ag_place_birth(context, birth, from);

@@ -37,6 +37,7 @@ static inline bool ag_claim_room(ag_context *context, int row, int count) {
 
 /* The same for items that are made anew in each update. Those that showed in the last one keep their room. */
 static inline bool ag_claim_room_again(ag_context *context, int row, int count, bool showed) {
+    AG_ASSERT(context->element->compiled.remade && count > 0);
     context->simulation->items -= showed ? count : 0;
     return showed || ag_claim_room(context, row, count);
 }

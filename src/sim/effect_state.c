@@ -91,6 +91,7 @@ ag_instance_state *ag_add_instance(ag_effect_state *effect, ag_simulation *simul
 }
 
 void ag_retire_instance(ag_effect_state *effect, ag_simulation *simulation, int row) {
+    AG_ASSERT(row >= 0 && row < effect->instances.count);
     ag_instance_state *instance = &effect->instances.data[row];
     AG_EACH_ELEMENT(element, effect) {
         ag_block_free(&simulation->blocks, element->emitters[row].block);

@@ -6,6 +6,7 @@
 
 static void emit(ag_context *context) {
     context->emission = ag_element_prepare(context, AG_PROGRAM_EMISSION).shared;
+    AG_ASSERT(context->simulation->births.count == 0);
     context->simulation->births.appended = 0;
     context->simulation->births.oldest = 0;
     context->element->kind->emit(context);
@@ -23,6 +24,7 @@ static void carry_columns(ag_pool *pool, int from, int to) {
  * an instance's items come in the same order each time. */
 static void carry_over(ag_pool *pool, int first_new) {
     ag_operand owners = ag_read_column(pool, AG_COLUMN_OWNER), keys = ag_read_column(pool, AG_COLUMN_KEY);
+    AG_ASSERT(first_new >= pool->head && first_new <= pool->tail);
     int old = pool->head;
     for (int row = first_new; row < pool->tail; row++) {
         int owner = ag_at(owners, row).whole;
@@ -62,6 +64,7 @@ void ag_element_update(ag_context *context) {
     ag_element *element = context->element;
     for (int on = 0; on < AG_ON_COUNT; on++)
         element->triggers[on].count = 0;
+    AG_ASSERT(element->effect == context->effect && context->instance_count > 0);
     ag_schedule(context);
     if (element->compiled.remade) {
         remake(context);

@@ -205,6 +205,7 @@ static int find_deflections(const chunk *c, const ag_kernels *kernels, const uin
     memcpy(touching, stepping, (size_t)ag_bundles(rows) * sizeof *moving);
     kernels->keep(c->motion[AG_MOTION_TOUCHES], touching, rows);
 
+    AG_ASSERT(!asks_game || c->context->simulation->sweeps.capacity >= rows);
     ag_sweep *sweeps = c->context->simulation->sweeps.data;
     int asked = 0, count = 0;
     AG_EACH_ROW(i, stepping, 0, asks_game ? rows : 0) {

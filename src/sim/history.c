@@ -32,6 +32,7 @@ static bool resize(ag_blocks *blocks, int *block, int samples, int parts) {
     int grown = capacity >= samples ? ag_block_alloc(blocks, size) : 0;
     if (!grown)
         return false;
+    AG_ASSERT(parts >= 1 && capacity >= samples);
     ring *to = ag_block_data(blocks, grown), *from = *block ? ag_block_data(blocks, *block) : NULL;
     *to = (ring){.capacity = capacity, .most_parts = parts, .earliest = from ? from->earliest : 0};
     for (; from && to->count < from->count; to->count++)
@@ -86,6 +87,7 @@ bool ag_history_add(ag_blocks *blocks, int *block, ag_ticks time, ag_link link, 
     }
     if (history->count > 0)
         sample_at(history, history->count - 1)->superseded = sample_at(history, history->count - 1)->time == time;
+    AG_ASSERT(history->count < history->capacity && part_count <= history->most_parts);
     ag_sample *sample = sample_at(history, history->count++);
     sample->time = history->latest = time;
     history->earliest = history->count == 1 ? time : history->earliest;
@@ -120,6 +122,7 @@ void ag_history_prefetch(const ag_blocks *blocks, int block, ag_ticks time) {
 
 const ag_sample *ag_history_find(const ag_blocks *blocks, int block, ag_ticks time, const ag_sample **next) {
     ring *history = ag_block_data(blocks, block);
+    AG_ASSERT(history->count > 0 && history->earliest <= history->latest);
     int low = 0, high = history->count - 1;
     *next = NULL;
     if (time < history->earliest || time >= history->latest)

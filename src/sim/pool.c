@@ -135,6 +135,7 @@ bool ag_pool_append(ag_pool *pool, ag_memory *memory, const ag_operand *values, 
     int ample = pool->tail > pool->count ? pool->count + most_gaps(pool) + most_before_head(pool) + rows : 0;
     if (!ag_pool_reserve(pool, memory, AG_MAX(wanted, ample)) && wanted > pool->capacity)
         return false;
+    AG_ASSERT(rows > 0 && wanted <= pool->capacity);
     for (int place = 0; place < pool->column_count; place++) {
         ag_pool_column *column = &pool->columns[place];
         if (pool->tail == pool->head)

@@ -263,6 +263,7 @@ static bool restore_instances(ag_restorer *restorer, ag_effect_state *effect, co
     if (!effect)
         return true;
     if (restorer->commits) {
+        AG_ASSERT(effect->instances.count == 0 && about->rows <= effect->instances.capacity);
         memcpy(effect->instances.data, instances, bytes);
         effect->instances.count = about->rows;
         effect->gone = about->gone;
@@ -287,6 +288,7 @@ bool ag_restore_effect(ag_restorer *restorer, ag_effect_state *effect) {
     const char *blocks_of_kind[AG_KIND_COUNT] = {0};
     for (int i = 0; i < about.element_count; i++) {
         element_view saved = view_element(&restorer->at, about.rows);
+        AG_ASSERT(saved.about.nature.kind >= 0 && saved.about.nature.kind < AG_KIND_COUNT);
         blocks_of_kind[saved.about.nature.kind] = saved.blocks;
         ag_element *element = effect ? find_element(effect, &saved, i) : NULL;
         if (!element)

@@ -95,6 +95,7 @@ static void put_element(ag_saver *saver, const ag_element *element, int instance
 
 void ag_save_effect(ag_saver *saver, const ag_effect_state *effect) {
     const ag_effect_def *def = effect->def;
+    AG_ASSERT(effect->instances.count > 0);
     int rows = effect->instances.count;
     bool any_blocks = ag_any_blocks(&saver->simulation->blocks);
     saved_effect about = {effect->version,   rows, effect->gone, effect->joining, def->constant_count,

@@ -74,6 +74,7 @@ static void wait_or_begin(ag_emitter *emitter, const ag_instance_state *instance
 
 static inline void set_clock(ag_emitter *restrict emitter, const ag_instance_state *restrict instance,
                              const timing *wanted) {
+    AG_ASSERT(instance->dt >= 0 && wanted->start >= 0 && wanted->loop >= 0);
     emitter->reach = instance->dt;
     emitter->began = false;
     if (!emitter->started || instance->calls & AG_CALL_RESTART)
@@ -137,6 +138,7 @@ void ag_schedule(ag_context *context) {
 }
 
 ag_window ag_before_windows(const ag_emitter *emitter, ag_ticks horizon) {
+    AG_ASSERT(emitter->closed > 0 && emitter->loop > 0);
     ag_ticks within = horizon > emitter->time ? (horizon - emitter->time - 1) / emitter->loop + 1 : 0;
     return (ag_window){.rounds_ago = (int)AG_MIN(within, emitter->closed) + 1};
 }

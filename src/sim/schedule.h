@@ -52,6 +52,7 @@ static inline bool ag_next_window(const ag_emitter *emitter, ag_window *window) 
     if (rounds_ago < 0 || emitter->early || emitter->duration == 0)
         return false;
     ag_ticks length = rounds_ago == emitter->closed ? emitter->earlier_length : emitter->loop;
+    AG_ASSERT(rounds_ago <= emitter->closed && (rounds_ago == 0 || length > 0));
     window->opens = rounds_ago < emitter->closed || emitter->began;
     window->end = emitter->time + (rounds_ago > 0 ? length + (rounds_ago - 1) * emitter->loop : 0);
     window->from = AG_MAX(window->end - emitter->reach + 1, 0);

@@ -30,6 +30,7 @@ void ag_set_now(ag_simulation *simulation, uint64_t now) {
 }
 
 void ag_announce(ag_simulation *simulation, const ag_instance_state *instance, ag_event event, uint32_t which) {
+    AG_ASSERT(instance->handle.id != 0 && event.ago >= 0);
     ag_happening *added =
         simulation->events.count < AG_MAX_EVENTS ? AG_PUSH(simulation->memory, simulation->events) : NULL;
     if (!added) {

@@ -81,6 +81,7 @@ void ag_place_triggers(ag_context *context, int on, int first) {
     ag_run_begin(machine, stage, &inputs);
     for (int i = first, from = 0, rows = 0; i < element->triggers[on].count; i++) {
         ag_trigger *trigger = &element->triggers[on].data[i];
+        AG_ASSERT(trigger->row >= element->pool.head && trigger->row < element->pool.tail);
         if (trigger->row < from || trigger->row >= from + rows) {
             from = trigger->row;
             rows = AG_MIN(AG_CHUNK, element->pool.tail - from);

@@ -118,6 +118,7 @@ static AG_ALWAYS_INLINE bool set(ag_world *world, ag_instance instance, ag_const
             return ag_refuse(world, AG_COMPLAINT_VALUE, call, "a value is not finite");
 
     ag_instance_state *state = ag_slot_state(world, slot);
+    AG_ASSERT(span.first + count <= AG_COMPONENT_COUNT);
     AG_PREFETCH(state + 1); /* games mostly go through their instances in the order of spawning */
     for (int i = 0; i < count; i++)
         state->registers[span.first + i] = values[i];

@@ -20,6 +20,7 @@ static ag_instance add_instance(ag_world *world, ag_loaded *loaded, const ag_spa
         ag_complain(world, AG_COMPLAINT_MEMORY, "ag_spawn: out of memory");
         return (ag_instance){0};
     }
+    AG_ASSERT(slot < 1 << AG_SLOT_BITS);
     uint64_t number = ++world->timeline.spawns;
     *state = (ag_instance_state){.handle.id = number << AG_SLOT_BITS | (uint64_t)slot,
                                  .seed = desc->seed ? desc->seed : next_default_seed(world, loaded->state.handle),

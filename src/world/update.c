@@ -131,6 +131,7 @@ static bool has_finished(const ag_effect_state *effect, int row) {
 
 static void finish(ag_world *world, ag_effect_state *effect, int row) {
     ag_instance_state *instance = &effect->instances.data[row];
+    AG_ASSERT(instance->stage == AG_PLAYING);
     ag_event event = {.type = AG_EVENT_FINISHED, .name = ""};
     memcpy(event.position, instance->pose.position, sizeof event.position);
     if (!instance->announced)

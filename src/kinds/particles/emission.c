@@ -69,6 +69,7 @@ static AG_ALWAYS_INLINE void add_flow(ag_emission *e, streams *due, const ag_win
 }
 
 static burst_timer *timer_of(const ag_emission *e, int burst) {
+    AG_ASSERT((size_t)(burst + 1) * sizeof(burst_timer) <= e->context->element->compiled.own_extra);
     return (burst_timer *)ag_own_extra(e->context->element, e->row) + burst;
 }
 
@@ -99,6 +100,7 @@ static void add_burst(ag_emission *e, streams *due, int burst, const ag_window *
     set_timer(timer, window, ag_burst_ticks(e, burst, AG_EMIT_TIME), every);
     if (timer->next > window->to || firings_left(e, burst) <= 0)
         return;
+    AG_ASSERT(due->count < AG_COUNT_OF(due->all));
     ag_stream *s = &due->all[due->count];
     *s = (ag_stream){
         .start = ag_when_due(window, timer->next), .gap = (double)AG_MAX(every, 1), .pace = 1, .burst = burst};

@@ -127,6 +127,7 @@ static inline bool ag_trim_stream(ag_emission *e, ag_stream *s, const ag_window 
  * Returns whether there are any. */
 static AG_ALWAYS_INLINE bool ag_find_flow(ag_emission *e, const ag_window *window, double pace, double *owed,
                                           uint32_t *born, ag_stream *s) {
+    AG_ASSERT(pace > 0 && *owed >= 0 && *owed <= AG_WHOLE_PARTICLE);
     ag_ticks start = ag_window_start(window);
     double spare = pace * (double)(window->to - start) - *owed;
     if (spare < 0) {
@@ -144,6 +145,7 @@ static AG_ALWAYS_INLINE bool ag_find_flow(ag_emission *e, const ag_window *windo
 /* For a `rate` that follows the clock: replaces up to a chunk of times, as AG_COLUMN_TIME holds them, by their rates.
  */
 static inline void ag_sample_rates(ag_context *context, ag_operand owners, ag_word *times, int count) {
+    AG_ASSERT(count > 0 && count <= AG_CHUNK);
     ag_workspace *workspace = context->workspace;
     ag_inputs inputs = ag_element_inputs(context);
     workspace->columns.data[AG_COLUMN_OWNER] = owners;

@@ -113,6 +113,8 @@ static void answer_flights(answering *a, int count) {
     int place = 0;
     while (pool->columns[place].identity != ag_linked_identity(context->element, 0))
         place++;
+    AG_ASSERT(context->element->link.columns <= MOST_WORDS &&
+              place + context->element->link.columns <= pool->column_count);
     for (int word = 0; word < context->element->link.columns; word++)
         a->words[word] = ag_pool_write(pool, place + word);
     for (int first = 0; first < count; first += AG_CHUNK) {
