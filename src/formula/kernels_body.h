@@ -142,7 +142,7 @@ static void apply(ag_op op, const ag_operand in[4], const ag_word *restrict tabl
         to_phases(in, out, rows);
         break;
     default:
-        AG_ASSERT(!"a leaf has no kernel");
+        AG_ASSERT(false); /* a leaf has no kernel */
         break;
     }
     // clang-format on
