@@ -399,7 +399,7 @@ static bool parse_primary(parser *parse, ag_expression *result) {
         return parse_number(parse, result);
     if (!starts_word(*start))
         return unexpected(parse, "a number, a name or '('");
-    char word[LONGEST_WORD + 1];
+    char word[LONGEST_WORD + 1] = "";
     if (!read_word(parse, word))
         return false;
     return skip(parse, '(') ? parse_call(parse, start, word, result) : look_up(parse, start, word, result);
@@ -408,7 +408,7 @@ static bool parse_primary(parser *parse, ag_expression *result) {
 /* What follows a '.' or a '['. Returns how many components it picks, or 0 on failure. */
 static int parse_picks(parser *parse, bool indexed, int indices[4]) {
     const char *start = next(parse);
-    char word[LONGEST_WORD + 1];
+    char word[LONGEST_WORD + 1] = "";
     if (!read_word(parse, word))
         return 0;
     if (!indexed) {

@@ -145,7 +145,7 @@ static void run_steps(ag_machine *machine, const ag_stage *stage, int from, int 
         const ag_step *step = &stage->steps[index];
         space room = {machine->results.singles.data + (size_t)index * AG_WIDEST,
                       machine->results.columns.data + (size_t)step->column * AG_CHUNK_STRIDE};
-        if (ag_ops[step->op].input_count == 0) {
+        if (step->is_leaf) {
             results[index] = read_leaf(step, inputs, first, rows, room);
             continue;
         }

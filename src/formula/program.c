@@ -58,11 +58,12 @@ static void add_steps(compiler *c, ag_stage *stage, int wanted) {
         ag_step *step = &stage->steps[stage->step_count];
         c->steps[term] = stage->step_count++;
         if (is_shared(c, term)) {
-            *step = (ag_step){.op = AG_OP_SHARED, .value.whole = c->shared_count};
+            *step = (ag_step){.op = AG_OP_SHARED, .is_leaf = true, .value.whole = c->shared_count};
             c->shared[c->shared_count++] = term;
             continue;
         }
         *step = (ag_step){.op = from->op, .value = from->value, .table_size = from->table_size};
+        step->is_leaf = ag_ops[from->op].input_count == 0;
         for (int i = 0; i < 4; i++)
             step->inputs[i] = c->steps[from->inputs[i]];
         AG_ASSERT(step->inputs[0] <= c->steps[term] && step->inputs[1] <= c->steps[term] &&

@@ -8,6 +8,7 @@
 /* One term of the graph, with the steps that give its inputs. */
 typedef struct ag_step {
     ag_op op;
+    bool is_leaf;  /* as ag_ops says, which spares the machine a look there */
     int inputs[4]; /* earlier steps; step 0 is always zero */
     ag_word value; /* as in ag_operation */
     int table_size;
