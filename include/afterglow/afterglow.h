@@ -224,7 +224,7 @@ AG_API bool ag_snapshot_restore(ag_world *world, const void *snapshot, size_t si
 
 /* Writes what the game feeds one instance to a file, a line an update, for `afterglow play` and `trace`.
  * Start before the instance's first update for an exact replay. A world records one instance at a time.
- * Each line is flushed, and a restore takes back those of the updates that it undoes. */
+ * Each line is flushed, and a restore removes those of the updates that it undoes. */
 AG_API bool ag_record_start(ag_world *world, ag_instance instance, const char *path, ag_error *error);
 AG_API bool ag_record_stop(ag_world *world, ag_error *error);
 

@@ -7,7 +7,7 @@
 #define MOST_CACHED 400000
 
 _Static_assert(sizeof(ag_layer) == AG_LAYER_COUNT * sizeof(ag_word) &&
-                   offsetof(ag_layer, instance_texture) == AG_LAYER_BATCH * sizeof(ag_word),
+                   offsetof(ag_layer, instance_texture) == AG_LAYER_INSTANCE_TEXTURE * sizeof(ag_word),
                "a layer is its outputs");
 
 /* An array that gets `width` outputs of the program for each item, from `first` on. */
@@ -163,7 +163,7 @@ ag_layer ag_find_layer(const ag_drawing *drawing, ag_source *source) {
     const ag_pool *pool = &source->element->pool;
     ag_machine *machine = drawing->workspace->machines;
     ag_inputs inputs = prepare(drawing, source, AG_PROGRAM_LAYER);
-    ag_operand found[AG_LAYER_BATCH];
+    ag_operand found[AG_LAYER_INSTANCE_TEXTURE];
     int first = ag_next_row(pool->living, pool->head, pool->tail);
     AG_ASSERT(first < pool->tail && !source->textures_differ);
     /* A result is one value only if all that it comes from is, in the whole pool. So any two rows will tell. */

@@ -47,7 +47,7 @@ void ag_build_layer(ag_builder *builder, const ag_appearance *appearance) {
     layer[AG_LAYER_TEXTURE] = appearance->texture;
     layer[AG_LAYER_MESH] = appearance->mesh;
     if (builder->kept[AG_COLUMN_TEXTURE])
-        layer[AG_LAYER_BATCH] = AG_INSTANCE_LEAF(builder, first_texture);
+        layer[AG_LAYER_INSTANCE_TEXTURE] = AG_INSTANCE_LEAF(builder, first_texture);
 
     builder->compiled->run = (ag_run){.blend = (ag_blend)ag_choice(element, AG_BLEND),
                                       .shader = builder->params[AG_SHADER].asset,

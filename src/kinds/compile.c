@@ -143,7 +143,7 @@ static bool compile_programs(ag_builder *builder, const layout *columns, ag_aren
         [AG_PROGRAM_ADOPT] = {{columns->adopted, columns->count, 0}, AG_FOR_FEW_ITEMS},
         [AG_PROGRAM_MOTION] = {{builder->motion, compiled->moved_count ? AG_MOTION_COUNT : 0, 0}, AG_FOR_ITEMS},
         [AG_PROGRAM_LOCATE] = {{builder->located, is_observed ? AG_LOCATE_COUNT : 0, 0}, AG_FOR_FEW_ITEMS},
-        [AG_PROGRAM_LAYER] = {{builder->drawn + AG_DRAW_LAYER, shows ? AG_LAYER_BATCH : 0, 0}, AG_FOR_ITEMS},
+        [AG_PROGRAM_LAYER] = {{builder->drawn + AG_DRAW_LAYER, shows ? AG_LAYER_INSTANCE_TEXTURE : 0, 0}, AG_FOR_ITEMS},
         [AG_PROGRAM_DRAW] = {{builder->drawn, shows ? AG_DRAW_LAYER : 0, AG_DRAW_EARLY}, AG_FOR_ITEMS},
         [AG_PROGRAM_LAYERED_DRAW] = {{builder->drawn, shows ? AG_DRAW_COUNT : 0, AG_DRAW_EARLY}, AG_FOR_ITEMS},
     };

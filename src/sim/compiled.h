@@ -60,12 +60,12 @@ enum {
     AG_LOCATE_COUNT = AG_LOCATE_AXES + 9
 };
 
-/* What decides an item's run. The `layer` program gives those before AG_LAYER_BATCH. */
+/* What decides an item's run. The `layer` program gives those before AG_LAYER_INSTANCE_TEXTURE. */
 enum {
     AG_LAYER_ORDER,
     AG_LAYER_TEXTURE,
     AG_LAYER_MESH,
-    AG_LAYER_BATCH,
+    AG_LAYER_INSTANCE_TEXTURE,
     AG_LAYER_COUNT
 };
 
