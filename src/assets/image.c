@@ -3,8 +3,6 @@
 #include "assets/decoder.h"
 #include "base/error.h"
 
-#include <string.h>
-
 static bool check_size(int width, int height, const char *name, ag_error *error) {
     if (width < 1 || height < 1)
         return ag_fail(error, AG_ERROR_ARGUMENT, name, "an image's width and height must be at least 1");
@@ -44,8 +42,6 @@ bool ag_image_copy(ag_memory *memory, const ag_texture_desc *from, ag_texture_de
     *image = *from;
     if (!from->pixels)
         return true;
-    size_t size = (size_t)from->width * (size_t)from->height * 4;
-    uint8_t *pixels = ag_alloc(memory, size);
-    image->pixels = pixels ? memcpy(pixels, from->pixels, size) : NULL;
-    return pixels || ag_fail_memory(error, from->name);
+    image->pixels = ag_copy(memory, from->pixels, (size_t)from->width * (size_t)from->height * 4);
+    return image->pixels || ag_fail_memory(error, from->name);
 }

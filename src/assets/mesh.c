@@ -4,7 +4,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 static bool is_finite(const ag_mesh_vertex *vertex) {
     bool finite = isfinite(vertex->uv[0]) && isfinite(vertex->uv[1]);
@@ -28,17 +27,12 @@ static bool check(const ag_mesh_desc *mesh, const char *name, ag_error *error) {
     return true;
 }
 
-static void *duplicate(ag_memory *memory, const void *from, size_t size) {
-    void *copy = ag_alloc(memory, size);
-    return copy ? memcpy(copy, from, size) : NULL;
-}
-
 bool ag_mesh_copy(ag_memory *memory, const ag_mesh_desc *from, const char *name, ag_mesh_desc *mesh, ag_error *error) {
     if (!check(from, name, error))
         return false;
     *mesh = *from;
-    mesh->vertices = duplicate(memory, from->vertices, (size_t)from->vertex_count * sizeof *from->vertices);
-    mesh->indices = duplicate(memory, from->indices, (size_t)from->index_count * sizeof *from->indices);
+    mesh->vertices = ag_copy(memory, from->vertices, (size_t)from->vertex_count * sizeof *from->vertices);
+    mesh->indices = ag_copy(memory, from->indices, (size_t)from->index_count * sizeof *from->indices);
     return (mesh->vertices && mesh->indices) || ag_fail_memory(error, name);
 }
 

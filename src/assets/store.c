@@ -136,10 +136,6 @@ void ag_store_destroy(ag_store *store) {
     AG_FREE_ALL(store->files.memory, store->infos.data, store->entries.data, store);
 }
 
-ag_memory *ag_store_memory(ag_store *store) {
-    return store->files.memory;
-}
-
 ag_asset_list ag_store_list(const ag_store *store) {
     return (ag_asset_list){store->infos.data, store->infos.count, store->version};
 }
@@ -179,10 +175,6 @@ ag_asset ag_store_keep(ag_store *store, ag_asset acquired) {
 
 ag_sources ag_store_no_sources(const ag_store *store) {
     return (ag_sources){.files = &store->files};
-}
-
-const ag_sources *ag_store_sources(const ag_store *store, int index) {
-    return &store->entries.data[index].sources;
 }
 
 void ag_store_blame(ag_store *store, ag_asset asset) {

@@ -58,7 +58,6 @@ typedef struct ag_store {
 /* Uses `files`, `root` and `read_mesh` of the description. */
 ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc);
 void ag_store_destroy(ag_store *store);
-ag_memory *ag_store_memory(ag_store *store);
 
 /* An empty list, for reading files as the store does. */
 ag_sources ag_store_no_sources(const ag_store *store);
@@ -95,9 +94,6 @@ ag_asset_list ag_store_list(const ag_store *store);
 /* Each is NULL for a stale handle, and the second for what is not a sheet. */
 const ag_asset_info *ag_store_info(const ag_store *store, ag_asset asset);
 const ag_atlas *ag_store_atlas(const ag_store *store, ag_asset sheet);
-
-/* The files of entry `index` of the list. */
-const ag_sources *ag_store_sources(const ag_store *store, int index);
 
 /* Finds ag_sprite.border for a rectangle of each texture, which is given as the two words of
  * ag_sprite.uv. A border leaves a texel spare for filtering, and is 0 where the pixels are unknown. Cached, since every

@@ -18,28 +18,27 @@ typedef struct ag_float_mode {
     unsigned sse; /* apart, since MinGW's environment leaves that register out */
 } ag_float_mode;
 
-static inline void ag_enter_floats(ag_float_mode *game) {
+static inline ag_float_mode ag_enter_floats(void) {
+    ag_float_mode game = {0};
 #ifdef AG_X86
     /* Here a switch takes as long as updating a small effect, and few games need it. */
-    game->is_saved = false;
-    game->sse = _mm_getcsr();
-    if ((game->sse & ~(unsigned)_MM_EXCEPT_MASK) == _MM_MASK_MASK && fegetround() == FE_TONEAREST)
-        return;
+    game.sse = _mm_getcsr();
+    if ((game.sse & ~(unsigned)_MM_EXCEPT_MASK) == _MM_MASK_MASK && fegetround() == FE_TONEAREST)
+        return game;
 #endif
-    game->is_saved = fegetenv(&game->saved) == 0;
+    game.is_saved = fegetenv(&game.saved) == 0;
     fesetenv(FE_DFL_ENV);
 #ifdef AG_X86
     _mm_setcsr(_MM_MASK_MASK);
 #endif
+    return game;
 }
 
 /* For the few operations on finite numbers in a call that games make for each instance. Only rounding matters to
  * those, and two sums test it sooner than reading the mode. */
-static inline void ag_enter_rounding(ag_float_mode *game) {
+static inline ag_float_mode ag_enter_rounding(void) {
     static const volatile float one = 1, tiny = 1e-10f;
-    game->is_saved = false;
-    if (one + tiny != one - tiny)
-        ag_enter_floats(game);
+    return one + tiny != one - tiny ? ag_enter_floats() : (ag_float_mode){0};
 }
 
 static inline void ag_leave_floats(const ag_float_mode *game) {

@@ -166,10 +166,13 @@ void *ag_resize(ag_memory *memory, void *block, size_t size) {
     return resized;
 }
 
+void *ag_copy(ag_memory *memory, const void *data, size_t size) {
+    void *copy = ag_alloc_raw(memory, size);
+    return copy ? memcpy(copy, data, size) : NULL;
+}
+
 char *ag_copy_text(ag_memory *memory, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = ag_alloc(memory, size);
-    return copy ? memcpy(copy, text, size) : NULL;
+    return ag_copy(memory, text, strlen(text) + 1);
 }
 
 static void *page_at(const void *data) {
@@ -283,10 +286,13 @@ void *ag_arena_alloc(ag_arena *arena, size_t size) {
     return arena->page + arena->used - size;
 }
 
+void *ag_arena_copy(ag_arena *arena, const void *data, size_t size) {
+    void *copy = ag_arena_alloc(arena, size);
+    return copy && size ? memcpy(copy, data, size) : copy;
+}
+
 char *ag_arena_text(ag_arena *arena, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = ag_arena_alloc(arena, size);
-    return copy ? memcpy(copy, text, size) : NULL;
+    return ag_arena_copy(arena, text, strlen(text) + 1);
 }
 
 void ag_arena_free(ag_arena *arena) {

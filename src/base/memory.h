@@ -51,6 +51,7 @@ void ag_keep_spares(ag_memory *memory, bool keeps);
 
 /* Keeps the content and zeroes the rest. On failure returns NULL and leaves the block. */
 void *ag_resize(ag_memory *memory, void *block, size_t size);
+void *ag_copy(ag_memory *memory, const void *data, size_t size);
 char *ag_copy_text(ag_memory *memory, const char *text);
 
 /* `capacity` follows the most that was reserved since the last trim, and may be less than the page could hold. */
@@ -114,6 +115,7 @@ typedef struct ag_arena {
 } ag_arena;
 
 void *ag_arena_alloc(ag_arena *arena, size_t size);
+void *ag_arena_copy(ag_arena *arena, const void *data, size_t size);
 char *ag_arena_text(ag_arena *arena, const char *text);
 void ag_arena_free(ag_arena *arena);
 

@@ -17,8 +17,7 @@ ag_camera ag_identity_camera(void) {
 }
 
 ag_camera ag_camera_2d(float left, float right, float bottom, float top) {
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     /* Deep enough that 3D effects and poses with a z are not clipped. */
     float depth = 64 * glm_max(fabsf(right - left), fabsf(top - bottom));
     mat4 projection;
@@ -34,8 +33,7 @@ ag_camera ag_camera_3d(const float eye[3], const float target[3], float fov, flo
         return ag_identity_camera();
     vec3 from = {eye[0], eye[1], eye[2]}, to = {target[0], target[1], target[2]};
     bool is_upright = from[0] == to[0] && from[2] == to[2];
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     mat4 view, projection;
     glm_lookat(from, to, (vec3){0, is_upright ? 0 : 1, is_upright ? -1 : 0}, view);
     glm_perspective(glm_rad(fov), aspect, near_plane, far_plane, projection);

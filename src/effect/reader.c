@@ -52,7 +52,7 @@ static bool read_effect(ag_reader *reader, const ag_json *root) {
 }
 
 ag_effect_def *ag_effect_read(ag_store *store, const char *text, size_t size, const char *path, ag_error *error) {
-    ag_memory *memory = ag_store_memory(store);
+    ag_memory *memory = store->files.memory;
     const ag_json *root = ag_json_read(memory, text, size, path, error);
     if (!root)
         return NULL;
@@ -79,5 +79,5 @@ void ag_effect_def_free(ag_store *store, ag_effect_def *effect) {
             if (effect->elements[i].params[id].asset.id)
                 ag_store_release(store, effect->elements[i].params[id].asset);
     ag_arena_free(&effect->arena);
-    ag_free(ag_store_memory(store), effect);
+    ag_free(store->files.memory, effect);
 }

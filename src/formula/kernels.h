@@ -34,6 +34,10 @@ static inline int ag_bundles(int rows) {
     return (rows + AG_BUNDLE - 1) / AG_BUNDLE;
 }
 
+static inline bool ag_has_row(const uint32_t *set, int row) {
+    return set[row / AG_BUNDLE] >> row % AG_BUNDLE & 1;
+}
+
 static inline int ag_count_bits(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555u;
     bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);

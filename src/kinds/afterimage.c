@@ -17,8 +17,7 @@ enum {
     MIN_SPEED,
     COUNT,
     FLICKER,
-    HORIZON,
-    SLOT_COUNT
+    HORIZON
 };
 
 typedef struct own_state {
@@ -63,12 +62,7 @@ typedef struct emission {
     ag_instance_state *instance;
     ag_emitter *emitter;
     own_state *own;
-    ag_tick_cache caches[SLOT_COUNT];
 } emission;
-
-static ag_ticks emit_ticks(emission *e, int output) {
-    return ag_cached_ticks(&e->caches[output], ag_emit_value(e->context, output, e->row), e->context->effect->frame);
-}
 
 static void copy_pose(emission *e, ag_ticks ago, ag_ticks time) {
     uint32_t number = e->emitter->born++;
@@ -107,7 +101,8 @@ static double skip_unseen(emission *e, const ag_window *window, const rhythm *be
     ag_ticks start = ag_window_start(window);
     double length = (double)(window->to - start), usual = AG_MAX((beat->shortest + beat->longest) / 2 / beat->pace, 1);
     double count = ag_emit_value(e->context, COUNT, e->row) * (beat->shortest == beat->longest ? 1 : 2);
-    double needed = AG_MAX((double)(window->end - emit_ticks(e, HORIZON) - start), length - count * usual);
+    double needed =
+        AG_MAX((double)(window->end - ag_emit_ticks(e->context, HORIZON, e->row) - start), length - count * usual);
     if (needed <= wait)
         return 0;
     double skipped = floor(AG_MAX(AG_MIN(needed, length) - wait, 0) / usual);
@@ -152,7 +147,8 @@ static inline bool emit_usual_window(emission *e, ag_emitter *emitter, ag_ticks 
 
 static void emit_window(emission *e, const ag_window *window) {
     double spacing = ag_emit_value(e->context, SPACING, e->row), *progress = &e->own->progress;
-    rhythm beat = {(double)emit_ticks(e, SHORTEST), (double)emit_ticks(e, LONGEST), 1, 0};
+    rhythm beat = {(double)ag_emit_ticks(e->context, SHORTEST, e->row),
+                   (double)ag_emit_ticks(e->context, LONGEST, e->row), 1, 0};
     if (spacing > 0) {
         double tolerance = (double)AG_MIN(e->instance->dt, AG_SECOND) * 1e-4;
         beat = (rhythm){spacing, spacing, e->instance->speed / (double)AG_SECOND, tolerance};
@@ -175,14 +171,8 @@ static void emit_window(emission *e, const ag_window *window) {
         copy_pose(e, window->end - window->to, window->to);
 }
 
-static void emit_windows(emission *e) {
-    AG_EACH_WINDOW(window, e->emitter, emit_ticks(e, HORIZON)) {
-        emit_window(e, &window);
-    }
-}
-
 static void pass_turn(emission *e) {
-    ag_ticks length = emit_ticks(e, FLICKER);
+    ag_ticks length = ag_emit_ticks(e->context, FLICKER, e->row);
     ag_ticks time = (ag_ticks)ag_keep_phase((double)e->own->turn_time, e->own->turn_length, (float)length);
     if (length == 0 || e->own->turn < 0)
         e->own->turn = length == 0 ? -1 : 0;
@@ -235,7 +225,7 @@ static void emit(ag_context *context) {
         e.row = row;
         if (row == 0 || !is_alike) {
             enabled = ag_emit_value(context, AG_EMIT_ENABLED, row) > 0;
-            interval = is_regular ? emit_ticks(&e, SHORTEST) : 0;
+            interval = is_regular ? ag_emit_ticks(context, SHORTEST, row) : 0;
             most = (int)ag_emit_value(context, COUNT, row);
         }
         if (instance->stage != AG_PLAYING)
@@ -244,8 +234,11 @@ static void emit(ag_context *context) {
         e.emitter = emitter;
         e.own = AG_OWN(own_state, emitter);
         emitter->spent = ag_has_ended(instance, emitter);
-        if (enabled && !instance->stopped && !emit_usual_window(&e, emitter, interval))
-            emit_windows(&e);
+        if (enabled && !instance->stopped && !emit_usual_window(&e, emitter, interval)) {
+            AG_EACH_WINDOW(window, emitter, ag_emit_ticks(context, HORIZON, row)) {
+                emit_window(&e, &window);
+            }
+        }
         if (flickers)
             pass_turn(&e);
         excess += AG_MAX(emitter->alive - most, 0);

@@ -155,7 +155,6 @@ static void fetch_ahead(const following *f, int count) {
 }
 
 static void emit(ag_context *context) {
-    ag_tick_cache delay = {0}, history = {0};
     for (int row = 0; row < context->instance_count; row++) {
         following f = {context, row, &context->instances[row], &context->element->emitters[row], NULL, 0, 0, 0};
         f.own = AG_OWN(own_state, f.emitter);
@@ -163,8 +162,8 @@ static void emit(ag_context *context) {
         if (f.instance->stage != AG_PLAYING)
             continue;
         float sample_rate = ag_emit_value(context, SAMPLE_RATE, row);
-        f.delay = ag_cached_ticks(&delay, ag_emit_value(context, DELAY, row), context->effect->frame);
-        f.history = ag_cached_ticks(&history, ag_emit_value(context, HISTORY, row), context->effect->frame);
+        f.delay = ag_emit_ticks(context, DELAY, row);
+        f.history = ag_emit_ticks(context, HISTORY, row);
         f.period = sample_rate > 0 ? (double)AG_SECOND / AG_MAX(sample_rate, 1 / AG_FOREVER) : 0;
         keep_time(&f);
         remember_update(&f);

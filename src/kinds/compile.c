@@ -100,11 +100,6 @@ static bool lay_out(ag_builder *builder, ag_arena *scratch, layout *all) {
 
 /* ---- Programs ---- */
 
-static void *arena_copy(ag_arena *arena, const void *data, size_t size) {
-    void *copy = ag_arena_alloc(arena, size);
-    return copy && size ? memcpy(copy, data, size) : copy;
-}
-
 static bool reads_velocity(const ag_stage *stage) {
     for (const ag_step *step = stage->steps; stage->steps && step < stage->steps + stage->step_count; step++)
         if (step->op == AG_OP_INSTANCE && (step->value.bits - AG_WORD_OF(ag_instance_state, velocity) < 3 ||
@@ -124,7 +119,7 @@ static bool compile_programs(ag_builder *builder, const layout *columns, ag_aren
     for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
         schedule[i] = ag_get_number(builder, &builder->instance, timing[i]);
     compiled->clock_count = builder->paces.count;
-    const ag_word *tables = arena_copy(arena, graph->tables.data, (size_t)graph->tables.count * sizeof *tables);
+    const ag_word *tables = ag_arena_copy(arena, graph->tables.data, (size_t)graph->tables.count * sizeof *tables);
     if (graph->failed || !tables)
         return false;
 
@@ -176,7 +171,7 @@ static bool compile_element(ag_effect_state *effect, ag_simulation *simulation, 
     bool built = lay_out(&builder, &scratch, &all) && compile_programs(&builder, &all, arena) &&
                  reserve(effect, simulation, compiled, all.count);
     if (built && !element->pool.columns) {
-        element->pool.columns = arena_copy(&effect->arena, all.columns, (size_t)all.count * sizeof *all.columns);
+        element->pool.columns = ag_arena_copy(&effect->arena, all.columns, (size_t)all.count * sizeof *all.columns);
         built = element->pool.columns != NULL;
         element->pool.column_count = built ? all.count : 0;
     }
@@ -228,8 +223,8 @@ bool ag_compile_effect(ag_effect_state *effect, ag_simulation *simulation, const
     *effect = (ag_effect_state){.def = def, .version = def->text_hash};
     effect->arena.memory = effect->programs.memory = simulation->memory;
     effect->elements = ag_arena_alloc(&effect->arena, (size_t)def->element_count * sizeof(ag_element));
-    effect->restored = ag_arena_alloc(&effect->arena, (size_t)def->element_count * sizeof(bool));
-    if (!effect->elements || !effect->restored)
+
+    if (!effect->elements)
         return false;
     for (int i = 0; i < def->element_count; i++)
         link_element(effect, &effect->elements[i], &def->elements[i]);

@@ -178,7 +178,6 @@ static void extend_trail(ag_context *context, int row, const ag_window *window, 
 }
 
 static void emit_trails(ag_context *context) {
-    ag_tick_cache cache = {0};
     AG_EACH_PLAYING(row, context) {
         const ag_instance_state *instance = &context->instances[row];
         ag_emitter *emitter = &context->element->emitters[row];
@@ -187,7 +186,7 @@ static void emit_trails(ag_context *context) {
         AG_OWN(own_state, emitter)->connected &= may_emit && !broken && !emitter->began && !emitter->early;
         if (!may_emit)
             continue;
-        ag_ticks horizon = ag_cached_ticks(&cache, ag_emit_value(context, HORIZON, row), context->effect->frame);
+        ag_ticks horizon = ag_emit_ticks(context, HORIZON, row);
         AG_EACH_WINDOW(window, emitter, AG_MAX(horizon, AG_SECOND)) {
             if (!ag_is_empty(&window))
                 extend_trail(context, row, &window, horizon, broken);
@@ -197,11 +196,10 @@ static void emit_trails(ag_context *context) {
 
 static void follow_particles(ag_context *context) {
     const ag_element *parent = context->element->parent;
-    ag_tick_cache cache = {0};
     for (int i = 0; i < parent->triggers[AG_ON_FLIGHT].count; i++) {
         const ag_trigger *flight = &parent->triggers[AG_ON_FLIGHT].data[i];
         int row = flight->owner;
-        ag_ticks horizon = ag_cached_ticks(&cache, ag_emit_value(context, HORIZON, row), context->effect->frame);
+        ag_ticks horizon = ag_emit_ticks(context, HORIZON, row);
         if (ag_emit_value(context, AG_EMIT_ENABLED, row) <= 0 || flight->ago > horizon + context->effect->frame)
             continue;
         /* The trail's end gets a point too, if the particle is newborn or the step outlasts its other points. */

@@ -14,7 +14,7 @@ typedef struct ag_effect_state {
     ag_element *elements;
     ag_room room;             /* that any of their programs needs */
     uint32_t version, origin; /* hashes of the effect as it is, and as it was first loaded */
-    bool *restored;           /* working space: for each element, whether a save has held it */
+
     AG_ARRAY(ag_instance_state) instances;
     int gone;         /* rows that wait to be reclaimed */
     int depth;        /* of the deepest sub-emitter */

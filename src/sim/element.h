@@ -64,6 +64,7 @@ struct ag_element {
     ag_emitter *emitters;
     char *extras; /* for each emitter: `clock_count` paced clocks, and then `own_extra` bytes */
     ag_pool pool;
+    bool was_saved;                             /* while restoring: the save has it */
     AG_ARRAY(ag_trigger) triggers[AG_ON_COUNT]; /* of this update */
 };
 

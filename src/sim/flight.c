@@ -193,10 +193,6 @@ static ag_deflection fly_among_surfaces(const chunk *c, int row, const ag_sweep 
 
 /* ---- A chunk ---- */
 
-static inline bool has_row(const uint32_t *set, int row) {
-    return set[row / AG_BUNDLE] >> row % AG_BUNDLE & 1;
-}
-
 static int find_deflections(const chunk *c, const ag_kernels *kernels, const uint32_t *moving, int rows, bool asks_game,
                             ag_deflection *results) {
     uint32_t stepping[AG_CHUNK / AG_BUNDLE], touching[AG_CHUNK / AG_BUNDLE];
@@ -214,9 +210,9 @@ static int find_deflections(const chunk *c, const ag_kernels *kernels, const uin
     }
     ask_game(c, asked);
     AG_EACH_ROW(i, asks_game || c->tells_flights ? moving : touching, 0, rows) {
-        const ag_sweep *sweep = asks_game && has_row(stepping, i) ? sweeps++ : NULL;
+        const ag_sweep *sweep = asks_game && ag_has_row(stepping, i) ? sweeps++ : NULL;
         sweep = sweep && is_hit(c, sweep) ? sweep : NULL;
-        if (sweep || has_row(touching, i))
+        if (sweep || ag_has_row(touching, i))
             results[count++] = fly_among_surfaces(c, c->first + i, sweep);
         else if (c->tells_flights)
             fly_freely(c, c->first + i);

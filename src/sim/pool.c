@@ -98,7 +98,7 @@ static void compact(ag_pool *pool) {
         int count = ag_count_rows(pool->living + first / AG_BUNDLE, end - first);
         for (int row = first, listed = 0; count < end - first && listed < count; row++) {
             rows[listed] = row;
-            listed += (int)(pool->living[row / AG_BUNDLE] >> row % AG_BUNDLE & 1);
+            listed += ag_has_row(pool->living, row);
         }
         for (int place = 0; place < pool->column_count; place++) {
             ag_word *words = column_words(pool, place);

@@ -284,7 +284,7 @@ bool ag_restore_effect(ag_restorer *restorer, ag_effect_state *effect) {
         return false;
     int element_count = effect ? effect->def->element_count : 0;
     for (int i = 0; i < element_count; i++)
-        effect->restored[i] = false;
+        effect->elements[i].was_saved = false;
     const char *blocks_of_kind[AG_KIND_COUNT] = {0};
     for (int i = 0; i < about.element_count; i++) {
         element_view saved = view_element(&restorer->at, about.rows);
@@ -293,12 +293,12 @@ bool ag_restore_effect(ag_restorer *restorer, ag_effect_state *effect) {
         ag_element *element = effect ? find_element(effect, &saved, i) : NULL;
         if (!element)
             continue;
-        effect->restored[element - effect->elements] = true;
+        element->was_saved = true;
         if (!restore_element(restorer, effect, element, &saved, &about))
             return false;
     }
     for (int i = 0; i < element_count; i++)
-        if (!effect->restored[i])
+        if (!effect->elements[i].was_saved)
             join(restorer, effect, &effect->elements[i], about.rows, blocks_of_kind);
     return true;
 }

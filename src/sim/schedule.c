@@ -15,12 +15,12 @@ static float per_second(ag_ticks length) {
     return length > 0 && length < AG_ENDLESS ? 1 / ag_seconds(length) : 0;
 }
 
-static timing find_timing(const ag_operand *values, int row, ag_ticks frame, ag_tick_cache *caches) {
+static timing find_timing(const ag_context *context, const ag_operand *values, int row) {
     ag_ticks ticks[AG_SCHEDULE_COUNT];
     for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
-        ticks[i] = ag_cached_ticks(&caches[i], ag_at(values[i], row).real, frame);
+        ticks[i] = ag_in_ticks(context, ag_at(values[i], row).real);
     ag_ticks duration = ticks[AG_SCHEDULE_DURATION], loop = ticks[AG_SCHEDULE_LOOP];
-    if (caches[AG_SCHEDULE_DURATION].seconds >= AG_FOREVER || (loop && duration >= loop))
+    if (ag_at(values[AG_SCHEDULE_DURATION], row).real >= AG_FOREVER || (loop && duration >= loop))
         duration = AG_ENDLESS;
     return (timing){ticks[AG_SCHEDULE_START], duration,        loop, ticks[AG_SCHEDULE_PREWARM],
                     per_second(duration),     per_second(loop)};
@@ -120,12 +120,12 @@ void ag_schedule(ag_context *context) {
          row++)
         set_key(context, &instance[row], &emitter[row]);
     const ag_operand *values = ag_element_prepare(context, AG_PROGRAM_SCHEDULE).shared;
-    ag_tick_cache caches[AG_SCHEDULE_COUNT] = {{0}};
+
     bool varies = false;
     for (int i = 0; i < AG_SCHEDULE_COUNT; i++)
         varies |= values[i].mask != 0;
     for (int row = 0; row < context->instance_count;) {
-        timing wanted = find_timing(values, row, context->effect->frame, caches);
+        timing wanted = find_timing(context, values, row);
         for (int alike = varies ? row + 1 : context->instance_count; row < alike; row++, instance++, emitter++) {
             if (instance->stage != AG_PLAYING)
                 continue;

@@ -9,18 +9,6 @@
 /* Moves each emitter's clocks on. */
 void ag_schedule(ag_context *context);
 
-/* Remembers the last conversion, since most instances ask for the same. */
-typedef struct ag_tick_cache {
-    float seconds;
-    ag_ticks ticks;
-} ag_tick_cache;
-
-static inline ag_ticks ag_cached_ticks(ag_tick_cache *cache, float seconds, ag_ticks frame) {
-    if (seconds != cache->seconds)
-        *cache = (ag_tick_cache){seconds, ag_ticks_from_seconds(seconds, frame)};
-    return cache->ticks;
-}
-
 /* A part of one period as the same share of another, so that a change of pace keeps the phase. */
 static inline double ag_keep_phase(double part, double old_period, double period) {
     return old_period == period ? part : old_period > 0 ? part / old_period * period : 0;

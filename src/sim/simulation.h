@@ -36,6 +36,13 @@ typedef struct ag_happening {
     ag_effect effect;
 } ag_happening;
 
+/* Most instances ask for the same few times in every update, and converting one is slow. */
+#define AG_CONVERSION_BITS 8
+typedef struct ag_conversion {
+    float seconds;
+    ag_ticks frame, ticks;
+} ag_conversion;
+
 /* The part of a world that knows nothing of handles, files or drawing: the clock, the budget, and this update's births
  * and events. */
 typedef struct ag_simulation {
@@ -53,6 +60,7 @@ typedef struct ag_simulation {
     AG_ARRAY(ag_happening) events;
 
     ag_workspace *workspace;
+    ag_conversion conversions[1 << AG_CONVERSION_BITS];
     ag_birth_queue births;
     AG_ARRAY(ag_sweep) sweeps;
     AG_ARRAY(int) new_rows; /* of an effect's instances, while they close ranks */
@@ -88,6 +96,20 @@ static inline float ag_emit_value(const ag_context *context, int slot, int row) 
     AG_ASSERT(slot < context->element->compiled.programs[AG_PROGRAM_EMISSION].instances.output_count);
     AG_ASSERT(row >= 0 && row < context->instance_count);
     return ag_at(context->emission[slot], row).real;
+}
+
+static inline ag_ticks ag_in_ticks(const ag_context *context, float seconds) {
+    ag_ticks frame = context->effect->frame;
+    ag_conversion *known =
+        &context->simulation->conversions[(ag_word){.real = seconds}.bits * AG_GOLDEN >> (32 - AG_CONVERSION_BITS)];
+    if (known->seconds != seconds || known->frame != frame)
+        *known = (ag_conversion){seconds, frame, ag_ticks_from_seconds(seconds, frame)};
+    return known->ticks;
+}
+
+/* For a slot that holds a time. */
+static inline ag_ticks ag_emit_ticks(const ag_context *context, int slot, int row) {
+    return ag_in_ticks(context, ag_emit_value(context, slot, row));
 }
 
 static inline ag_inputs ag_element_inputs(const ag_context *context) {

@@ -2,8 +2,6 @@
 
 #include "formula/float3.h"
 
-#include <math.h>
-
 ag_trigger *ag_add_trigger(ag_context *context, const ag_inputs *inputs, int on, int row, ag_ticks age) {
     ag_simulation *simulation = context->simulation;
     AG_ASSERT(ag_wants_triggers(context->element, on) && age >= 0);

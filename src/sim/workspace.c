@@ -90,8 +90,7 @@ typedef struct sharing {
 
 static void run_share(void *argument, int worker) {
     const sharing *all = argument;
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     all->function(all->job, worker, ag_share_start(all->rows, all->workers, worker),
                   ag_share_start(all->rows, all->workers, worker + 1));
     ag_leave_floats(&mode);

@@ -15,7 +15,7 @@ typedef struct asset_call {
 
 static bool begin(asset_call *call, const ag_world *world, const void *argument, const char *name) {
     call->made = (ag_asset){0};
-    ag_enter_floats(&call->mode);
+    call->mode = ag_enter_floats();
     return (world && argument) ||
            ag_fail(&call->cause, AG_ERROR_ARGUMENT, NULL, "`%s` is NULL", world ? name : "world");
 }
@@ -124,8 +124,7 @@ int ag_sheet_find(const ag_world *world, ag_asset sheet, const char *name) {
 
 int ag_sheet_animate(const ag_world *world, ag_asset sheet, const char *animation, double seconds) {
     const ag_atlas *atlas = need_atlas(world, sheet, __func__);
-    ag_float_mode mode;
-    ag_enter_rounding(&mode);
+    ag_float_mode mode = ag_enter_rounding();
     int frame = atlas ? ag_atlas_animate(atlas, animation, seconds) : -1;
     ag_leave_floats(&mode);
     if (atlas && !isfinite(seconds))
@@ -145,8 +144,7 @@ bool ag_sheet_pose(const ag_world *world, ag_asset sheet, int frame, const float
         return ag_refuse(for_mistakes(world), AG_COMPLAINT_VALUE, __func__, "needs a pose, and a finite pivot or none");
     if (!pivot)
         pivot = found->pivot;
-    ag_float_mode mode;
-    ag_enter_rounding(&mode);
+    ag_float_mode mode = ag_enter_rounding();
     for (int axis = 0; axis < 2; axis++) {
         float kept = found->trimmed[axis + 2];
         pose->size[axis] = ag_to_game(world->simulation.game, AG_AS_DISTANCE, axis, kept);

@@ -152,8 +152,7 @@ bool ag_set_ints(ag_world *world, ag_instance instance, ag_constant constant, co
 
 bool ag_set_color(ag_world *world, ag_instance instance, ag_constant constant, uint32_t rrggbbaa) {
     float color[4];
-    ag_float_mode mode;
-    ag_enter_rounding(&mode);
+    ag_float_mode mode = ag_enter_rounding();
     for (int i = 0; i < 4; i++)
         color[i] = (float)(rrggbbaa >> (24 - 8 * i) & 255) / 255;
     bool done = set(world, instance, constant, color, 4, __func__);

@@ -28,8 +28,7 @@ const ag_draw_list *ag_build_draw_list(ag_world *world, const ag_camera *camera)
                 ag_list_add(lister, &world->memory, &loaded->state);
         }
     }
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     if (!ag_list_finish(lister, &world->simulation, &world->workspace, camera))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
     ag_leave_floats(&mode);
@@ -47,8 +46,7 @@ const ag_flat_batch *ag_build_triangles(ag_world *world, float width, float heig
     if (ag_has_ebbed(&world->memory, &world->triangle_tide,
                      (int64_t)list->sprite_count + world->triangles.vertices.count))
         ag_triangles_free(&world->triangles, &world->memory);
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     if (!ag_triangles_build(&world->triangles, &world->memory, list, world->store, width, height))
         ag_refuse(world, AG_COMPLAINT_MEMORY, __func__, "out of memory");
     ag_leave_floats(&mode);

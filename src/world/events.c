@@ -7,8 +7,6 @@
 #define REACH_2D 16.0f
 #define REACH_3D 1.0f
 
-#define TIDY_UPDATES 256
-
 /* ---- Order ---- */
 
 /* The element's place in its file, which the finish follows. An element's events come together, so the search starts
@@ -110,8 +108,7 @@ void ag_events_publish(ag_world *world, uint64_t update) {
     ag_events *events = &world->events;
     ag_simulation *simulation = &world->simulation;
     int count = simulation->events.count;
-    if (++events->updates % TIDY_UPDATES == 0)
-        ag_heard_tidy(&events->heard, simulation->memory);
+
     events->told.count = AG_RESERVE(simulation->memory, events->told, count) && put_in_order(world) ? count : 0;
     simulation->dropped_events += (uint64_t)(count - events->told.count);
     for (int i = 0; i < events->told.count; i++)

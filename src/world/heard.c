@@ -9,7 +9,6 @@
 #define MOST_HEARD 262144
 #define SLIP_UPDATES 3 /* how far a correction may move an event in time */
 #define MOST_PROBES 32 /* of one chain, which keeps a crowd in one place linear */
-#define SPARE_ROOM 4096
 
 /* From the surest to the loosest. All of an update's events try each before the next, so that a new event does not take
  * the place of one that comes again beside it. */
@@ -189,29 +188,13 @@ void ag_heard_pair(ag_heard *heard, ag_hearing *events, int count, ag_plays_on_f
     }
 }
 
-static void shrink(ag_hearings *list, ag_memory *memory) {
-    ag_hearing *small = NULL;
-    if (list->capacity > 8 * list->count + SPARE_ROOM)
-        small = ag_alloc_raw(memory, (size_t)(list->count + 1) * sizeof *small);
-    if (!small)
-        return;
-    memcpy(small, list->data, (size_t)list->count * sizeof *small);
-    ag_free(memory, list->data);
-    *list = (ag_hearings){small, list->count, list->count + 1};
-}
-
-void ag_heard_tidy(ag_heard *heard, ag_memory *memory) {
+void ag_heard_trim(ag_heard *heard, ag_memory *memory) {
     forget_old(heard, MOST_HEARD);
-    shrink(&heard->past, memory);
-    if (heard->awaited.count > 0 || heard->awaited.capacity <= heard->past.capacity + SPARE_ROOM)
-        return;
-    ag_free(memory, heard->awaited.data);
-    ag_free(memory, heard->links.data);
-    *heard = (ag_heard){.past = heard->past, .update = heard->update, .pass = heard->pass};
+    AG_TRIM(memory, heard->past, heard->past.count);
+    AG_TRIM(memory, heard->awaited, heard->awaited.count);
+    AG_TRIM(memory, heard->links, heard->awaited.count > 0 ? heard->links.capacity : 0);
 }
 
 void ag_heard_free(ag_heard *heard, ag_memory *memory) {
-    ag_free(memory, heard->past.data);
-    ag_free(memory, heard->awaited.data);
-    ag_free(memory, heard->links.data);
+    AG_FREE_ALL(memory, heard->past.data, heard->awaited.data, heard->links.data);
 }

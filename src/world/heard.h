@@ -40,7 +40,7 @@ typedef bool ag_plays_on_fn(const ag_world *world, const ag_hearing *undone);
 void ag_heard_pair(ag_heard *heard, ag_hearing *events, int count, ag_plays_on_fn *plays_on, const ag_world *world);
 
 /* Forgets what is too old to come again, and gives back room. */
-void ag_heard_tidy(ag_heard *heard, ag_memory *memory);
+void ag_heard_trim(ag_heard *heard, ag_memory *memory);
 
 void ag_heard_free(ag_heard *heard, ag_memory *memory);
 

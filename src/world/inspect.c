@@ -53,8 +53,8 @@ static const ag_param *find_param(const ag_element_def *def, const ag_param_info
 /* The pool's row of the instance's newest item, or -1. */
 static int newest_item(const ag_pool *pool, int owner) {
     int row = pool->tail - 1;
-    while (row >= pool->head && !(pool->living[row / AG_BUNDLE] >> row % AG_BUNDLE & 1 &&
-                                  ag_at(ag_read_column(pool, AG_COLUMN_OWNER), row).whole == owner))
+    while (row >= pool->head &&
+           !(ag_has_row(pool->living, row) && ag_at(ag_read_column(pool, AG_COLUMN_OWNER), row).whole == owner))
         row--;
     return row >= pool->head ? row : -1;
 }
@@ -91,8 +91,7 @@ bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag
     if (!found || ag_type_width(info->type) == 0)
         return false;
 
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     ag_builder builder;
     ag_compiled_element compiled;
     ag_graph graph = {.memory = &world->memory};

@@ -116,8 +116,7 @@ static AG_ALWAYS_INLINE bool set_parts(ag_world *world, ag_instance instance, co
         state->calls |= AG_CALL_TELEPORT;
     if (!(state->calls & AG_CALL_POSE))
         keep_pose(&world->simulation, state);
-    ag_float_mode mode;
-    ag_enter_rounding(&mode);
+    ag_float_mode mode = ag_enter_rounding();
     for (int part = 0; part < count; part++)
         convert_pose(world, ag_part(&world->simulation, state, true, part), &parts[part],
                      part ? read_numbers(&parts[part]) : first);

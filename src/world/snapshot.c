@@ -185,8 +185,7 @@ static bool restore(ag_world *world, const void *snapshot, size_t size, ag_error
 
 bool ag_snapshot_restore(ag_world *world, const void *snapshot, size_t size, ag_error *error) {
     ag_error cause;
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     bool restored = restore(world, snapshot, size, &cause);
     ag_leave_floats(&mode);
     return restored || ag_pass_on(world, &cause, error);

@@ -161,8 +161,7 @@ static bool apply_line(ag_world *world, ag_instance instance, ag_take *take, con
 bool ag_take_apply(ag_world *world, ag_instance instance, ag_take *take, const char *line, size_t size,
                    ag_error *error) {
     ag_error cause;
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     bool applied = apply_line(world, instance, take, line, size, &cause);
     ag_leave_floats(&mode);
     return applied || ag_pass_on(world, &cause, error);

@@ -177,12 +177,13 @@ static void put_poses(ag_recorder *out, ag_world *world, ag_instance_state *stat
 
 /* ---- Lines ---- */
 
-static void put_heading(ag_recorder *out, const ag_world *world, const ag_instance_state *state) {
+static void put_heading(ag_recorder *out, const ag_instance_state *state) {
     put_member(out, "seed", ag_write_number(state->seed, 10).text);
-    if (world->desc.y_down)
+    float unit = ag_to_game(state->points, AG_AS_DISTANCE, AG_X, 1);
+    if (ag_to_game(state->points, AG_AS_DIRECTION, AG_Y, 1) < 0)
         put_member(out, "y_down", "true");
-    if (world->desc.unit != 1)
-        put_floats(out, "unit", &world->desc.unit, 1);
+    if (unit != 1)
+        put_floats(out, "unit", &unit, 1);
 }
 
 /* A restart cancels an earlier stop, so if both are pending, the stop came later. */
@@ -231,7 +232,7 @@ void ag_write_take_line(ag_world *world, const ag_effect_state *effect) {
     out->needs_comma = false;
     put(out, "{");
     if (is_first)
-        put_heading(out, world, state);
+        put_heading(out, state);
     if (state->dt != AG_SECOND / 60)
         put_member(out, "dt", ag_write_number((double)state->dt / (double)AG_SECOND, 16).text);
     put_sets(out, effect->def, state);

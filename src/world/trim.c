@@ -14,6 +14,7 @@ static void trim_events(ag_events *events, ag_memory *memory) {
     AG_TRIM(memory, events->told, events->told.count);
     AG_TRIM(memory, events->order, events->told.count);
     AG_TRIM(memory, events->spare, events->told.count);
+    ag_heard_trim(&events->heard, memory);
 }
 
 void ag_trim_world(ag_world *world, double dt) {

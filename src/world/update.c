@@ -174,7 +174,10 @@ static void update_effect(ag_world *world, ag_loaded *loaded, double seconds, ag
         ag_point_slots(world, loaded, 0);
 }
 
-static void update(ag_world *world, double dt) {
+void ag_update(ag_world *world, double dt) {
+    if (!world)
+        return;
+    ag_float_mode mode = ag_enter_floats();
     if (!(dt >= 0 && dt <= AG_FOREVER)) {
         ag_refuse(world, AG_COMPLAINT_TIME, __func__, "dt is from 0 to 1e7 seconds, and was held to that");
         dt = dt > 0 && isfinite(dt) ? AG_FOREVER : 0;
@@ -198,15 +201,8 @@ static void update(ag_world *world, double dt) {
     if (simulation->dropped_events != dropped_events)
         ag_complain(world, AG_COMPLAINT_EVENTS, "events were dropped: an update holds at most %d", AG_MAX_EVENTS);
     ag_trim_world(world, dt);
-    AG_VALIDATE(world);
-}
-
-void ag_update(ag_world *world, double dt) {
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
-    if (world)
-        update(world, dt);
     ag_leave_floats(&mode);
+    AG_VALIDATE(world);
 }
 
 const ag_event *ag_get_events(const ag_world *world, int *count) {

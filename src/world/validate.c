@@ -41,7 +41,7 @@ static const char *check_items(const ag_effect_state *effect, const ag_element *
     for (int row = pool->head; row < pool->tail; row++) {
         int owner = ag_at(owners, row).whole;
         REQUIRE(owner >= 0 && owner < effect->instances.count, "an item's owner is no row");
-        if (ag_next_row(pool->living, row, row + 1) > row)
+        if (!ag_has_row(pool->living, row))
             continue;
         REQUIRE(effect->instances.data[owner].stage == AG_PLAYING, "an item outlives its instance");
         REQUIRE(!element->compiled.remade || owner >= last_owner, "items that are made anew are not in order");
@@ -101,7 +101,7 @@ static const char *check_totals(const ag_world *world, totals met) {
     for (int i = 0; i < world->slots.count; i++) {
         bool is_used = world->slots.data[i].id != 0;
         slots += is_used;
-        REQUIRE(is_used == (ag_next_row(world->used_slots.data, i, i + 1) == i), "a slot is marked wrongly");
+        REQUIRE(is_used == ag_has_row(world->used_slots.data, i), "a slot is marked wrongly");
         REQUIRE(is_used || i >= world->first_free, "a slot before the first free one is free");
     }
     REQUIRE(slots == met.handles && slots == world->instance_count, "the count of instances is wrong");

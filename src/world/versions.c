@@ -40,33 +40,28 @@ static void check_collide_hook(ag_world *world, const ag_loaded *loaded) {
     }
 }
 
-static bool swap_in(ag_world *world, ag_loaded *loaded, const char *text, size_t size, ag_error *error) {
+bool ag_install_text(ag_world *world, ag_loaded *loaded, const char *text, size_t size, ag_error *error) {
+    ag_float_mode mode = ag_enter_floats();
     ag_loaded next = *loaded;
     next.spans = NULL;
     next.def = ag_effect_read(world->store, text, size, loaded->path, error);
-    if (!next.def)
-        return false;
-
-    next.sheets_version = ag_sheets_version(world, next.def);
-    if (!ag_compile_effect(&next.state, &world->simulation, next.def) || !ag_map_constants(world, &next) ||
-        (loaded->def && !ag_migrate_effect(&next.state, &loaded->state, &world->simulation))) {
+    bool built = next.def && ag_compile_effect(&next.state, &world->simulation, next.def) &&
+                 ag_map_constants(world, &next) &&
+                 (!loaded->def || ag_migrate_effect(&next.state, &loaded->state, &world->simulation));
+    ag_leave_floats(&mode);
+    if (!built) {
+        if (next.def)
+            ag_fail_memory(error, loaded->path);
         free_version(world, &next);
-        return ag_fail_memory(error, loaded->path);
+        return false;
     }
+    next.sheets_version = ag_sheets_version(world, next.def);
     if (loaded->def)
         ag_uninstall(world, loaded);
     *loaded = next;
     AG_VALIDATE(world);
     check_collide_hook(world, loaded);
     return true;
-}
-
-bool ag_install_text(ag_world *world, ag_loaded *loaded, const char *text, size_t size, ag_error *error) {
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
-    bool installed = swap_in(world, loaded, text, size, error);
-    ag_leave_floats(&mode);
-    return installed;
 }
 
 bool ag_install_file(ag_world *world, ag_loaded *loaded, ag_error *error) {

@@ -91,8 +91,7 @@ int ag_reload_changed(ag_world *world) {
     if (!world)
         return 0;
     check_stamp_hook(world);
-    ag_float_mode mode;
-    ag_enter_floats(&mode);
+    ag_float_mode mode = ag_enter_floats();
     reload_round round = {world, 0};
     ag_store_begin_round(world->store, report_outcome, &round);
     AG_EACH_EFFECT(loaded, world) {
@@ -112,7 +111,7 @@ void ag_watch_some(ag_world *world) {
     for (int left = AG_MIN((count + ROUND_UPDATES - 1) / ROUND_UPDATES, MOST_AT_ONCE); left > 0; left--) {
         int index = world->next_watched = (world->next_watched + 1) % count;
         if (ag_sources_changed(index < effects ? &world->effects.data[index].sources
-                                               : ag_store_sources(world->store, index - effects))) {
+                                               : &world->store->entries.data[index - effects].sources)) {
             ag_reload_changed(world);
             return;
         }

@@ -99,7 +99,6 @@ typedef struct ag_told {
 typedef struct ag_events {
     AG_ARRAY(ag_event) told;
     ag_sort_list order, spare;
-    uint32_t updates; /* those that a rollback undid too */
 
     bool remembers; /* once a snapshot has been saved */
     ag_heard heard;

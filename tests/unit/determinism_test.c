@@ -16,6 +16,7 @@
 #define MATCH_HASH UINT64_C(0xc0b450262f4ff288)
 #define FLIPPED_MATCH_HASH UINT64_C(0xac6d670735ba94dd)
 #define CROWD_HASH UINT64_C(0x4dd05814476fc8dc)
+#define SNIPPET_HASH UINT64_C(0x412054117b5b98a4)
 
 /* One kind of lane, by its name in ag_stats, and the choice that gives it where the processor has it. */
 typedef struct lanes_case {
@@ -104,6 +105,20 @@ static void a_long_match_is_pinned(void **state) {
 static void a_match_in_other_coordinates_is_pinned(void **state) {
     ag_world_desc desc = {.lanes = lanes_of(state), .seed = 2, .y_down = true, .unit = 0.7f};
     check_match(desc, 300, FLIPPED_MATCH_HASH, "FLIPPED_MATCH_HASH");
+}
+
+static void snippets_are_pinned(void **state) {
+    ag_world *world = ag_world_create(&(ag_world_desc){.lanes = lanes_of(state)});
+    ag_spawn(world,
+             test_load(world, "{'version': 1, 'elements': [{'name': 'e', 'type': 'particles', 'rate': 99, 'speed': 50,"
+                              " 'shader': 'effects/art/dissolve.glsl', 'shader_texture': 'builtin:noise',"
+                              " 'shader_params': {'bind': 'vec4(life, age, random, time)', 'mode': 'add'}}]}"),
+             NULL);
+    ag_update(world, 0);
+    ag_update(world, 0.5);
+    const ag_draw_list *list = ag_build_draw_list(world, NULL);
+    assert_true(list->sprite_count == 50 && list->runs->shader.id);
+    assert_pinned(world, test_hash_list(0, list), SNIPPET_HASH, "SNIPPET_HASH");
 }
 
 typedef struct counted_jobs {
@@ -343,6 +358,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_choice_gives_the_widest_lanes_that_it_allows),
         ON_EACH_LANE(a_long_match_is_pinned),
+        ON_EACH_LANE(snippets_are_pinned),
         ON_EACH_LANE(a_match_in_other_coordinates_is_pinned),
         ON_EACH_LANE(a_crowd_is_pinned),
         cmocka_unit_test(a_crowd_is_pinned_on_several_threads),

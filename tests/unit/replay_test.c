@@ -160,7 +160,7 @@ static void a_crowd_is_known_again_and_then_forgotten(void **state) {
         play(&g, 1);
     }
     assert_true(g.fresh == 1 && g.replayed == 20000);
-    play(&g, 1400);
+    play(&g, 1800);
     assert_true(g.world->events.heard.past.capacity < 5000 && g.world->events.told.capacity < 5000);
     ag_world_destroy(g.world);
 }

@@ -186,7 +186,7 @@ static void emit_windows(ag_emission *e, streams *due) {
     ag_context *context = e->context;
     const ag_instance_state *instance = &context->instances[e->row];
     if (!instance->stopped) {
-        AG_EACH_WINDOW(window, e->emitter, ag_emission_horizon(e)) {
+        AG_EACH_WINDOW(window, e->emitter, ag_emit_ticks(e->context, AG_EMIT_HORIZON, e->row)) {
             bool is_whole_update = window.to - ag_window_start(&window) == instance->dt;
             bool is_sampled = is_whole_update && instance->dt <= AG_ONE_STEP(context->effect->frame);
             if (ag_rate_varies(context) && !is_sampled && !ag_is_empty(&window))

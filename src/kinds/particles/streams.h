@@ -42,13 +42,12 @@ typedef struct ag_stream {
     int burst;            /* or -1 for one particle a firing */
 } ag_stream;
 
-/* One instance's emitter at a time, with the conversions that the next will probably ask for again. */
+/* One instance's emitter at a time, with the pace that the next will probably ask for again. */
 typedef struct ag_emission {
     ag_context *context;
     int row;
     ag_emitter *emitter;
     int burst_count;
-    ag_tick_cache horizon, times[4], gaps[4];
     float last_rate;
     double pace;
 } ag_emission;
@@ -66,9 +65,8 @@ static inline float ag_burst_value(const ag_emission *e, int burst, int output) 
     return ag_emit_value(e->context, ag_burst_slot(burst) + output, e->row);
 }
 
-static inline ag_ticks ag_burst_ticks(ag_emission *e, int burst, int output) {
-    ag_tick_cache *cache = &(output == AG_EMIT_EVERY ? e->gaps : e->times)[burst % AG_COUNT_OF(e->times)];
-    return ag_cached_ticks(cache, ag_burst_value(e, burst, output), e->context->effect->frame);
+static inline ag_ticks ag_burst_ticks(const ag_emission *e, int burst, int output) {
+    return ag_emit_ticks(e->context, ag_burst_slot(burst) + output, e->row);
 }
 
 static inline int64_t ag_burst_size(const ag_emission *e, int burst, uint32_t key) {
@@ -76,10 +74,6 @@ static inline int64_t ag_burst_size(const ag_emission *e, int burst, uint32_t ke
     if (fewest == most)
         return (int64_t)most;
     return (int64_t)(AG_MIN(fewest, most) + (fabs(most - fewest) + 1) * ag_unit_from_hash(ag_mix(~key)));
-}
-
-static inline ag_ticks ag_emission_horizon(ag_emission *e) {
-    return ag_cached_ticks(&e->horizon, ag_emit_value(e->context, AG_EMIT_HORIZON, e->row), e->context->effect->frame);
 }
 
 static inline int64_t ag_whole_part(double value) {
@@ -114,7 +108,7 @@ static inline ag_ticks ag_firing_time(const ag_stream *s) {
  * whether any are left. */
 static inline bool ag_trim_stream(ag_emission *e, ag_stream *s, const ag_window *window) {
     if (s->end - s->next > 1) {
-        ag_ticks earliest = window->end - ag_emission_horizon(e);
+        ag_ticks earliest = window->end - ag_emit_ticks(e->context, AG_EMIT_HORIZON, e->row);
         double progress = (double)(earliest - s->start) * s->pace - s->lead;
         if (progress > 0)
             s->next = ag_whole_part(progress / s->gap);
