@@ -40,11 +40,6 @@ static inline float ag_from_game(ag_coordinates game, ag_measure measure, int ax
     return value / ag_to_game(game, measure, axis, 1);
 }
 
-static inline ag_term ag_term_to_game(ag_graph *graph, ag_coordinates game, ag_measure measure, int axis,
-                                      ag_term value) {
-    return ag_times(graph, value, ag_to_game(game, measure, axis, 1));
-}
-
 /* What a place is multiplied by on its way out, where the coordinates are known only while playing. */
 static inline ag_vec ag_place_factors(ag_graph *graph, ag_term y_unit) {
     return ag_vec3(ag_op1(graph, AG_OP_ABS, y_unit), y_unit, ag_op1(graph, AG_OP_ABS, y_unit));

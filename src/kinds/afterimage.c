@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-/* In one instance, before the oldest are replaced: what the largest `count` can need in any one loop. */
+/* In one instance. `count` replaces the oldest only at the end of an update, so a long one may hold more for a moment.
+ */
 #define MOST_IMAGES 400000
 
 enum {

@@ -27,7 +27,7 @@ void ag_build_layer(ag_builder *builder, const ag_appearance *appearance);
 
 /* Records are in the game's coordinates. */
 static inline ag_term ag_in_game(const ag_builder *builder, ag_measure measure, int axis, ag_term value) {
-    return ag_term_to_game(builder->graph, builder->simulation->game, measure, axis, value);
+    return ag_times(builder->graph, value, ag_to_game(builder->simulation->game, measure, axis, 1));
 }
 
 void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector, ag_term *words);

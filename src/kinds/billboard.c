@@ -7,6 +7,7 @@
 #include "sim/schedule.h"
 
 static void build(ag_builder *builder) {
+    builder->compiled->reads_velocity = false;
     ag_build_remade(builder);
     ag_build_steps(builder);
     ag_basis basis = ag_instance_basis(builder);

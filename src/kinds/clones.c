@@ -30,6 +30,7 @@ static void build(ag_builder *builder) {
     ag_pass_param(builder, SAMPLE_RATE, &builder->params[AG_SAMPLE_RATE]);
     ag_pass_to_emit(builder, HISTORY, ag_resolve_or(&builder->instance, history, usual).at[0]);
 
+    builder->compiled->reads_velocity = false;
     ag_build_remade(builder);
     ag_read_from_column(builder, AG_COLUMN_AGE);
     ag_read_from_column(builder, AG_COLUMN_LIFE);

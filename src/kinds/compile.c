@@ -38,7 +38,7 @@ static void open_scopes(ag_builder *builder) {
 void ag_builder_begin(ag_builder *builder, ag_graph *graph, const ag_simulation *simulation, const ag_element *element,
                       ag_compiled_element *compiled) {
     ag_graph_reset(graph);
-    *compiled = (ag_compiled_element){0};
+    *compiled = (ag_compiled_element){.reads_velocity = true};
     *builder = (ag_builder){.graph = graph, .simulation = simulation, .element = element, .compiled = compiled};
     builder->params = element->def->params;
     builder->is_3d = element->effect->dimensions == 3;

@@ -9,7 +9,7 @@ enum {
 
 static void build(ag_builder *builder) {
     ag_basis basis = ag_instance_basis(builder);
-    builder->compiled->reads_velocity = true;
+
     /* It comes at time 0, and each round draws its ranges anew. */
     ag_scope scope = ag_instance_at(builder, AG_ZERO);
     scope.variables.key = ag_op2(builder->graph, AG_OP_RANDOM, scope.variables.key, AG_EMITTER_LEAF(builder, round));

@@ -3,7 +3,7 @@
 #define AG_KINDS_GHOST_H
 
 #include "kinds/appearance.h"
-#include "sim/poses.h"
+#include "sim/births.h"
 
 /* Keeps the copied pose, and returns it as an appearance. */
 ag_appearance ag_ghost_appearance(ag_builder *builder);

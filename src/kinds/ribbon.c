@@ -102,6 +102,7 @@ static void build(ag_builder *builder) {
     ag_pass_param(builder, LIMIT, &builder->params[AG_LIMIT]);
     ag_pass_param(builder, SEGMENTS, &builder->params[AG_SEGMENTS]);
     ag_pass_to_emit(builder, HORIZON, ag_horizon(builder, builder->element));
+    builder->compiled->reads_velocity = false;
     bool is_beam = ag_choice(builder->element, AG_FORM) == AG_FORM_BEAM;
     ag_term *words = builder->drawn, breadth;
     ag_put_in_game(builder, AG_AS_PLACE, (is_beam ? build_beam : build_trail)(builder, &breadth),

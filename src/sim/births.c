@@ -55,17 +55,14 @@ static void mix_orientations(const float from[4], const float to[4], float share
 
 void ag_place_birth_at(const ag_context *context, ag_birth birth, int row, ag_ticks ago) {
     const ag_instance_state *instance = &context->instances[row];
-    if (ago <= 0 || !(instance->calls & AG_CALL_POSE)) {
-        ag_place_birth(context, birth, &instance->pose);
-        return;
-    }
-    AG_ASSERT(instance->previous_part_count > 0);
     const ag_pose *from = &instance->previous, *to = &instance->pose;
-    float share = ag_progress(instance, ago), mixed[4];
-    ag_place_birth(context, birth, from);
+    float shift[3], share = ag_progress(instance, ago), mixed[4];
+    bool arrived = ag_shift_at(instance, ago, shift);
+    ag_place_birth(context, birth, arrived ? to : from);
+    if (arrived)
+        return;
     for (int i = 0; i < 3; i++)
-        mixed[i] = from->position[i] + (to->position[i] - from->position[i]) * share;
-    ag_set_fields(birth, AG_COLUMN_POSITION, mixed, 3);
+        ag_field(birth, AG_COLUMN_POSITION + i)->real += shift[i];
     /* A change of facing is a jump, and its rotation jumps with it. */
     if (from->rotation != to->rotation && (from->scale[0] < 0) == (to->scale[0] < 0)) {
         float turn = to->rotation - from->rotation;

@@ -2,7 +2,7 @@
 #ifndef AG_SIM_BIRTHS_H
 #define AG_SIM_BIRTHS_H
 
-#include "sim/simulation.h"
+#include "sim/poses.h"
 
 /* One row of the queue of births. */
 typedef struct ag_birth {
@@ -63,11 +63,6 @@ static inline ag_birth ag_add_birth(ag_context *context, int row, uint32_t key, 
     simulation->items++;
     context->element->emitters[row].alive++;
     return birth;
-}
-
-/* How far through the update a moment is, from 0 to 1. */
-static inline float ag_progress(const ag_instance_state *instance, ag_ticks ago) {
-    return ago <= 0 ? 1 : ago >= instance->dt ? 0 : 1 - (float)ago / instance->step;
 }
 
 /* Gives a birth the pose's position, rotation, scale, orientation and order. */

@@ -100,7 +100,7 @@ typedef struct ag_compiled_element {
     bool remade;      /* its items are made anew in each update */
     bool stepped;     /* long updates are cut into frames */
     bool collides;
-    bool reads_velocity; /* of the instance, which is otherwise not measured */
+    bool reads_velocity; /* of the instance. To save measuring it, `build` may clear this if `emit` does not */
     /* Particles under nothing but a fixed gravity keep the position and velocity of their birth, and are never moved:
      * where they are follows from their age. */
     bool ballistic;

@@ -9,14 +9,29 @@ void ag_effect_state_free(ag_effect_state *effect, ag_simulation *simulation) {
     for (int i = 0; effect->elements && i < effect->def->element_count; i++) {
         ag_element *element = &effect->elements[i];
         simulation->items -= element->pool.count;
-        ag_pool_free(&element->pool, simulation->memory);
-        AG_FREE_ALL(simulation->memory, element->emitters, element->extras);
+        AG_FREE_ALL(simulation->memory, element->pool.words, element->emitters, element->extras);
         for (int on = 0; on < AG_ON_COUNT; on++)
             ag_free(simulation->memory, element->triggers[on].data);
     }
     ag_free(simulation->memory, effect->instances.data);
     ag_arena_free(&effect->arena);
     ag_arena_free(&effect->programs);
+}
+
+/* Grows or trims an element's arrays that have an entry for each instance. Returns their room, or -1. */
+static int fit_rows(const ag_effect_state *effect, ag_element *element, int rows) {
+    void *arrays[] = {&element->emitters, &element->extras};
+    const size_t sizes[] = {sizeof(ag_emitter), ag_extra_size(element)};
+    int least = INT_MAX;
+    for (int i = 0; i < AG_COUNT_OF(arrays) && sizes[i] > 0; i++) {
+        int capacity = effect->instances.capacity;
+        if (rows <= capacity)
+            ag_trim(effect->arena.memory, arrays[i], &capacity, rows, sizes[i]);
+        else if (!ag_grow(effect->arena.memory, arrays[i], &capacity, rows, sizes[i], effect->instances.count))
+            return -1;
+        least = AG_MIN(least, capacity);
+    }
+    return least;
 }
 
 bool ag_reserve_instances(ag_effect_state *effect, ag_simulation *simulation, int rows) {
@@ -28,18 +43,10 @@ bool ag_reserve_instances(ag_effect_state *effect, ag_simulation *simulation, in
     /* The instances' capacity vouches for the emitters', so it is the least of all, and is set last. */
     int least = INT_MAX;
     AG_EACH_ELEMENT(element, effect) {
-        int capacity = effect->instances.capacity;
-        if (!ag_grow(simulation->memory, &element->emitters, &capacity, rows, sizeof(ag_emitter),
-                     effect->instances.count))
-            return false;
-        least = AG_MIN(least, capacity);
-        size_t stride = ag_extra_size(element);
-        capacity = stride ? effect->instances.capacity : INT_MAX;
-        if (stride && !ag_grow(simulation->memory, &element->extras, &capacity, rows, stride, effect->instances.count))
-            return false;
-        least = AG_MIN(least, capacity);
+        int room = fit_rows(effect, element, rows);
+        least = AG_MIN(least, room);
     }
-    if (!AG_RESERVE_RAW(simulation->memory, effect->instances, rows))
+    if (least < 0 || !AG_RESERVE_RAW(simulation->memory, effect->instances, rows))
         return false;
     effect->instances.capacity = AG_MIN(least, effect->instances.capacity);
     return true;
@@ -53,13 +60,8 @@ void ag_effect_state_trim(ag_effect_state *effect, ag_simulation *simulation, ag
         return;
     bool holds_pages = false;
     AG_EACH_ELEMENT(element, effect) {
-        int capacity = effect->instances.capacity;
-        ag_trim(simulation->memory, &element->emitters, &capacity, rows, sizeof(ag_emitter));
-        least = AG_MIN(least, capacity);
-        capacity = effect->instances.capacity;
-        if (element->extras)
-            ag_trim(simulation->memory, &element->extras, &capacity, rows, ag_extra_size(element));
-        least = AG_MIN(least, capacity);
+        int room = fit_rows(effect, element, rows);
+        least = AG_MIN(least, room);
         ag_pool_trim(&element->pool, simulation->memory);
         needs->pool_rows = AG_MAX(needs->pool_rows, element->pool.tail - element->pool.head);
         holds_pages |= element->emitters || element->extras || element->pool.words;

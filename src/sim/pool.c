@@ -57,7 +57,7 @@ static bool move_to_page(ag_pool *pool, ag_memory *memory, int rows) {
                 ag_copy_rows(column_words(&moved, place) + pool->head,
                              ag_from_row(ag_pool_read(pool, place), pool->head), pool->tail - pool->head);
     }
-    ag_pool_free(pool, memory);
+    ag_free(memory, pool->words);
     *pool = moved;
     return true;
 }
@@ -185,12 +185,8 @@ void ag_pool_trim(ag_pool *pool, ag_memory *memory) {
         move_to_page(pool, memory, rows);
         return;
     }
-    ag_pool_free(pool, memory);
+    ag_free(memory, pool->words);
     *pool = (ag_pool){.columns = pool->columns, .column_count = pool->column_count};
     for (int place = 0; place < pool->column_count; place++)
         pool->columns[place].varies = false;
-}
-
-void ag_pool_free(ag_pool *pool, ag_memory *memory) {
-    ag_free(memory, pool->words);
 }

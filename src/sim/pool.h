@@ -72,6 +72,5 @@ void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set);
 void ag_pool_tidy(ag_pool *pool);
 void ag_pool_empty(ag_pool *pool);
 void ag_pool_trim(ag_pool *pool, ag_memory *memory);
-void ag_pool_free(ag_pool *pool, ag_memory *memory);
 
 #endif

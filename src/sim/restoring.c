@@ -173,10 +173,7 @@ static void restore_blocks(ag_restorer *restorer, const char *list, block_field 
 static void restore_extras(ag_element *element, const element_view *saved, int rows) {
     const saved_element *was = &saved->about;
     const ag_compiled_element *now = &element->compiled;
-    if (was->clock_count == now->clock_count && (size_t)was->own_extra == now->own_extra) {
-        memcpy(element->extras, saved->extras, (size_t)rows * extra_size(was));
-        return;
-    }
+
     memset(element->extras, 0, (size_t)rows * ag_extra_size(element));
     for (int row = 0; row < rows; row++) {
         const char *clocks = saved->extras + (size_t)row * extra_size(was),
@@ -207,7 +204,7 @@ static bool restore_element(ag_restorer *restorer, ag_effect_state *effect, ag_e
     return true;
 }
 
-/* An element that the save lacks.  */
+/* An element that the save lacks. */
 static void join(ag_restorer *restorer, ag_effect_state *effect, ag_element *element, int rows,
                  const char *const *blocks_of_kind) {
     const char *blocks = element->kind->shares_blocks ? blocks_of_kind[element->def->kind] : NULL;

@@ -17,7 +17,8 @@
 /* What an effect's instances need of this update. */
 typedef struct survey {
     ag_ticks longest_dt;
-    bool any_playing, has_calls_or_scales;
+    bool any_playing;
+    bool has_calls_or_scales; /* one is cleared or destroyed, or its time differs from the world's */
 } survey;
 
 static void measure_velocity(ag_instance_state *instance) {
