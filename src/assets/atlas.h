@@ -1,6 +1,5 @@
 /* The inside of a sprite sheet: its frames, animations and images. */
-#ifndef AG_ASSETS_ATLAS_H
-#define AG_ASSETS_ATLAS_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -86,5 +85,3 @@ int ag_animation_frame(const ag_animation *animation, int step);
 
 /* The frame that a looping animation shows after `seconds`, or -1. */
 int ag_atlas_animate(const ag_atlas *atlas, const char *name, double seconds);
-
-#endif

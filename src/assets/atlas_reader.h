@@ -1,6 +1,5 @@
 /* Aseprite's and TexturePacker's JSON to an atlas. Exporters add keys freely, so unknown ones are passed over. */
-#ifndef AG_ASSETS_ATLAS_READER_H
-#define AG_ASSETS_ATLAS_READER_H
+#pragma once
 
 #include "assets/store.h"
 
@@ -9,5 +8,3 @@ typedef ag_asset ag_acquire_fn(ag_store *store, ag_asset_kind kind, const char *
 
 bool ag_atlas_read(ag_atlas *atlas, ag_store *store, ag_acquire_fn *acquire, ag_sources *sources, const char *path,
                    ag_error *error);
-
-#endif

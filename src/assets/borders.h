@@ -1,6 +1,5 @@
 /* How much of a picture's edge is transparent, so that renderers need not fill it. */
-#ifndef AG_ASSETS_BORDERS_H
-#define AG_ASSETS_BORDERS_H
+#pragma once
 
 #include <afterglow/assets.h>
 
@@ -17,5 +16,3 @@ typedef struct ag_border_cache {
 
 /* ag_sprite.border, for the bytes of an ag_sprite.uv in a texture that has pixels. */
 uint32_t ag_find_border(ag_border_cache *cache, const ag_asset_info *info, uint64_t uv);
-
-#endif

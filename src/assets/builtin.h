@@ -1,6 +1,5 @@
 /* The textures and meshes that effects name "builtin:NAME". */
-#ifndef AG_ASSETS_BUILTIN_H
-#define AG_ASSETS_BUILTIN_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -16,5 +15,3 @@ extern const char *const ag_builtin_texture_names[], *const ag_builtin_mesh_name
 /* `number` is a place among the names. Each leaves its arrays for ag_free, even when memory runs out. */
 bool ag_builtin_texture(ag_memory *memory, int number, ag_texture_desc *image);
 bool ag_builtin_mesh(ag_memory *memory, int number, ag_mesh_desc *mesh);
-
-#endif

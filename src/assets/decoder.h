@@ -1,6 +1,5 @@
 /* A private copy of stb_image, on the world's allocator. */
-#ifndef AG_ASSETS_DECODER_H
-#define AG_ASSETS_DECODER_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -17,5 +16,3 @@ bool ag_decode_size(ag_decoder *decoder);
 
 /* After ag_decode_size: RGBA for ag_free, or NULL. */
 uint8_t *ag_decode_pixels(ag_decoder *decoder);
-
-#endif

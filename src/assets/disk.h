@@ -1,6 +1,5 @@
 /* The operating system's files, by UTF-8 paths. Failures leave their cause in errno. */
-#ifndef AG_ASSETS_DISK_H
-#define AG_ASSETS_DISK_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -27,5 +26,3 @@ bool ag_disk_truncate(FILE *file, long size);
 
 /* Respells a missing file's path to one that exists and differs only in letter case, if there is one. */
 bool ag_disk_correct_case(char path[AG_MAX_PATH]);
-
-#endif

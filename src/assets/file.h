@@ -1,6 +1,5 @@
 /* Paths, and files from the disk or the game's archive. */
-#ifndef AG_ASSETS_FILE_H
-#define AG_ASSETS_FILE_H
+#pragma once
 
 #include "assets/disk.h"
 
@@ -32,5 +31,3 @@ FILE *ag_file_create(const char *path, ag_error *error);
 
 /* Cuts the last lines off such a file, which ends with a whole one. False if it cannot be cut, as a pipe cannot. */
 bool ag_file_drop_lines(FILE *file, uint64_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* A texture's pixels: decoded or copied. */
-#ifndef AG_ASSETS_IMAGE_H
-#define AG_ASSETS_IMAGE_H
+#pragma once
 
 #include "assets/sources.h"
 
@@ -11,5 +10,3 @@
 /* Each leaves `pixels` for ag_free. */
 bool ag_image_read(ag_sources *sources, const char *path, ag_texture_desc *image, ag_error *error);
 bool ag_image_copy(ag_memory *memory, const ag_texture_desc *from, ag_texture_desc *image, ag_error *error);
-
-#endif

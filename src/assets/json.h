@@ -1,6 +1,5 @@
 /* Strict JSON as a tree of ag_json, whose values can say where they stand in the text. */
-#ifndef AG_ASSETS_JSON_H
-#define AG_ASSETS_JSON_H
+#pragma once
 
 #include "assets/json_syntax.h"
 #include "base/error.h"
@@ -32,5 +31,3 @@ bool ag_json_fail_at(ag_error *error, ag_status status, const ag_json *json, siz
 
 /* The offset in the text of a string's character number `index`, counted from 0, whatever is escaped before it. */
 size_t ag_json_string_offset(const ag_json *string, int index);
-
-#endif

@@ -1,7 +1,6 @@
 /* cJSON accepts much that is not JSON, names no cause for what it refuses, and keeps no places. One pass over the text
  * does those three jobs, so that cJSON only ever sees text that it will accept. */
-#ifndef AG_ASSETS_JSON_SYNTAX_H
-#define AG_ASSETS_JSON_SYNTAX_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -26,5 +25,3 @@ bool ag_json_scan(ag_json_document *document, ag_error *error);
 /* Reports `message` at the line and column of byte `offset`. */
 bool ag_json_report(const ag_json_document *document, ag_error *error, ag_status status, size_t offset,
                     const char *message);
-
-#endif

@@ -1,6 +1,5 @@
 /* Checks on JSON values that effects and takes share. Each reports at the value's place and returns false. */
-#ifndef AG_ASSETS_JSON_VALUES_H
-#define AG_ASSETS_JSON_VALUES_H
+#pragma once
 
 #include "assets/json.h"
 
@@ -31,5 +30,3 @@ bool ag_json_numbers(const ag_json *json, int least, int most, float min, float 
 
 /* "#rrggbb", "#rrggbbaa", or three or four numbers. */
 bool ag_json_color(const ag_json *json, float color[4], ag_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fills the store from files, built-ins and what the game makes, and reloads what has changed. */
-#ifndef AG_ASSETS_LOADER_H
-#define AG_ASSETS_LOADER_H
+#pragma once
 
 #include "assets/store.h"
 
@@ -19,5 +18,3 @@ ag_asset ag_store_add_grid(ag_store *store, ag_asset texture, int columns, int r
  * stale one. Finishing returns whether any texture has changed. */
 void ag_store_begin_round(ag_store *store, ag_outcome_fn *listener, void *context);
 bool ag_store_finish_round(ag_store *store);
-
-#endif

@@ -1,6 +1,5 @@
 /* A mesh's triangles: checked and copied, from the game or its mesh reader. */
-#ifndef AG_ASSETS_MESH_H
-#define AG_ASSETS_MESH_H
+#pragma once
 
 #include "assets/sources.h"
 
@@ -12,5 +11,3 @@ bool ag_mesh_read(ag_sources *sources, ag_mesh_reader *reader, const char *path,
 
 /* How far the farthest vertex is from the origin; never 0. */
 float ag_mesh_radius(const ag_mesh_desc *mesh);
-
-#endif

@@ -1,6 +1,5 @@
 /* The files that one attempt to load an asset depended on, so that a change to any of them brings another. */
-#ifndef AG_ASSETS_SOURCES_H
-#define AG_ASSETS_SOURCES_H
+#pragma once
 
 #include "assets/file.h"
 
@@ -34,5 +33,3 @@ bool ag_sources_fail_anew(ag_sources *sources, const ag_error *failure);
 
 bool ag_sources_changed(const ag_sources *sources);
 void ag_sources_free(ag_sources *sources);
-
-#endif

@@ -1,6 +1,5 @@
 /* A world's assets: found by path or by handle, and counted. The loader fills the entries. */
-#ifndef AG_ASSETS_STORE_H
-#define AG_ASSETS_STORE_H
+#pragma once
 
 #include "assets/atlas.h"
 #include "assets/borders.h"
@@ -107,5 +106,3 @@ float ag_store_mesh_radius(const ag_store *store, ag_asset mesh);
 /* How many steps an animation has, with its direction played out; 0 if the sheet lacks it. NULL is all frames. */
 int ag_store_animation_length(const ag_store *store, ag_asset sheet, const char *animation);
 const ag_frame *ag_store_animation_frame(const ag_store *store, ag_asset sheet, const char *animation, int step);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reusable blocks of memory, named by number so that state holds no pointers. 0 is none. */
-#ifndef AG_BASE_BLOCKS_H
-#define AG_BASE_BLOCKS_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -46,5 +45,3 @@ bool ag_blocks_reserve(ag_blocks *blocks, const int counts[AG_BLOCK_GRADES], boo
 /* Frees every block, and keeps the pages. */
 void ag_blocks_empty(ag_blocks *blocks);
 void ag_blocks_trim(ag_blocks *blocks);
-
-#endif

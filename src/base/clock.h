@@ -1,6 +1,5 @@
 /* Time is a count of ticks, at a rate that every common frame rate divides. */
-#ifndef AG_BASE_CLOCK_H
-#define AG_BASE_CLOCK_H
+#pragma once
 
 #include <stdint.h>
 
@@ -24,5 +23,3 @@ ag_ticks ag_ticks_from_seconds(double seconds, ag_ticks frame);
 static inline float ag_seconds(ag_ticks ticks) {
     return (float)((double)ticks * (1.0 / (double)AG_SECOND));
 }
-
-#endif

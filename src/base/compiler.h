@@ -1,6 +1,5 @@
 /* Hints to the compiler, and which processor it builds for. */
-#ifndef AG_BASE_COMPILER_H
-#define AG_BASE_COMPILER_H
+#pragma once
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define AG_X86
@@ -21,6 +20,4 @@
 #else
 #define AG_ALWAYS_INLINE inline
 #define AG_PREFETCH(address) ((void)(address))
-#endif
-
 #endif

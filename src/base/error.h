@@ -1,6 +1,5 @@
 /* Fills in an ag_error. Each function accepts a NULL `error` and returns false, for `return ag_fail(...)`. */
-#ifndef AG_BASE_ERROR_H
-#define AG_BASE_ERROR_H
+#pragma once
 
 #include <afterglow/types.h>
 #include <stdarg.h>
@@ -25,5 +24,3 @@ bool ag_fail_memory(ag_error *error, const char *file);
 
 /* The message alone, without its place. */
 const char *ag_error_message(const ag_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A game may round otherwise, flush tiny numbers to zero, or trap. The library works in the standard mode, so that the
  * same inputs give the same bytes, and then puts the game's back. */
-#ifndef AG_BASE_FLOATS_H
-#define AG_BASE_FLOATS_H
+#pragma once
 
 #include "base/compiler.h"
 
@@ -49,5 +48,3 @@ static inline void ag_leave_floats(const ag_float_mode *game) {
     _mm_setcsr(game->sse);
 #endif
 }
-
-#endif

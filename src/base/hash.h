@@ -1,6 +1,5 @@
 /* Hashes. Every random number is a hash of a seed, an element, an item's number and a purpose. */
-#ifndef AG_BASE_HASH_H
-#define AG_BASE_HASH_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -36,5 +35,3 @@ static inline uint32_t ag_hash_bytes(const void *bytes, size_t size) {
 static inline uint32_t ag_hash_text(const char *text) {
     return ag_hash_bytes(text, strlen(text));
 }
-
-#endif

@@ -3,8 +3,7 @@
  * What grows with play lives in pages, whose sizes are powers of two. Now and then the world trims: each owner swaps
  * a page that is far too large for one that fits. A freed page waits as a spare for the next owner who grows, and goes
  * back to the allocator if none does. So memory follows what is alive, and yet play that repeats allocates nothing. */
-#ifndef AG_BASE_MEMORY_H
-#define AG_BASE_MEMORY_H
+#pragma once
 
 #include "base/assert.h"
 
@@ -118,5 +117,3 @@ void *ag_arena_alloc(ag_arena *arena, size_t size);
 void *ag_arena_copy(ag_arena *arena, const void *data, size_t size);
 char *ag_arena_text(ag_arena *arena, const char *text);
 void ag_arena_free(ag_arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* A stable sort in linear time. */
-#ifndef AG_BASE_SORT_H
-#define AG_BASE_SORT_H
+#pragma once
 
 #include "base/memory.h"
 #include "base/word.h"
@@ -20,5 +19,3 @@ static inline uint32_t ag_sortable(float number) {
     uint32_t bits = (ag_word){.real = number + 0.0f}.bits;
     return bits >> 31 ? ~bits : bits | 0x80000000u;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The nearest name, for "did you mean". */
-#ifndef AG_BASE_SUGGEST_H
-#define AG_BASE_SUGGEST_H
+#pragma once
 
 /* The better suggestion for `word` of `candidate` and `best`, which may be NULL; NULL if neither is close. */
 const char *ag_nearer(const char *word, const char *candidate, const char *best);
@@ -20,5 +19,3 @@ ag_hint ag_did_you_mean(const char *best);
 
 /* Likewise for the nearest of `words`; where none is close, it lists them. */
 ag_hint ag_one_of(const char *word, const char *const *words);
-
-#endif

@@ -1,6 +1,5 @@
 /* UTF-8, and numbers as text, the same in every locale. */
-#ifndef AG_BASE_TEXT_H
-#define AG_BASE_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -41,5 +40,3 @@ typedef struct ag_number_text {
 
 /* As JSON. Nine digits give back any float, and seventeen any double. */
 ag_number_text ag_write_number(double value, int digits);
-
-#endif

@@ -1,6 +1,5 @@
 /* The unit of all columns and records: 32 bits that are read as any of three things. */
-#ifndef AG_BASE_WORD_H
-#define AG_BASE_WORD_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -12,5 +11,3 @@ typedef union ag_word {
 } ag_word;
 
 #define AG_WORD_OF(type, field) ((uint32_t)(offsetof(type, field) / sizeof(ag_word)))
-
-#endif

@@ -1,6 +1,5 @@
 /* One chain of a ribbon, on its way from points to a strip. */
-#ifndef AG_DRAW_CHAIN_H
-#define AG_DRAW_CHAIN_H
+#pragma once
 
 #include "base/sort.h"
 #include "sim/compiled.h"
@@ -55,5 +54,3 @@ bool ag_mitre_chain(ag_knot *chain, int count, const ag_screen *screen);
 
 /* The knot that lies that share of the way along a straight segment. */
 ag_knot ag_knot_between(const ag_knot *from, const ag_knot *to, float share);
-
-#endif

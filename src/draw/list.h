@@ -2,8 +2,7 @@
  *
  * An element whose items share one layer is sorted as a whole, and then writes straight into the list. Others write
  * their records aside, are sorted item by item, and are copied. */
-#ifndef AG_DRAW_LIST_H
-#define AG_DRAW_LIST_H
+#pragma once
 
 #include "draw/records.h"
 #include "draw/strips.h"
@@ -30,5 +29,3 @@ bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_works
                     const ag_camera *camera);
 
 void ag_lister_free(ag_lister *lister, ag_memory *memory);
-
-#endif

@@ -1,7 +1,6 @@
 /* The edges of a ribbon whose path turns too tightly for its width, so that plain mitres would fold it over itself.
  * They are found on the screen, since that is where a fold shows. */
-#ifndef AG_DRAW_OUTLINE_H
-#define AG_DRAW_OUTLINE_H
+#pragma once
 
 #include "draw/chain.h"
 #include "formula/float3.h"
@@ -47,5 +46,3 @@ static inline float ag_depth_on(const ag_screen *screen, const float *position) 
 static inline ag_float3 ag_off_screen(const ag_screen *screen, ag_float3 from, ag_xy step, float depth) {
     return ag_along3(ag_along3(from, ag_load4(screen->right), step.x * depth), ag_load4(screen->up), step.y * depth);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs an element's draw program, and writes a record for each item in view. */
-#ifndef AG_DRAW_RECORDS_H
-#define AG_DRAW_RECORDS_H
+#pragma once
 
 #include "draw/view.h"
 #include "sim/effect_state.h"
@@ -29,5 +28,3 @@ int ag_write_records(ag_drawing *drawing, ag_source *source, void *records, ag_d
 
 /* Sets the source's `has_layers` and `textures_differ`, and gives the layer of its first item. */
 ag_layer ag_find_layer(const ag_drawing *drawing, ag_source *source);
-
-#endif

@@ -1,6 +1,5 @@
 /* Joins a ribbon's points into strips of vertices. */
-#ifndef AG_DRAW_STRIPS_H
-#define AG_DRAW_STRIPS_H
+#pragma once
 
 #include "draw/outline.h"
 #include "draw/records.h"
@@ -28,5 +27,3 @@ typedef struct ag_strips {
 /* Adds the element's strips that are in view. False if memory runs out. */
 bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source);
 void ag_strips_free(ag_strips *strips, ag_memory *memory);
-
-#endif

@@ -1,6 +1,5 @@
 /* Expands a draw list to triangles in pixels, for renderers without shaders. */
-#ifndef AG_DRAW_TRIANGLES_H
-#define AG_DRAW_TRIANGLES_H
+#pragma once
 
 #include "assets/store.h"
 
@@ -17,5 +16,3 @@ typedef struct ag_triangles {
 bool ag_triangles_build(ag_triangles *triangles, ag_memory *memory, const ag_draw_list *list, const ag_store *store,
                         float width, float height);
 void ag_triangles_free(ag_triangles *triangles, ag_memory *memory);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the draw list needs to know of a camera. */
-#ifndef AG_DRAW_VIEW_H
-#define AG_DRAW_VIEW_H
+#pragma once
 
 #include "sim/simulation.h"
 
@@ -26,5 +25,3 @@ void ag_begin_drawing(ag_drawing *drawing, const ag_simulation *simulation, ag_w
                       const ag_camera *camera);
 
 ag_camera ag_identity_camera(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* The one way that a parameter becomes a value: its base, met by its binding, held to its limits. */
-#ifndef AG_EFFECT_BINDING_H
-#define AG_EFFECT_BINDING_H
+#pragma once
 
 #include "effect/coordinates.h"
 #include "effect/effect.h"
@@ -58,5 +57,3 @@ ag_term ag_latch_value(ag_scope *scope, ag_latch latch);
 
 /* From 0 up to 1, for the scope's item. Different purposes are independent. */
 ag_term ag_random(ag_scope *scope, const char *purpose, int index);
-
-#endif

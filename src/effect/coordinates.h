@@ -1,8 +1,7 @@
 /* The only place where the game's coordinates and the effect's are converted. Files and the simulation have y up and
  * the file's units. Poses, bound points, the camera and the answers to sweeps come in; the draw list, events and sweeps
  * go out. */
-#ifndef AG_EFFECT_COORDINATES_H
-#define AG_EFFECT_COORDINATES_H
+#pragma once
 
 #include "formula/vector.h"
 
@@ -44,5 +43,3 @@ static inline float ag_from_game(ag_coordinates game, ag_measure measure, int ax
 static inline ag_vec ag_place_factors(ag_graph *graph, ag_term y_unit) {
     return ag_vec3(ag_op1(graph, AG_OP_ABS, y_unit), y_unit, ag_op1(graph, AG_OP_ABS, y_unit));
 }
-
-#endif

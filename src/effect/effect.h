@@ -1,6 +1,5 @@
 /* An effect as its file describes it: checked, complete with defaults, and never changed. */
-#ifndef AG_EFFECT_EFFECT_H
-#define AG_EFFECT_EFFECT_H
+#pragma once
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -68,5 +67,3 @@ typedef struct ag_effect_def {
 static inline ag_constant_list ag_constants_of(const ag_effect_def *effect) {
     return (ag_constant_list){effect->constants, effect->constant_count};
 }
-
-#endif

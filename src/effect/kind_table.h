@@ -1,7 +1,6 @@
 /* The table of element kinds. A row gives a kind's enumerator, its `type` in files, and its traits, which choose the
  * shared parameters that it has. Its behaviour is `ag_TYPE_kind`, in src/kinds. */
-#ifndef AG_EFFECT_KIND_TABLE_H
-#define AG_EFFECT_KIND_TABLE_H
+#pragma once
 
 #include <afterglow/tools.h>
 
@@ -34,5 +33,3 @@ _Static_assert(AG_KINDS_WITH(0) == (1u << AG_KIND_COUNT) - 1, "each ag_kind need
 static inline bool ag_has_trait(ag_kind kind, int trait) {
     return AG_KINDS_WITH(trait) >> kind & 1;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The parameter table: each key of an element, declared once. */
-#ifndef AG_EFFECT_PARAMS_H
-#define AG_EFFECT_PARAMS_H
+#pragma once
 
 #include "effect/kind_table.h"
 
@@ -55,5 +54,3 @@ extern const int ag_param_row_count;
 
 /* How many floats a value has; 0 for a setting. */
 int ag_type_width(ag_type type);
-
-#endif

@@ -1,6 +1,5 @@
 /* JSON text to an effect. */
-#ifndef AG_EFFECT_READER_H
-#define AG_EFFECT_READER_H
+#pragma once
 
 #include "assets/store.h"
 #include "effect/effect.h"
@@ -10,5 +9,3 @@ ag_effect_def *ag_effect_read(ag_store *store, const char *text, size_t size, co
 
 /* Releases its assets too. `effect` may be NULL. */
 void ag_effect_def_free(ag_store *store, ag_effect_def *effect);
-
-#endif

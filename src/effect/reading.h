@@ -1,6 +1,5 @@
 /* What the files that read the parts of an effect share. Each function reports its own failure. */
-#ifndef AG_EFFECT_READING_H
-#define AG_EFFECT_READING_H
+#pragma once
 
 #include "assets/json_values.h"
 #include "assets/store.h"
@@ -44,5 +43,3 @@ bool ag_read_elements(ag_reader *reader, const ag_json *list);
 
 /* Finds each element's parent, and checks the rules that span keys or elements. */
 bool ag_link_elements(ag_reader *reader, const ag_json *list);
-
-#endif

@@ -1,7 +1,6 @@
 /* An element's clocks as formulas. Each is a sum of whole epochs, which are exact, and a small rest. Whatever repeats,
  * such as a sine, drops the laps that the epochs make, and so stays smooth however long the clock has run. */
-#ifndef AG_FORMULA_CLOCKS_H
-#define AG_FORMULA_CLOCKS_H
+#pragma once
 
 #include "formula/graph.h"
 
@@ -21,5 +20,3 @@ ag_term ag_repeating(ag_graph *graph, ag_term value, ag_term period);
 ag_term ag_wrap(ag_graph *graph, ag_term value, ag_term period);
 
 ag_term ag_noise(ag_graph *graph, ag_term x, ag_term y, ag_term z);
-
-#endif

@@ -1,6 +1,5 @@
 /* Keys, and the easing between them, as a formula. */
-#ifndef AG_FORMULA_CURVE_H
-#define AG_FORMULA_CURVE_H
+#pragma once
 
 #include "formula/vector.h"
 
@@ -46,5 +45,3 @@ ag_term ag_curve_bytes(ag_graph *graph, const ag_curve *curve, ag_term at, ag_te
 
 /* A table's entry, or a constant if all are alike. `index` is from AG_OP_INDEX or AG_OP_SEARCH. */
 ag_term ag_lookup(ag_graph *graph, int table, int size, ag_term index);
-
-#endif

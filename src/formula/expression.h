@@ -1,6 +1,5 @@
 /* The expressions of `bind`, in GLSL's notation. */
-#ifndef AG_FORMULA_EXPRESSION_H
-#define AG_FORMULA_EXPRESSION_H
+#pragma once
 
 #include "formula/clocks.h"
 #include "formula/vector.h"
@@ -60,5 +59,3 @@ const ag_constant_info *ag_named_constant(ag_constant_list constants, const char
 
 /* The better suggestion for `word` of the constants and `best`, which may be NULL. */
 const char *ag_nearest_constant(ag_constant_list constants, const char *word, const char *best);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the operators and functions of expressions compute. */
-#ifndef AG_FORMULA_EXPRESSION_FUNCTIONS_H
-#define AG_FORMULA_EXPRESSION_FUNCTIONS_H
+#pragma once
 
 #include "formula/vector.h"
 
@@ -27,5 +26,3 @@ typedef struct ag_function {
 /* An operator's name is its symbol. NULL if there is none. */
 const ag_function *ag_function_named(const char *name);
 const char *ag_nearest_function(const char *word);
-
-#endif

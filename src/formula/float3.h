@@ -1,7 +1,6 @@
 /* Three floats in vector lanes, for geometry that is worked out one point at a time. A fourth rides along: sums and
  * products apply to it too, and lengths leave it out. */
-#ifndef AG_FORMULA_FLOAT3_H
-#define AG_FORMULA_FLOAT3_H
+#pragma once
 
 #define AG_USE_FOUR
 #include "formula/kernels.h"
@@ -108,5 +107,3 @@ static inline ag_float3 ag_unit3(ag_float3 a) {
     float square = ag_dot3(a, a);
     return ag_scaled3(a, square > 1e-30f ? 1 / sqrtf(square) : 0);
 }
-
-#endif

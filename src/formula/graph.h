@@ -1,7 +1,6 @@
 /* Formulas, built at load. Equal terms are shared and constants are folded, so a parameter that is left at its
  * default costs nothing at run time. program.h turns a graph into steps over columns. */
-#ifndef AG_FORMULA_GRAPH_H
-#define AG_FORMULA_GRAPH_H
+#pragma once
 
 #include "base/memory.h"
 #include "formula/ops.h"
@@ -122,5 +121,3 @@ static inline ag_term ag_smooth(ag_graph *graph, ag_term t) {
     ag_term square = ag_mul(graph, t, t);
     return ag_mul(graph, square, ag_plus(graph, ag_times(graph, t, -2), 3));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The loops over columns. kernels_body.h has each once; it is compiled for every kind of lane. */
-#ifndef AG_FORMULA_KERNELS_H
-#define AG_FORMULA_KERNELS_H
+#pragma once
 
 #include "formula/ops.h"
 
@@ -120,5 +119,3 @@ typedef struct ag_kernels {
 extern const ag_kernels ag_kernels_plain, ag_kernels_four, ag_kernels_avx2, ag_kernels_avx512;
 
 const ag_kernels *ag_choose_kernels(ag_lanes_choice choice);
-
-#endif

@@ -1,6 +1,5 @@
 /* The kernel that turns columns into records. It is part of kernels_body.h. */
-#ifndef AG_FORMULA_KERNELS_PACK_H
-#define AG_FORMULA_KERNELS_PACK_H
+#pragma once
 
 #include "base/assert.h"
 #include "formula/kernels.h"
@@ -107,5 +106,3 @@ static void end_streams(void) {
     _mm_sfence();
 #endif
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* A few floats at once. Define AG_USE_AVX512, AG_USE_AVX2 or AG_USE_FOUR first; otherwise there is one lane.
  * Every function gives the same bits on every path, which is why there is no fused multiply-add and no estimate.
  * Comparisons give all ones or all zeros, and the `whole` functions treat the lanes as 32-bit integers. */
-#ifndef AG_FORMULA_LANES_H
-#define AG_FORMULA_LANES_H
+#pragma once
 
 #include "formula/ops.h"
 
@@ -287,5 +286,3 @@ static inline lanes lanes_lookup(const ag_word *table, int size, lanes index) {
     return table[index.bits];
 #endif
 }
-
-#endif

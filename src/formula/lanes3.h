@@ -1,6 +1,5 @@
 /* A vector in each lane, for the same geometry at neighbouring points. `w` is loaded and stored, and nothing else. */
-#ifndef AG_FORMULA_LANES3_H
-#define AG_FORMULA_LANES3_H
+#pragma once
 
 #define AG_USE_FOUR
 #include "formula/lanes_math.h"
@@ -54,5 +53,3 @@ static inline lanes3 lanes3_unit(lanes3 a) {
     return lanes3_scaled(
         a, lanes_and(lanes_less(lanes_real(1e-30f), square), lanes_div(lanes_real(1), lanes_sqrt(square))));
 }
-
-#endif

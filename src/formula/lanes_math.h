@@ -1,6 +1,5 @@
 /* Functions over lanes, from arithmetic alone: libm's results differ between platforms. */
-#ifndef AG_FORMULA_LANES_MATH_H
-#define AG_FORMULA_LANES_MATH_H
+#pragma once
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -145,5 +144,3 @@ static inline lanes lanes_noise(lanes x, lanes y, lanes z) {
     }
     return lanes_mul(corners[0], lanes_real(0x1p-31f));
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Runs programs. A step whose inputs are the same in all rows runs once, so values that happen not to differ,
  * such as a constant that no instance has changed, cost as little as literals. */
-#ifndef AG_FORMULA_MACHINE_H
-#define AG_FORMULA_MACHINE_H
+#pragma once
 
 #include "base/clock.h"
 #include "formula/program.h"
@@ -83,5 +82,3 @@ void ag_get_outputs(const ag_machine *machine, const ag_stage *stage, ag_operand
 
 /* Copies rows out of an operand. */
 void ag_copy_rows(ag_word *to, ag_operand from, int rows);
-
-#endif

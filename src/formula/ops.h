@@ -1,6 +1,5 @@
 /* The operations that programs run over columns of numbers. */
-#ifndef AG_FORMULA_OPS_H
-#define AG_FORMULA_OPS_H
+#pragma once
 
 #include "base/compiler.h"
 #include "base/word.h"
@@ -76,5 +75,3 @@ extern const ag_op_info ag_ops[];
 static inline int ag_table_stride(int size) {
     return (size + 7) / 8 * 8;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Programs: a graph's terms as steps, each one pass over a chunk of rows that stays in the cache. */
-#ifndef AG_FORMULA_PROGRAM_H
-#define AG_FORMULA_PROGRAM_H
+#pragma once
 
 #include "formula/graph.h"
 #include "formula/kernels.h"
@@ -47,5 +46,3 @@ typedef struct ag_outputs {
 /* `tables` is a lasting copy of the graph's. False if memory runs out. */
 bool ag_program_compile(ag_program *program, const ag_graph *graph, const ag_word *tables, ag_outputs outputs,
                         ag_program_form form, ag_arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* Vectors of a graph's terms. Components that a vector lacks, such as z in 2D, are AG_ZERO and fold away. */
-#ifndef AG_FORMULA_VECTOR_H
-#define AG_FORMULA_VECTOR_H
+#pragma once
 
 #include "formula/graph.h"
 
@@ -54,5 +53,3 @@ ag_term ag_turns(ag_graph *graph, ag_term degrees);
 /* About axis 0, 1 or 2. */
 ag_vec ag_rotate(ag_graph *graph, ag_vec a, int axis, ag_term degrees);
 ag_vec ag_rotate_by(ag_graph *graph, ag_vec a, ag_vec quaternion);
-
-#endif

@@ -1,6 +1,5 @@
 /* Keeps GL's textures, meshes and snippets in step with the world's assets. */
-#ifndef AG_GL_ASSETS_H
-#define AG_GL_ASSETS_H
+#pragma once
 
 #include "context.h"
 
@@ -11,5 +10,3 @@ void ag_gl_forget_failure(ag_gl *gl, ag_gl_asset *asset);
 
 /* An empty asset for no handle; NULL for a stale one. */
 const ag_gl_asset *ag_gl_find_asset(const ag_gl *gl, ag_asset handle);
-
-#endif

@@ -1,6 +1,5 @@
 /* All that a renderer holds in its GL context. It sees the world through the public headers alone. */
-#ifndef AG_GL_CONTEXT_H
-#define AG_GL_CONTEXT_H
+#pragma once
 
 #include "layouts.h"
 #include "state.h"
@@ -83,5 +82,3 @@ struct ag_gl {
     uint64_t serial;
     ag_gl_stats stats;
 };
-
-#endif

@@ -1,10 +1,7 @@
 /* Words what the renderer could not do, as the core words its errors. */
-#ifndef AG_GL_FAILURE_H
-#define AG_GL_FAILURE_H
+#pragma once
 
 #include <afterglow/types.h>
 
 /* Fills in `error`, if there is one, and returns false. `file` may be NULL and `line` 0. */
 bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, const char *message);
-
-#endif

@@ -1,7 +1,6 @@
 /* What C and GLSL must agree on. Each layout is a C struct, here or in draw.h, and layouts.c tells the shaders where
  * its fields lie. */
-#ifndef AG_GL_LAYOUTS_H
-#define AG_GL_LAYOUTS_H
+#pragma once
 
 #include <afterglow/draw.h>
 #include <glad/gl.h>
@@ -66,5 +65,3 @@ typedef struct ag_gl_format {
 
 /* Writes the GLSL macros that name all these. */
 void ag_gl_write_layouts(char text[AG_LAYOUTS_SIZE]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Puts shaders together from shaders/ and the user's snippets, and words the compiler's complaints. */
-#ifndef AG_GL_PROGRAMS_H
-#define AG_GL_PROGRAMS_H
+#pragma once
 
 #include "context.h"
 
@@ -8,5 +7,3 @@
 bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_programs *programs, ag_error *error);
 bool ag_gl_build_simple_programs(ag_gl *gl, ag_error *error);
 void ag_gl_delete_programs(ag_gl *gl, ag_gl_programs *programs);
-
-#endif

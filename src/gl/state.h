@@ -1,6 +1,5 @@
 /* The game's GL state: saved, set to what the renderer assumes, and put back. */
-#ifndef AG_GL_STATE_H
-#define AG_GL_STATE_H
+#pragma once
 
 #include <afterglow/draw.h>
 #include <glad/gl.h>
@@ -52,5 +51,3 @@ void ag_gl_set_depth(const GladGLContext *api, bool test, bool write, bool rever
 /* Whether GL will encode what is drawn into the present framebuffer as sRGB. */
 bool ag_gl_target_is_srgb(const GladGLContext *api, ag_gl_profile profile);
 bool ag_gl_texture_is_srgb(const GladGLContext *api, GLuint texture);
-
-#endif

@@ -1,6 +1,5 @@
 /* How items look: the formulas for their records in the draw list. */
-#ifndef AG_KINDS_APPEARANCE_H
-#define AG_KINDS_APPEARANCE_H
+#pragma once
 
 #include "kinds/basis.h"
 
@@ -35,5 +34,3 @@ void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector
 static inline uint32_t ag_pack_uv(float u, float v) {
     return (uint32_t)(int)(u * 65535 + 0.5f) | (uint32_t)(int)(v * 65535 + 0.5f) << 16;
 }
-
-#endif

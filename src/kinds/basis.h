@@ -1,6 +1,5 @@
 /* A pose's place and turn, as formulas. */
-#ifndef AG_KINDS_BASIS_H
-#define AG_KINDS_BASIS_H
+#pragma once
 
 #include "kinds/builder.h"
 
@@ -22,5 +21,3 @@ ag_vec ag_turn_and_scale(ag_graph *graph, const ag_basis *basis, ag_vec vector);
 
 /* The parameter `position`, moved by the parameter `offset`, which is AG_OFFSET or AG_TIP. */
 ag_vec ag_anchor(ag_builder *builder, ag_scope *scope, const ag_basis *basis, ag_param_id offset);
-
-#endif

@@ -1,6 +1,5 @@
 /* What shows for as long as its element runs: billboards, models and beams. */
-#ifndef AG_KINDS_BILLBOARD_H
-#define AG_KINDS_BILLBOARD_H
+#pragma once
 
 #include "sim/births.h"
 
@@ -10,5 +9,3 @@ bool ag_still_shows(ag_context *context, int row, int count);
 
 /* Makes one of its items. Each round and restart is a new birth. */
 ag_birth ag_show(ag_context *context, int row);
-
-#endif

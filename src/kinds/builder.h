@@ -1,6 +1,5 @@
 /* Turns an element's parameters into its programs. Each kind's `build` describes it with these calls. */
-#ifndef AG_KINDS_BUILDER_H
-#define AG_KINDS_BUILDER_H
+#pragma once
 
 #include "effect/binding.h"
 #include "sim/simulation.h"
@@ -99,5 +98,3 @@ void ag_build_remade(ag_builder *builder);
 
 /* `life`, or with AG_COLUMN_AGE `age`, is what `emit` gives each item. */
 void ag_read_from_column(ag_builder *builder, int column);
-
-#endif

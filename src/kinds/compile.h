@@ -1,6 +1,5 @@
 /* Turns an effect's elements into programs, through each kind's `build`. */
-#ifndef AG_KINDS_COMPILE_H
-#define AG_KINDS_COMPILE_H
+#pragma once
 
 #include "kinds/builder.h"
 #include "sim/effect_state.h"
@@ -15,5 +14,3 @@ bool ag_recompile_effect(ag_effect_state *effect, ag_simulation *simulation);
 void ag_builder_begin(ag_builder *builder, ag_graph *graph, const ag_simulation *simulation, const ag_element *element,
                       ag_compiled_element *compiled);
 void ag_builder_end(ag_builder *builder);
-
-#endif

@@ -1,10 +1,7 @@
 /* Which frame of a grid or a sheet an item shows. */
-#ifndef AG_KINDS_FLIPBOOK_H
-#define AG_KINDS_FLIPBOOK_H
+#pragma once
 
 #include "kinds/appearance.h"
 
 /* A card or mesh with the element's own size and order, and its picture or its flipbook's present frame. */
 ag_appearance ag_own_appearance(ag_builder *builder, ag_basis basis);
-
-#endif

@@ -1,6 +1,5 @@
 /* Copies of the character: what afterimages and clones have in common. */
-#ifndef AG_KINDS_GHOST_H
-#define AG_KINDS_GHOST_H
+#pragma once
 
 #include "kinds/appearance.h"
 #include "sim/births.h"
@@ -10,5 +9,3 @@ ag_appearance ag_ghost_appearance(ag_builder *builder);
 
 /* Gives a birth one part's picture, and its place moved by `shift`. */
 void ag_copy_part(ag_context *context, ag_birth birth, const ag_pose *part, const float shift[3], bool is_later_part);
-
-#endif

@@ -1,6 +1,5 @@
 /* The formulas of what changes step by step: the steps themselves, and rates that are summed over them. */
-#ifndef AG_KINDS_MOTION_H
-#define AG_KINDS_MOTION_H
+#pragma once
 
 #include "kinds/builder.h"
 
@@ -14,5 +13,3 @@ void ag_move(ag_builder *builder, int column, ag_term value);
 /* A rate summed over an item's time, so that a change of it alters the pace and makes no jump. Its components use the
  * columns from `column` on. With a `period` above 0, whole periods may be left out. */
 ag_vec ag_summed(ag_builder *builder, const ag_param *rate, int column, float period);
-
-#endif

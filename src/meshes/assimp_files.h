@@ -1,6 +1,5 @@
 /* Serves assimp's files from a mesh request, so that the game's read hook and root folder hold for it too. */
-#ifndef AG_MESHES_ASSIMP_FILES_H
-#define AG_MESHES_ASSIMP_FILES_H
+#pragma once
 
 #include <afterglow/assets.h>
 #include <assimp/cfileio.h>
@@ -18,5 +17,3 @@ void ag_assimp_files_close(ag_assimp_files *files);
 
 /* The bytes that assimp gets for that path, or NULL. */
 const char *ag_assimp_files_read(ag_assimp_files *files, const char *path, size_t *size);
-
-#endif

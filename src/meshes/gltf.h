@@ -1,6 +1,5 @@
 /* Corrects what assimp misreads in glTF 2 files. */
-#ifndef AG_MESHES_GLTF_H
-#define AG_MESHES_GLTF_H
+#pragma once
 
 #include <assimp/scene.h>
 #include <stdbool.h>
@@ -8,5 +7,3 @@
 
 /* Takes a scene before any processing, and the .gltf or .glb that it came from. False if memory runs out. */
 bool ag_gltf_mend(const struct aiScene *scene, const char *bytes, size_t size);
-
-#endif

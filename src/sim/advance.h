@@ -1,10 +1,7 @@
 /* Moves items through an update, and lets the old ones die. */
-#ifndef AG_SIM_ADVANCE_H
-#define AG_SIM_ADVANCE_H
+#pragma once
 
 #include "sim/simulation.h"
 
 /* Takes the pool's rows from `first` on. The newborn move from their births, and others by their instance's dt. */
 void ag_advance(ag_context *context, int first, bool newborn);
-
-#endif

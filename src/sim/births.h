@@ -1,6 +1,5 @@
 /* Births. An element's `emit` fills in what it knows of each; the birth program works out the rest in columns. */
-#ifndef AG_SIM_BIRTHS_H
-#define AG_SIM_BIRTHS_H
+#pragma once
 
 #include "sim/poses.h"
 
@@ -80,5 +79,3 @@ void ag_place_birth_at(const ag_context *context, ag_birth birth, int row, ag_ti
 
 /* Moves a birth to where a parent's particle was, `back` ticks before a trigger. */
 void ag_place_birth_by(ag_birth birth, const ag_trigger *trigger, ag_ticks back);
-
-#endif

@@ -1,7 +1,6 @@
 /* A particle's way through one step, from hit to hit. Each hit is found on its curved path and at its own time, so
  * the result does not depend on where steps end. */
-#ifndef AG_SIM_COLLISION_H
-#define AG_SIM_COLLISION_H
+#pragma once
 
 #include "base/memory.h"
 #include "effect/params.h"
@@ -46,5 +45,3 @@ ag_leg ag_fly_leg(ag_body *body, const ag_course *course);
 
 /* Adds the plane that touches a ball where the line from `from` to `to` enters it, if it does. */
 void ag_add_ball(ag_course *course, ag_float3 centre, float radius, ag_float3 from, ag_float3 to);
-
-#endif

@@ -1,6 +1,5 @@
 /* The numbers that programs read, apart from those of instances and emitters. */
-#ifndef AG_SIM_COLUMNS_H
-#define AG_SIM_COLUMNS_H
+#pragma once
 
 #include "formula/machine.h"
 
@@ -71,5 +70,3 @@ static inline ag_ticks ag_age(const ag_inputs *inputs, int row) {
     int32_t lows = inputs->globals[AG_GLOBAL_NOW_LOW].whole - ag_at(inputs->columns[AG_COLUMN_BORN_LOW], row).whole;
     return (ag_ticks)highs.whole * 0x1000000 + lows;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* An element as programs: what each is for, and the named slots of its outputs. */
-#ifndef AG_SIM_COMPILED_H
-#define AG_SIM_COMPILED_H
+#pragma once
 
 #include "effect/params.h"
 #include "sim/columns.h"
@@ -107,5 +106,3 @@ typedef struct ag_compiled_element {
     float gravity[3];
     ag_run run; /* but for its range, order, and a sprite's texture and mesh */
 } ag_compiled_element;
-
-#endif

@@ -1,6 +1,5 @@
 /* An effect with all of its instances. Each instance has a row, the same in every element's emitters. */
-#ifndef AG_SIM_EFFECT_STATE_H
-#define AG_SIM_EFFECT_STATE_H
+#pragma once
 
 #include "sim/simulation.h"
 
@@ -46,5 +45,3 @@ static inline ag_context ag_context_of(ag_effect_state *effect, ag_simulation *s
 #define AG_EACH_ELEMENT(element, effect)                                                                               \
     for (ag_element * (element) = (effect)->elements; (element) < (effect)->elements + (effect)->def->element_count;   \
          (element)++)
-
-#endif

@@ -1,6 +1,5 @@
 /* An element at run time: its programs, an emitter for each instance, and the items of all of them. */
-#ifndef AG_SIM_ELEMENT_H
-#define AG_SIM_ELEMENT_H
+#pragma once
 
 #include "base/hash.h"
 #include "sim/compiled.h"
@@ -110,5 +109,3 @@ static inline bool ag_wants_triggers(const ag_element *element, int on) {
 static inline bool ag_is_followed(const ag_element *element, const ag_compiled_element *compiled) {
     return compiled->collides || ag_wants_triggers(element, AG_ON_FLIGHT);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The order of things in one element's update. */
-#ifndef AG_SIM_ELEMENT_UPDATE_H
-#define AG_SIM_ELEMENT_UPDATE_H
+#pragma once
 
 #include "sim/simulation.h"
 
@@ -9,5 +8,3 @@ void ag_element_update(ag_context *context);
 
 /* Applies clear and destroy, and makes up for instances whose time differs from the world's. */
 void ag_apply_calls_and_time_scales(ag_context *context, ag_ticks world_dt);
-
-#endif

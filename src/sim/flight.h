@@ -1,6 +1,5 @@
 /* Follows one step of the motion program particle by particle, to find what they hit and to tell of their flights. */
-#ifndef AG_SIM_FLIGHT_H
-#define AG_SIM_FLIGHT_H
+#pragma once
 
 #include "formula/float3.h"
 #include "sim/simulation.h"
@@ -24,5 +23,3 @@ typedef struct ag_deflection {
 /* Takes a chunk that the program has just run on. Returns how many of its particles were deflected. */
 int ag_follow_step(const ag_step_context *step, const ag_machine *machine, int first, int rows, const uint32_t *moving,
                    ag_deflection *results);
-
-#endif

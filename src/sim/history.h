@@ -1,6 +1,5 @@
 /* The poses that an instance has had, for clones to replay. It lives in a block, as a ring of samples. */
-#ifndef AG_SIM_HISTORY_H
-#define AG_SIM_HISTORY_H
+#pragma once
 
 #include "base/blocks.h"
 #include "base/clock.h"
@@ -33,5 +32,3 @@ void ag_history_prefetch(const ag_blocks *blocks, int block, ag_ticks time);
 
 /* The time of the newest sample. */
 ag_ticks ag_history_end(const ag_blocks *blocks, int block);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A death only clears a bit; the gaps are closed now and then. A column whose rows are all alike is stored as one
  * value, so that, say, a scale that no game changes costs neither time nor room in a snapshot. */
-#ifndef AG_SIM_POOL_H
-#define AG_SIM_POOL_H
+#pragma once
 
 #include "sim/columns.h"
 
@@ -72,5 +71,3 @@ void ag_pool_living(const ag_pool *pool, int first, int rows, uint32_t *set);
 void ag_pool_tidy(ag_pool *pool);
 void ag_pool_empty(ag_pool *pool);
 void ag_pool_trim(ag_pool *pool, ag_memory *memory);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of an instance's poses, and where they are at a moment inside an update. */
-#ifndef AG_SIM_POSES_H
-#define AG_SIM_POSES_H
+#pragma once
 
 #include "sim/simulation.h"
 
@@ -36,5 +35,3 @@ static inline bool ag_shift_at(const ag_instance_state *instance, ag_ticks ago, 
 static inline int ag_part_count(const ag_instance_state *instance, bool latest) {
     return latest ? instance->part_count : instance->previous_part_count;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Restores what is playing in an effect from a save of any version of it. */
-#ifndef AG_SIM_RESTORING_H
-#define AG_SIM_RESTORING_H
+#pragma once
 
 #include "sim/effect_state.h"
 
@@ -26,5 +25,3 @@ bool ag_restore_effect(ag_restorer *restorer, ag_effect_state *effect);
 /* Copies the instances, and the items of elements that match by name, to a new version of the effect, which has none.
  * On failure it still has none. */
 bool ag_migrate_effect(ag_effect_state *to, const ag_effect_state *from, ag_simulation *simulation);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * They are a saved_effect, the constants, the instances and their blocks, and then for each element a saved_element,
  * its name, the emitters, their extras and blocks, and the pool. Nothing in them is aligned. */
-#ifndef AG_SIM_SAVED_H
-#define AG_SIM_SAVED_H
+#pragma once
 
 #include "sim/effect_state.h"
 
@@ -74,5 +73,3 @@ typedef struct block_field {
 static inline int *block_at(block_field field, int row) {
     return (int *)((char *)field.first + (size_t)row * field.stride);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes what is playing in an effect as the bytes of saved.h. */
-#ifndef AG_SIM_SAVING_H
-#define AG_SIM_SAVING_H
+#pragma once
 
 #include "sim/effect_state.h"
 
@@ -21,5 +20,3 @@ void ag_finish_saving(ag_saver *saver);
 
 /* It must have instances. */
 void ag_save_effect(ag_saver *saver, const ag_effect_state *effect);
-
-#endif

@@ -1,6 +1,5 @@
 /* When an element emits: its clock, and the stretches of it that an update covers. */
-#ifndef AG_SIM_SCHEDULE_H
-#define AG_SIM_SCHEDULE_H
+#pragma once
 
 #include "sim/simulation.h"
 
@@ -85,5 +84,3 @@ static inline bool ag_may_emit(const ag_context *context, int row) {
 #define AG_EACH_PLAYING(row, context)                                                                                  \
     for (int(row) = 0; (row) < (context)->instance_count; (row)++)                                                     \
         if ((context)->instances[row].stage == AG_PLAYING)
-
-#endif

@@ -1,6 +1,5 @@
 /* What all of a world's elements share, and what one of them is given while it updates. */
-#ifndef AG_SIM_SIMULATION_H
-#define AG_SIM_SIMULATION_H
+#pragma once
 
 #include "assets/store.h"
 #include "base/blocks.h"
@@ -122,5 +121,3 @@ static inline ag_inputs ag_element_prepare(const ag_context *context, ag_program
     ag_prepare(context->workspace, context->element, program, context->instance_count, &inputs);
     return inputs;
 }
-
-#endif

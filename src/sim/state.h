@@ -1,7 +1,6 @@
 /* What a playing instance is made of. It is all plain data in effect space (y up, the file's units), with no
  * pointers, so that a snapshot is a few copies and programs can read it by the word. */
-#ifndef AG_SIM_STATE_H
-#define AG_SIM_STATE_H
+#pragma once
 
 #include "effect/coordinates.h"
 #include "effect/effect.h"
@@ -83,5 +82,3 @@ typedef struct ag_emitter {
 /* An emitter's `own` bytes, as the kind's struct. It does not compile if that is too large. */
 #define AG_OWN(type, emitter)                                                                                          \
     ((type *)(void *)((emitter)->own + 0 * sizeof(char[sizeof(type) <= sizeof((emitter)->own) ? 1 : -1])))
-
-#endif

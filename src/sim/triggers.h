@@ -1,7 +1,6 @@
 /* What happens to particles, noted for their sub-emitters and for the game. A trigger is noted in the particle's own
  * space, and then placed in the world. */
-#ifndef AG_SIM_TRIGGERS_H
-#define AG_SIM_TRIGGERS_H
+#pragma once
 
 #include "sim/simulation.h"
 
@@ -13,5 +12,3 @@ void ag_trigger_rows(ag_context *context, int on, int first, const uint32_t *set
 
 /* Takes the triggers from `first` on to the world, and announces those that are events. */
 void ag_place_triggers(ag_context *context, int on, int first);
-
-#endif

@@ -1,6 +1,5 @@
 /* Running an element's programs, on one thread or several. */
-#ifndef AG_SIM_WORKSPACE_H
-#define AG_SIM_WORKSPACE_H
+#pragma once
 
 #include "sim/element.h"
 
@@ -47,5 +46,3 @@ void ag_share_rows(const ag_workspace *workspace, int workers, int rows, ag_rows
 
 /* The first row of a worker's share. */
 int ag_share_start(int rows, int workers, int worker);
-
-#endif

@@ -1,6 +1,5 @@
 /* Growing text. The tool exits if memory runs out. */
-#ifndef TOOL_BUFFER_H
-#define TOOL_BUFFER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -35,5 +34,3 @@ void buffer_add_numbers(buffer *text, const float *values, int count);
 
 /* Continues an object with a comma, a key, and one number or a list of several. */
 void buffer_add_member(buffer *text, const char *key, const float *values, int count);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the tool reads from, and does to, the text of a whole effect. */
-#ifndef TOOL_EFFECT_TEXT_H
-#define TOOL_EFFECT_TEXT_H
+#pragma once
 
 #include "json_edit.h"
 
@@ -20,5 +19,3 @@ void effect_solo(json_text *json, const char *name, bool drop);
 
 /* What a new file starts as. */
 extern const char effect_template[];
-
-#endif

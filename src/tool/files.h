@@ -1,6 +1,5 @@
 /* Whole files, paths and error messages. */
-#ifndef TOOL_FILES_H
-#define TOOL_FILES_H
+#pragma once
 
 #include "buffer.h"
 
@@ -29,5 +28,3 @@ const char *file_name(const char *path);
 
 /* The path itself if it exists, else the gallery's effect of that name if there is one. NULL names the gallery. */
 void find_effect(const char *name, buffer *path);
-
-#endif

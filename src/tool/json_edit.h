@@ -1,6 +1,5 @@
 /* Edits JSON as text, in the text's own style. Every byte outside an edit stays as it was. */
-#ifndef TOOL_JSON_EDIT_H
-#define TOOL_JSON_EDIT_H
+#pragma once
 
 #include "buffer.h"
 
@@ -42,5 +41,3 @@ bool json_remove(json_text *json, const ag_json *target);
 bool json_rename(json_text *json, const ag_json *target, const char *key);
 bool json_duplicate(json_text *json, const ag_json *target);
 bool json_swap_with_next(json_text *json, const ag_json *target);
-
-#endif

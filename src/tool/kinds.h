@@ -1,7 +1,6 @@
 /* What the tool knows of each kind of element. Most of it comes from the parameter table, so that a new kind works
  * here with no edit; the table in kinds.c only adds what the library does not tell. */
-#ifndef TOOL_KINDS_H
-#define TOOL_KINDS_H
+#pragma once
 
 #include <afterglow/tools.h>
 
@@ -26,5 +25,3 @@ const ag_param_info *find_param(ag_kind kind, const char *list, const char *name
 
 /* Whether the element is drawn, and so can be hidden by its `opacity`. One of an unknown type may be. */
 bool is_drawn(const ag_json *element);
-
-#endif

@@ -1,6 +1,5 @@
 /* The command line. */
-#ifndef TOOL_OPTIONS_H
-#define TOOL_OPTIONS_H
+#pragma once
 
 #include <afterglow/types.h>
 
@@ -60,5 +59,3 @@ typedef struct command {
 
 /* Parses what follows the command's name and runs it. Returns the exit status. */
 int run_command(const command *chosen, int count, const char **arguments);
-
-#endif

@@ -1,10 +1,7 @@
 /* Puts an update's events in order for the game, and marks those that a rollback has made it hear before. */
-#ifndef AG_WORLD_EVENTS_H
-#define AG_WORLD_EVENTS_H
+#pragma once
 
 #include "world/world.h"
 
 void ag_events_publish(ag_world *world, uint64_t update);
 void ag_events_free(ag_events *events, ag_memory *memory);
-
-#endif

@@ -1,7 +1,6 @@
 /* The events that the game has heard, so that a replay can tell which of its own are those again. None of this is in a
  * snapshot: it is what the game knows, which a rollback does not undo. */
-#ifndef AG_WORLD_HEARD_H
-#define AG_WORLD_HEARD_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -43,5 +42,3 @@ void ag_heard_pair(ag_heard *heard, ag_hearing *events, int count, ag_plays_on_f
 void ag_heard_trim(ag_heard *heard, ag_memory *memory);
 
 void ag_heard_free(ag_heard *heard, ag_memory *memory);
-
-#endif

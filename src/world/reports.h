@@ -1,6 +1,5 @@
 /* Tells the game of each different mistake once: through its `log`, or without one on standard error. */
-#ifndef AG_WORLD_REPORTS_H
-#define AG_WORLD_REPORTS_H
+#pragma once
 
 #include "world/world.h"
 
@@ -28,5 +27,3 @@ static inline ag_instance_state *ag_need_instance(ag_world *world, ag_instance i
         ag_refuse(world, AG_COMPLAINT_HANDLE, call, "the instance has finished, or never was");
     return state;
 }
-
-#endif

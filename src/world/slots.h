@@ -1,7 +1,6 @@
 /* Slots lead from handles to rows. A spawn gets the lowest free one, so that they follow from the live instances alone
  * and a snapshot need not hold them. */
-#ifndef AG_WORLD_SLOTS_H
-#define AG_WORLD_SLOTS_H
+#pragma once
 
 #include "world/world.h"
 
@@ -16,5 +15,3 @@ void ag_point_slots(ag_world *world, const ag_loaded *loaded, int first_row);
 /* These make handles stale. */
 void ag_free_slots(ag_world *world, const ag_loaded *loaded);
 void ag_free_slot(ag_world *world, ag_instance_state *state);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads the poses of a take. */
-#ifndef AG_WORLD_TAKE_POSE_H
-#define AG_WORLD_TAKE_POSE_H
+#pragma once
 
 #include "assets/json.h"
 
@@ -9,5 +8,3 @@ bool ag_take_read_pose(ag_world *world, ag_take *take, int index, const ag_json 
 
 /* Sets the part's picture from its frame, if it has one, as the sheet now is. */
 void ag_take_show_frame(const ag_world *world, ag_take *take, int index);
-
-#endif

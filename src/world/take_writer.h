@@ -1,6 +1,5 @@
 /* Writes what the game feeds one instance as a take. */
-#ifndef AG_WORLD_TAKE_WRITER_H
-#define AG_WORLD_TAKE_WRITER_H
+#pragma once
 
 #include "sim/effect_state.h"
 
@@ -13,5 +12,3 @@ void ag_end_take_line(ag_world *world);
 
 /* Ends any recording. */
 void ag_take_writer_free(ag_world *world);
-
-#endif

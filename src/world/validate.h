@@ -1,6 +1,5 @@
 /* Checks that all the parts of a world agree with one another. It is there only where assertions are. */
-#ifndef AG_WORLD_VALIDATE_H
-#define AG_WORLD_VALIDATE_H
+#pragma once
 
 #include "world/world.h"
 
@@ -12,6 +11,4 @@ void ag_validate(const ag_world *world);
 #define AG_VALIDATE(world) ag_validate(world)
 #else
 #define AG_VALIDATE(world) ((void)0)
-#endif
-
 #endif

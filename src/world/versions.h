@@ -1,6 +1,5 @@
 /* Builds a version of an effect beside the one that plays, and swaps them. */
-#ifndef AG_WORLD_VERSIONS_H
-#define AG_WORLD_VERSIONS_H
+#pragma once
 
 #include "world/world.h"
 
@@ -13,5 +12,3 @@ void ag_uninstall(ag_world *world, ag_loaded *loaded);
 
 /* Changes when any sheet of the effect does. */
 uint32_t ag_sheets_version(const ag_world *world, const ag_effect_def *def);
-
-#endif

@@ -1,6 +1,5 @@
 /* Hot reload. */
-#ifndef AG_WORLD_WATCH_H
-#define AG_WORLD_WATCH_H
+#pragma once
 
 #include "world/world.h"
 
@@ -9,5 +8,3 @@ void ag_forget_borders(ag_world *world);
 
 /* Looks at the next few watched files. */
 void ag_watch_some(ag_world *world);
-
-#endif

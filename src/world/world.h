@@ -1,6 +1,5 @@
 /* The world, behind the public API. */
-#ifndef AG_WORLD_WORLD_H
-#define AG_WORLD_WORLD_H
+#pragma once
 
 #include "base/error.h"
 #include "base/floats.h"
@@ -167,5 +166,3 @@ static inline ag_instance_state *ag_find_instance(const ag_world *world, ag_inst
     const ag_slot *slot = ag_find_slot(world, instance);
     return slot ? ag_slot_state(world, slot) : NULL;
 }
-
-#endif

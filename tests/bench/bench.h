@@ -1,7 +1,6 @@
 /* What the benchmark's C programs share. run.py starts each with name=value settings, and reads one line of JSON.
  * love/stage.lua is the same for LOVE. */
-#ifndef BENCH_H
-#define BENCH_H
+#pragma once
 
 #include <SDL.h>
 #include <stdbool.h>
@@ -60,5 +59,3 @@ static inline character character_at(SDL_FPoint home, int instance, int frame) {
                        step < 16 ? 1.0f : -1.0f,
                        (step >> 2) % FIGURE_FRAMES};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the fuzz targets share. Their worlds read no real file and have a small budget of memory. */
-#ifndef FUZZ_H
-#define FUZZ_H
+#pragma once
 
 #include <afterglow/afterglow.h>
 #include <afterglow/tools.h>
@@ -28,5 +27,3 @@ const ag_draw_list *fuzz_draw(ag_world *world);
 
 /* Moves two instances about for a few updates of mixed lengths, with each of the calls. Returns one of them. */
 ag_instance fuzz_play(ag_world *world, ag_effect effect);
-
-#endif

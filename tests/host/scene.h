@@ -1,6 +1,5 @@
 /* A scene that takes every path through the renderer, from files in the scratch folder that can be saved anew. */
-#ifndef TEST_SCENE_H
-#define TEST_SCENE_H
+#pragma once
 
 #include "picture.h"
 
@@ -14,5 +13,3 @@ test_stage *scene_create(ag_allocator allocator);
 
 /* Draws the stage, and fails the test unless that gives `wanted` exactly. */
 void assert_draws(test_stage *stage, test_picture wanted);
-
-#endif

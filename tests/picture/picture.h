@@ -2,8 +2,7 @@
  *
  * Each *_test.c beside this file is a cmocka program, run with GL 3.3 core and again with GLES 3.0. To write the
  * references anew, run `AFTERGLOW_UPDATE_PICTURES=1 ./dev test -L picture`, then look at those that changed. */
-#ifndef TEST_PICTURE_H
-#define TEST_PICTURE_H
+#pragma once
 
 #include "support.h"
 
@@ -88,5 +87,3 @@ void test_draw_rectangle(float x, float y, float width, float height, float dept
 
 /* Spawns the effect at the origin and plays it for that many updates of 1/60 s after its first. */
 ag_instance test_play(ag_world *world, ag_effect effect, int updates);
-
-#endif

@@ -1,6 +1,5 @@
 /* Prints what is generated from the parameter table. */
-#ifndef REFERENCE_H
-#define REFERENCE_H
+#pragma once
 
 #include <afterglow/tools.h>
 
@@ -17,5 +16,3 @@ void print_string(const char *string);
 /* Whether the default can be written in a file, and if so, that as JSON. */
 bool has_default(const ag_param_info *param);
 void print_default(const ag_param_info *param);
-
-#endif

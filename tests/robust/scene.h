@@ -1,6 +1,5 @@
 /* A short play of a busy effect. Uses no cmocka, so any thread may call it. */
-#ifndef ROBUST_SCENE_H
-#define ROBUST_SCENE_H
+#pragma once
 
 #include <afterglow/afterglow.h>
 
@@ -8,5 +7,3 @@
 
 /* Moves the instance and changes its constants for `frames` updates. Returns a hash of all the draw lists. */
 uint64_t play_scene(ag_world *world, ag_instance instance, int frames);
-
-#endif

@@ -1,7 +1,6 @@
 /* A small game that is the same on every machine: fighters that move, spawn effects and steer them at random. Its
  * state is one plain struct, so a test rolls it back by assignment. */
-#ifndef TEST_MATCH_H
-#define TEST_MATCH_H
+#pragma once
 
 #include <afterglow/afterglow.h>
 
@@ -39,5 +38,3 @@ uint64_t test_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 /* These leave out pointers, padding, the list's `serial` and an event's `replayed`. */
 uint64_t test_hash_list(uint64_t hash, const ag_draw_list *list);
 uint64_t test_hash_event(uint64_t hash, const ag_event *event);
-
-#endif

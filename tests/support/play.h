@@ -1,6 +1,5 @@
 /* Plays one effect in a world of its own, and reads its draw list. */
-#ifndef TEST_PLAY_H
-#define TEST_PLAY_H
+#pragma once
 
 #include "support.h"
 
@@ -56,5 +55,3 @@ double test_difference(const ag_draw_list *a, const ag_draw_list *b);
 
 void test_check_vector(const float *actual, const double *expected, int count, double tolerance, const char *name,
                        const char *file, int line);
-
-#endif

@@ -1,6 +1,5 @@
 /* Helpers for tests, on the public API. Includes cmocka. A helper that cannot do its job fails the running test. */
-#ifndef TEST_SUPPORT_H
-#define TEST_SUPPORT_H
+#pragma once
 
 #include "jobs.h"
 
@@ -63,5 +62,3 @@ typedef struct test_allocator {
 } test_allocator;
 
 ag_allocator test_allocator_hook(test_allocator *allocator);
-
-#endif

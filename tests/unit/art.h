@@ -1,6 +1,5 @@
 /* Images for the tests of assets. */
-#ifndef TEST_ART_H
-#define TEST_ART_H
+#pragma once
 
 #include "support.h"
 
@@ -51,5 +50,3 @@ static inline ag_world *scratch_world(ag_world_desc desc) {
     desc.root = root.text;
     return ag_world_create(&desc);
 }
-
-#endif

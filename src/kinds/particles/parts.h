@@ -1,6 +1,5 @@
 /* The parts of the particles element. */
-#ifndef AG_KINDS_PARTICLES_PARTS_H
-#define AG_KINDS_PARTICLES_PARTS_H
+#pragma once
 
 #include "kinds/basis.h"
 
@@ -19,5 +18,3 @@ void ag_emit_from_parent(ag_context *context);
 static inline bool ag_is_local(const ag_builder *builder) {
     return ag_choice(builder->element, AG_SPACE) == AG_SPACE_LOCAL;
 }
-
-#endif

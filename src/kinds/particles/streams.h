@@ -1,7 +1,6 @@
 /* What particles' own emission and that of sub-emitters share: the slots that `emit` reads, and evenly spaced births.
  */
-#ifndef AG_KINDS_PARTICLES_STREAMS_H
-#define AG_KINDS_PARTICLES_STREAMS_H
+#pragma once
 
 #include "base/hash.h"
 #include "sim/births.h"
@@ -153,5 +152,3 @@ static inline void ag_sample_rates(ag_context *context, ag_operand owners, ag_wo
 static inline bool ag_rate_varies(const ag_context *context) {
     return ag_item_stage(context->element, AG_PROGRAM_SAMPLE)->step_count > 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What the tool can be asked to do: one file each, and one row each in main.c. */
-#ifndef TOOL_COMMANDS_H
-#define TOOL_COMMANDS_H
+#pragma once
 
 #include "options.h"
 
@@ -11,5 +10,3 @@ bool run_play(const options *given, ag_error *error);
 bool run_profile(const options *given, ag_error *error);
 bool run_render(const options *given, ag_error *error);
 bool run_trace(const options *given, ag_error *error);
-
-#endif

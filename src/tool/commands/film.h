@@ -1,6 +1,5 @@
 /* Where rendered frames go: a picture, a contact sheet, an animation or a sprite sheet. */
-#ifndef TOOL_FILM_H
-#define TOOL_FILM_H
+#pragma once
 
 #include "buffer.h"
 
@@ -41,5 +40,3 @@ void film_page_path(const char *path, buffer *page);
 bool film_add(film *reel, const uint8_t *pixels, double seconds, ag_error *error);
 bool film_save(film *reel, ag_error *error);
 void film_free(film *reel);
-
-#endif

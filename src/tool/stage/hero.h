@@ -1,6 +1,5 @@
 /* The built-in character, who runs, jumps, dashes and attacks by a routine or by the keys. */
-#ifndef TOOL_HERO_H
-#define TOOL_HERO_H
+#pragma once
 
 #include <afterglow/afterglow.h>
 
@@ -37,5 +36,3 @@ void hero_art_free(hero_art *art);
 /* Returns whether a run, a jump or a dash began. */
 bool hero_advance(hero *who, int keys, double dt);
 ag_pose hero_pose(const hero *who, const hero_art *art);
-
-#endif

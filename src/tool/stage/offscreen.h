@@ -1,6 +1,5 @@
 /* A GL context with no display, a target to draw on, and a renderer. */
-#ifndef TOOL_OFFSCREEN_H
-#define TOOL_OFFSCREEN_H
+#pragma once
 
 #include <afterglow/gl.h>
 
@@ -19,5 +18,3 @@ void clear_target(const float color[4]);
 
 /* RGBA with straight alpha, top row first. */
 void offscreen_read(const offscreen *target, bool opaque, uint8_t *pixels);
-
-#endif

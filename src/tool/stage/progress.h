@@ -1,6 +1,5 @@
 /* A clock, and a line on standard error for work that takes more than a moment. */
-#ifndef TOOL_PROGRESS_H
-#define TOOL_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -15,5 +14,3 @@ typedef struct progress {
 progress progress_begin(const char *what);
 void progress_show(progress *line, int done, int total);
 void progress_end(const progress *line);
-
-#endif

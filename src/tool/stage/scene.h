@@ -1,6 +1,5 @@
 /* One instance of an effect and what drives it: a take, the hero or a path. Playing it again gives the same frames. */
-#ifndef TOOL_SCENE_H
-#define TOOL_SCENE_H
+#pragma once
 
 #include "buffer.h"
 #include "options.h"
@@ -65,5 +64,3 @@ bool scene_feed(scene *play, const char *line, size_t size, ag_error *error);
 
 /* Gives the settings to an instance. */
 void scene_hold_settings(const scene *play, ag_instance instance);
-
-#endif

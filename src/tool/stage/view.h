@@ -1,6 +1,5 @@
 /* Where the camera stands, and a survey of a scene to fit it by. */
-#ifndef TOOL_VIEW_H
-#define TOOL_VIEW_H
+#pragma once
 
 #include "stage/scene.h"
 
@@ -33,5 +32,3 @@ ag_camera view_camera(const view *eye, int width, int height);
 
 /* Where a point of the world shows, from 0,0 at the top left to 1,1. False behind the camera. */
 bool project(const ag_camera *camera, const float point[3], float place[2]);
-
-#endif

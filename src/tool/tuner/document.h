@@ -1,6 +1,5 @@
 /* The file being edited: its text, the history of edits, and how it stands to what is on disk. */
-#ifndef TUNER_DOCUMENT_H
-#define TUNER_DOCUMENT_H
+#pragma once
 
 #include "json_edit.h"
 
@@ -44,5 +43,3 @@ bool document_keep_copy(const document *file, buffer *copy, ag_error *error);
 
 /* Ends a conflict. The side that loses goes to a new file, whose path is given. */
 bool document_resolve(document *file, bool keep_mine, buffer *copy, ag_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The tuner's edits to an effect that take more than one change of text. */
-#ifndef TUNER_EDITS_H
-#define TUNER_EDITS_H
+#pragma once
 
 #include "json_edit.h"
 
@@ -34,5 +33,3 @@ uint32_t pack_color(const float color[4]); /* 0xrrggbbaa */
 void set_base(json_text *json, const ag_json *holder, const ag_param_info *info, base wanted);
 void bind_param(json_text *json, const ag_json *holder, const ag_param_info *info, const char *expression);
 void unbind_param(json_text *json, const ag_json *holder, const ag_param_info *info);
-
-#endif

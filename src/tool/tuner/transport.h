@@ -1,6 +1,5 @@
 /* The tuner's clock. It goes backwards by playing the scene again from its start. */
-#ifndef TUNER_TRANSPORT_H
-#define TUNER_TRANSPORT_H
+#pragma once
 
 #include "stage/scene.h"
 
@@ -33,5 +32,3 @@ void transport_replay(transport *clock, int frame);
 
 /* Back to the start, forgetting what was learnt of the effect's length. */
 void transport_reset(transport *clock);
-
-#endif

@@ -1,6 +1,5 @@
 /* The tuner's state, and its panels. */
-#ifndef TUNER_H
-#define TUNER_H
+#pragma once
 
 #include "stage/view.h"
 #include "tuner/document.h"
@@ -122,5 +121,3 @@ void outline_panel(tuner *t, ui_rect rect);
 void timeline_panel(tuner *t, ui_rect rect);
 void top_bar(tuner *t, ui_rect rect);
 void dialogs(tuner *t);
-
-#endif

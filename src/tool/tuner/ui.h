@@ -1,7 +1,6 @@
 /* Dear ImGui's widgets, for C. Sizes are points: pixels divided by the window's scale. A width of 0 or less is that
  * much short of the space left. An `id` tells a widget from its neighbours; `text` is shown just as it is. */
-#ifndef TUNER_UI_H
-#define TUNER_UI_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -114,6 +113,4 @@ void ui_custom(void (*draw)(void *user), void *user);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* The window and its input. Events wait in a queue, so that a click or a key is seen however slow a frame is. */
-#ifndef TUNER_WINDOW_H
-#define TUNER_WINDOW_H
+#pragma once
 
 #include "buffer.h"
 #include "options.h"
@@ -30,5 +29,3 @@ void window_next_frame(window *frame, bool moving);
 
 /* Whether all input so far has shown on the screen. */
 bool window_is_settled(const window *frame);
-
-#endif
