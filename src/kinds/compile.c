@@ -71,7 +71,7 @@ static void add_column(layout *all, ag_pool_column column, ag_term born, ag_term
 
 static bool lay_out(ag_builder *builder, ag_arena *scratch, layout *all) {
     int next_id = AG_COLUMN_COUNT, latch_count = builder->latches.list.count;
-    size_t most = (size_t)(AG_COLUMN_COUNT + latch_count);
+    size_t most = AG_COLUMN_COUNT + (size_t)latch_count;
     for (const ag_element *child = builder->element->first_child; child; child = child->next_sibling)
         most += (size_t)child->link.columns;
     *all =
