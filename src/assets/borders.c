@@ -63,8 +63,7 @@ static void measure(const ag_texture_desc *image, const uint16_t uv[4], uint8_t 
     }
 }
 
-uint32_t ag_find_border(ag_border_cache *cache, const ag_asset_info *info, uint64_t uv) {
-    AG_ASSERT(info->texture.pixels);
+static uint32_t find_border(ag_border_cache *cache, const ag_asset_info *info, uint64_t uv) {
     struct ag_cached_border wanted = {.uv = uv, .version = info->version};
     uint64_t hash = ((wanted.uv ^ wanted.uv >> 29) + wanted.version) * 0x9e3779b97f4a7c15u;
     struct ag_cached_border *set = cache->sets[hash / (UINT64_MAX / AG_BORDER_SETS + 1)];
@@ -77,4 +76,12 @@ uint32_t ag_find_border(ag_border_cache *cache, const ag_asset_info *info, uint6
     memmove(set + 1, set, (AG_BORDER_WAYS - 1) * sizeof *set);
     set[0] = wanted;
     return wanted.border;
+}
+
+void ag_find_borders(ag_border_cache *cache, const ag_asset_info *info, const ag_word *top_lefts,
+                     const ag_word *bottom_rights, ag_word *borders, int count) {
+    bool has_pixels = info && info->texture.pixels;
+    for (int i = 0; i < count; i++)
+        borders[i].bits =
+            has_pixels ? find_border(cache, info, top_lefts[i].bits | (uint64_t)bottom_rights[i].bits << 32) : 0;
 }

@@ -1,6 +1,8 @@
 /* How much of a picture's edge is transparent, so that renderers need not fill it. */
 #pragma once
 
+#include "base/word.h"
+
 #include <afterglow/assets.h>
 
 #define AG_BORDER_SETS 1024
@@ -14,5 +16,6 @@ typedef struct ag_border_cache {
     } sets[AG_BORDER_SETS][AG_BORDER_WAYS]; /* newest first; a set is one cache line */
 } ag_border_cache;
 
-/* ag_sprite.border, for the bytes of an ag_sprite.uv in a texture that has pixels. */
-uint32_t ag_find_border(ag_border_cache *cache, const ag_asset_info *info, uint64_t uv);
+/* ag_sprite.border, for the two halves of each ag_sprite.uv in one texture. Zero if its pixels are not known. */
+void ag_find_borders(ag_border_cache *cache, const ag_asset_info *info, const ag_word *top_lefts,
+                     const ag_word *bottom_rights, ag_word *borders, int count);

@@ -193,14 +193,11 @@ void ag_store_add_culprits(ag_store *store, ag_sources *sources, ag_error *failu
 
 void ag_store_borders(ag_store *store, const ag_word *textures, const ag_word *top_lefts, const ag_word *bottom_rights,
                       ag_word *borders, int count) {
-    for (int i = 0; i < count;) {
-        ag_asset texture = {textures[i].bits};
-        const ag_asset_info *info = ag_store_info(store, texture);
-        bool has_pixels = info && info->texture.pixels;
-        for (; i < count && textures[i].bits == texture.id; i++)
-            borders[i].bits = has_pixels ? ag_find_border(&store->borders, info,
-                                                          top_lefts[i].bits | (uint64_t)bottom_rights[i].bits << 32)
-                                         : 0;
+    for (int first = 0, end = 0; first < count; first = end) {
+        while (end < count && textures[end].bits == textures[first].bits)
+            end++;
+        ag_find_borders(&store->borders, ag_store_info(store, (ag_asset){textures[first].bits}), top_lefts + first,
+                        bottom_rights + first, borders + first, end - first);
     }
 }
 
