@@ -14,6 +14,8 @@ void bench_begin(int argc, char **argv) {
     if (argc < 2)
         die("start this with ./dev bench; --verbose shows the settings that it passes");
     arguments = argv + 1;
+    if (setting("frames") > MAX_FRAMES || setting("warm") > MAX_FRAMES)
+        die("frames and warm can be at most MAX_FRAMES, which is in bench.h");
 }
 
 const char *setting_text(const char *name) {
