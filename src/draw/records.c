@@ -122,7 +122,8 @@ static void write_rows(void *job, int worker, int from, int end) {
 static ag_inputs prepare(const ag_drawing *drawing, const ag_source *source, ag_program_id program) {
     ag_inputs inputs =
         ag_inputs_of(drawing->workspace, drawing->globals, source->element, source->effect->instances.data);
-    ag_prepare(drawing->workspace, source->element, program, source->effect->instances.count, &inputs);
+    inputs.shared = ag_run_instance_stage(drawing->workspace, drawing->globals, source->element,
+                                          source->effect->instances.data, source->effect->instances.count, program);
     return inputs;
 }
 

@@ -210,7 +210,7 @@ const ag_operand *ag_run_instances(ag_machine *machine, ag_results *shared, cons
               stage->output_count * AG_WIDEST <= shared->singles.capacity);
     AG_ASSERT((size_t)program->shared_columns * (size_t)instances * sizeof(ag_word) <=
               ag_size_of(shared->columns.data));
-    inputs.columns = NULL;
+    AG_ASSERT(!inputs.columns);
     ag_run_begin(machine, stage, &inputs);
     for (int first = 0; first < instances; first += AG_CHUNK) {
         int rows = AG_MIN(AG_CHUNK, instances - first);

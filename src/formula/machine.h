@@ -57,7 +57,7 @@ bool ag_machine_reserve(ag_machine *machine, ag_memory *memory, ag_room room);
 bool ag_shared_reserve(ag_results *shared, ag_memory *memory, ag_room room, int instances);
 void ag_results_free(ag_results *results, ag_memory *memory);
 
-/* Runs the instance stage, and returns its outputs. */
+/* Runs the instance stage, on inputs without columns, and returns its outputs. */
 const ag_operand *ag_run_instances(ag_machine *machine, ag_results *shared, const ag_program *program, ag_inputs inputs,
                                    int instances);
 

@@ -150,7 +150,8 @@ void ag_advance(ag_context *context, int first, bool newborn) {
     if (compiled->collides && ag_wants_triggers(element, AG_ON_COLLISION))
         all.step.hits = ag_write_column(pool, AG_COLUMN_HITS);
     context->simulation->globals[AG_GLOBAL_NEWBORN].real = newborn;
-    all.step.inputs = ag_element_prepare(context, AG_PROGRAM_MOTION);
+    all.step.inputs = ag_element_inputs(context);
+    all.step.inputs.shared = ag_instance_outputs(context, AG_PROGRAM_MOTION);
     run_all_steps(&all, steps, rows);
     if (compiled->remade)
         return;

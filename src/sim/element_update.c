@@ -5,7 +5,7 @@
 #include "sim/schedule.h"
 
 static void emit(ag_context *context) {
-    context->emission = ag_element_prepare(context, AG_PROGRAM_EMISSION).shared;
+    context->emission = ag_instance_outputs(context, AG_PROGRAM_EMISSION);
     AG_ASSERT(context->simulation->births.count == 0);
     context->simulation->births.appended = 0;
     context->simulation->births.oldest = 0;

@@ -98,7 +98,7 @@ static inline void set_key(const ag_context *context, const ag_instance_state *i
 /* Like the first clock, the others go back to 0 with each round. They wrap, and never overflow. */
 static void pace_clocks(ag_context *context) {
     const ag_compiled_element *compiled = &context->element->compiled;
-    const ag_operand *paces = ag_element_prepare(context, AG_PROGRAM_CLOCKS).shared;
+    const ag_operand *paces = ag_instance_outputs(context, AG_PROGRAM_CLOCKS);
     AG_EACH_PLAYING(row, context) {
         const ag_emitter *emitter = &context->element->emitters[row];
         ag_ticks *clocks = ag_paced_clocks(context->element, row);
@@ -119,7 +119,7 @@ void ag_schedule(ag_context *context) {
     for (int row = 0; compiled->programs[AG_PROGRAM_SCHEDULE].shared_columns > 0 && row < context->instance_count;
          row++)
         set_key(context, &instance[row], &emitter[row]);
-    const ag_operand *values = ag_element_prepare(context, AG_PROGRAM_SCHEDULE).shared;
+    const ag_operand *values = ag_instance_outputs(context, AG_PROGRAM_SCHEDULE);
 
     bool varies = false;
     for (int i = 0; i < AG_SCHEDULE_COUNT; i++)

@@ -115,9 +115,7 @@ static inline ag_inputs ag_element_inputs(const ag_context *context) {
     return ag_inputs_of(context->workspace, context->simulation->globals, context->element, context->instances);
 }
 
-/* The same, with a program's instance stage run. */
-static inline ag_inputs ag_element_prepare(const ag_context *context, ag_program_id program) {
-    ag_inputs inputs = ag_element_inputs(context);
-    ag_prepare(context->workspace, context->element, program, context->instance_count, &inputs);
-    return inputs;
+static inline const ag_operand *ag_instance_outputs(const ag_context *context, ag_program_id program) {
+    return ag_run_instance_stage(context->workspace, context->simulation->globals, context->element, context->instances,
+                                 context->instance_count, program);
 }

@@ -49,13 +49,8 @@ void ag_workspace_trim(ag_workspace *workspace, const ag_needs *needs) {
     }
 }
 
-ag_inputs ag_inputs_of(ag_workspace *workspace, const ag_word *globals, const ag_element *element,
-                       const ag_instance_state *instances) {
-    const ag_pool *pool = &element->pool;
-    for (int place = 0; place < pool->column_count; place++) {
-        AG_ASSERT(pool->columns[place].id < workspace->columns.capacity);
-        workspace->columns.data[pool->columns[place].id] = ag_pool_read(pool, place);
-    }
+static ag_inputs instance_inputs(const ag_word *globals, const ag_element *element,
+                                 const ag_instance_state *instances) {
     return (ag_inputs){.globals = globals,
                        .instances = {instances, sizeof *instances},
                        .first_register = AG_WORD_OF(ag_instance_state, registers),
@@ -63,14 +58,25 @@ ag_inputs ag_inputs_of(ag_workspace *workspace, const ag_word *globals, const ag
                        .clocks = {&element->emitters->time, sizeof(ag_emitter)},
                        .paced_clocks = {element->extras, ag_extra_size(element)},
                        .clock_count = (size_t)element->compiled.clock_count,
-                       .frame = element->effect->frame,
-                       .columns = workspace->columns.data};
+                       .frame = element->effect->frame};
 }
 
-void ag_prepare(ag_workspace *workspace, const ag_element *element, ag_program_id program, int instances,
-                ag_inputs *inputs) {
-    inputs->shared = ag_run_instances(workspace->machines, &workspace->shared, &element->compiled.programs[program],
-                                      *inputs, instances);
+ag_inputs ag_inputs_of(ag_workspace *workspace, const ag_word *globals, const ag_element *element,
+                       const ag_instance_state *instances) {
+    const ag_pool *pool = &element->pool;
+    for (int place = 0; place < pool->column_count; place++) {
+        AG_ASSERT(pool->columns[place].id < workspace->columns.capacity);
+        workspace->columns.data[pool->columns[place].id] = ag_pool_read(pool, place);
+    }
+    ag_inputs inputs = instance_inputs(globals, element, instances);
+    inputs.columns = workspace->columns.data;
+    return inputs;
+}
+
+const ag_operand *ag_run_instance_stage(ag_workspace *workspace, const ag_word *globals, const ag_element *element,
+                                        const ag_instance_state *instances, int count, ag_program_id program) {
+    return ag_run_instances(workspace->machines, &workspace->shared, &element->compiled.programs[program],
+                            instance_inputs(globals, element, instances), count);
 }
 
 int ag_count_workers(const ag_workspace *workspace, int rows) {

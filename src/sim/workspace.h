@@ -33,9 +33,9 @@ void ag_workspace_trim(ag_workspace *workspace, const ag_needs *needs);
 ag_inputs ag_inputs_of(ag_workspace *workspace, const ag_word *globals, const ag_element *element,
                        const ag_instance_state *instances);
 
-/* Runs a program's instance stage, for its item stage or the caller to read in `inputs->shared`. */
-void ag_prepare(ag_workspace *workspace, const ag_element *element, ag_program_id program, int instances,
-                ag_inputs *inputs);
+/* Returns its outputs, for the caller to read or to give the item stage as `shared`. They last until the next call. */
+const ag_operand *ag_run_instance_stage(ag_workspace *workspace, const ag_word *globals, const ag_element *element,
+                                        const ag_instance_state *instances, int count, ag_program_id program);
 
 /* How many workers should share this many rows. */
 int ag_count_workers(const ag_workspace *workspace, int rows);
