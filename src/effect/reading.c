@@ -1,7 +1,5 @@
 #include "effect/reading.h"
 
-#include <string.h>
-
 void *ag_reader_alloc(ag_reader *reader, int count, size_t size) {
     void *block = ag_arena_alloc(&reader->effect->arena, (size_t)count * size);
     if (!block)
@@ -10,9 +8,10 @@ void *ag_reader_alloc(ag_reader *reader, int count, size_t size) {
 }
 
 const char *ag_reader_text(ag_reader *reader, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = ag_reader_alloc(reader, 1, size);
-    return copy ? memcpy(copy, text, size) : NULL;
+    const char *copy = ag_arena_text(&reader->effect->arena, text);
+    if (!copy)
+        ag_fail_memory(reader->error, reader->path);
+    return copy;
 }
 
 bool ag_reader_limit(ag_reader *reader, const ag_json *json, size_t count, int limit, const char *things) {

@@ -64,7 +64,7 @@ static bool is_hit(const chunk *c, const ag_sweep *sweep) {
 
 /* It lies a hair outside the game's surface, so that the next sweep does not start inside. */
 static ag_surface surface_of(const chunk *c, const ag_sweep *sweep, ag_float3 from, ag_float3 to) {
-    ag_float3 normal = read_sweep(c, sweep), contact = ag_along3(from, ag_sub3(to, from), sweep->fraction);
+    ag_float3 normal = read_sweep(c, sweep), contact = ag_mix3(from, to, sweep->fraction);
     float size = fabsf(sweep->from[0]) + fabsf(sweep->from[1]) + fabsf(sweep->from[2]);
     return (ag_surface){normal,
                         -ag_dot3(normal, contact) - 1e-4f - ag_from_game(c->game, AG_AS_DISTANCE, AG_X, 5e-7f * size)};
