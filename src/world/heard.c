@@ -102,9 +102,9 @@ static void undo_from(ag_heard *heard, ag_memory *memory, uint64_t update) {
         heard->awaited.count = 0;
 }
 
-static void forget_old(ag_heard *heard, int most) {
+static void forget_old(ag_heard *heard) {
     ag_hearings *past = &heard->past;
-    int old = AG_MAX(past->count - most, 0);
+    int old = AG_MAX(past->count - MOST_HEARD, 0);
     while (old < past->count && past->data[old].update + MEMORY_UPDATES < heard->update)
         old++;
     past->count -= old;
@@ -121,7 +121,7 @@ ag_hearing *ag_heard_begin(ag_heard *heard, ag_memory *memory, uint64_t update, 
     heard->update = update;
     heard->pass++;
     if (heard->past.count + count > 2 * MOST_HEARD)
-        forget_old(heard, MOST_HEARD);
+        forget_old(heard);
     if (count == 0 || !AG_RESERVE(memory, heard->past, heard->past.count + count))
         return NULL;
     heard->past.count += count;
@@ -189,7 +189,7 @@ void ag_heard_pair(ag_heard *heard, ag_hearing *events, int count, ag_plays_on_f
 }
 
 void ag_heard_trim(ag_heard *heard, ag_memory *memory) {
-    forget_old(heard, MOST_HEARD);
+    forget_old(heard);
     AG_TRIM(memory, heard->past, heard->past.count);
     AG_TRIM(memory, heard->awaited, heard->awaited.count);
     AG_TRIM(memory, heard->links, heard->awaited.count > 0 ? heard->links.capacity : 0);
