@@ -2,6 +2,7 @@
 // of many materials. It adds AG_SNIPPET, or AG_SIMPLE for sprites that need one texture lookup and nothing else, and to
 // that AG_PLAIN for runs that are `plain`. AG_SLOTS counts the textures that are bound.
 // AG_TILED is for sprites and meshes that have `tiles`, or a texture that is clamped or mirrored.
+// AG_FINISH is for runs that have one. AG_LINEAR is for simple sprites on a target that holds linear light.
 // AG_PIECE is for sprites and meshes that are part of a copy; piece.vert lists their forms. AG_PATCH stands alone.
 // Before this come the macros of src/gl/layouts.c, which name the fields of records and of uniform vectors.
 // Names begin with ag_ to keep clear of snippets.
@@ -9,6 +10,9 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp usampler2D;
+
+uniform vec4 ag_target;
+uniform ivec4 ag_mode;
 
 #ifdef AG_VERTEX
 #define AG_VARYING out
@@ -56,6 +60,27 @@ flat AG_VARYING vec2 ag_tiled; // 1 along an axis where the record has `tiles`
 #endif
 #endif
 
+#ifdef AG_FINISH
+#ifdef AG_HAS_STRIPS
+AG_VARYING vec4 ag_contact;
+AG_VARYING vec4 ag_surface;
+#else
+flat AG_VARYING vec4 ag_contact;
+flat AG_VARYING vec4 ag_surface;
+#endif
+#define ag_intensity x // these four are of ag_contact
+#define ag_soft y
+#define ag_near_fade z
+#define ag_distortion w
+#define ag_lit x
+#define ag_next_share y
+#define ag_next_shift zw // of the stored uv
+AG_VARYING vec3 ag_spot; // in the world, from any origin, since only its slopes count
+// The normal map's origin in the atlas, or minus its slot; and its size: 0 for none, the height negative if it is
+// stored the other way up from the picture.
+flat AG_VARYING vec4 ag_bumps;
+#endif
+
 #ifdef AG_MESH
 AG_VARYING vec4 ag_vertex_color;
 AG_VARYING vec3 ag_normal;
@@ -65,7 +90,9 @@ uniform ivec4 ag_part;
 
 #ifdef AG_PIECE
 flat AG_VARYING vec4 ag_cell;
-flat AG_VARYING float ag_copy_opacity;
+flat AG_VARYING vec3 ag_of_copy;
+#define ag_cell_shift xy
+#define ag_copy_opacity z
 uniform vec4 ag_canvas;
 #endif
 
@@ -126,6 +153,10 @@ vec4 ag_to_srgb(vec4 color) {
     vec3 c = ag_straight(color).rgb;
     vec3 curve = 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055;
     return vec4(mix(c * 12.92, curve, greaterThan(c, vec3(0.0031308))) * color.a, color.a);
+}
+
+vec4 ag_for_target(vec4 color) {
+    return ag_target.ag_is_linear > 0.0 ? ag_to_linear(color) : color;
 }
 
 // From and to premultiplied colour, before opacity. Added colour stops at white.

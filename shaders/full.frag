@@ -1,6 +1,4 @@
 // Everything but ordinary sprites. Colours are premultiplied and sRGB-encoded, except where a snippet sees them.
-uniform vec4 ag_target;
-uniform ivec4 ag_mode;
 out vec4 ag_fragment;
 
 float ag_level;
@@ -55,7 +53,18 @@ vec4 ag_filter(vec2 uv, float level) {
 #endif
 
 vec4 ag_look_up(vec2 texels) {
-    return ag_filter(clamp(texels / ag_image.ag_size, ag_bounds.xy, ag_bounds.zw), ag_level);
+    vec2 uv = clamp(texels / ag_image.ag_size, ag_bounds.xy, ag_bounds.zw);
+#ifdef AG_FINISH
+    // A loop, so that the filter is compiled once.
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < (ag_surface.ag_next_share > 0.0 ? 2 : 1); i++) {
+        float weight = i == 0 ? 1.0 - ag_surface.ag_next_share : ag_surface.ag_next_share;
+        sum += weight * ag_filter(uv + float(i) * ag_surface.ag_next_shift, ag_level);
+    }
+    return sum;
+#else
+    return ag_filter(uv, ag_level);
+#endif
 }
 
 #ifdef AG_TILED
@@ -109,6 +118,60 @@ vec4 ag_paint(vec4 texel) {
     return color;
 }
 
+#ifdef AG_FINISH
+vec3 ag_unit(vec3 vector) {
+    return vector * inversesqrt(max(dot(vector, vector), 1e-30));
+}
+
+// With x to the picture's right, y to its top and z out of it. `rate` is how fast the stored uv changes on the screen.
+vec3 ag_read_normal(vec2 at, vec2 rate) {
+    vec2 size = abs(ag_bumps.zw), uv = ag_stored_texels(at) / ag_image.ag_size;
+    uv.y = ag_bumps.w < 0.0 ? 1.0 - uv.y : uv.y;
+    float last = min(log2(min(size.x, size.y)) - 2.0, 3.0) * ag_format.ag_is_smooth;
+    int level = int(max(min(log2(max(max(rate.x * size.x, rate.y * size.y), 1.0)), last), 0.0));
+#ifdef AG_MIXED
+    vec4 texel = ag_read(-ag_bumps.x, ag_bumps.xy, size, uv, level);
+#else
+    vec4 texel = textureLod(ag_slots[AG_SLOTS - 1], uv, float(level));
+#endif
+    return texel.a > 0.0 ? 2.0 * texel.rgb / texel.a - 1.0 : vec3(0.0, 0.0, 1.0);
+}
+
+// The light that falls on this fragment. The picture's axes in the world come from the slopes between pixels.
+vec3 ag_lighting() {
+    vec3 across = dFdx(ag_spot), up = dFdy(ag_spot);
+    vec2 coord_across = dFdx(ag_coord), coord_up = dFdy(ag_coord), at = ag_repeated(ag_coord);
+    vec2 rate = fwidth(ag_stored_texels(ag_coord)) / ag_image.ag_size;
+    if (ag_surface.ag_lit == 0.0)
+        return vec3(1.0);
+    float turn = sign(coord_across.x * coord_up.y - coord_across.y * coord_up.x);
+    mat3 axes = mat3(ag_unit(across * coord_up.y - up * coord_across.y) * turn,
+                     ag_unit(across * coord_up.x - up * coord_across.x) * turn,
+                     ag_unit(cross(ag_unit(across), ag_unit(up))) * ag_meeting_sun.ag_handedness);
+    bool is_solid = true;
+    vec3 normal = vec3(0.0, 0.0, 1.0);
+#ifdef AG_MESH
+    if (dot(ag_normal, ag_normal) > 0.0)
+        axes[2] = ag_unit(ag_normal) * (dot(ag_normal, axes[2]) < 0.0 ? -1.0 : 1.0);
+#else
+    // A sprite is taken for a ball and a strip for a tube, of stuff that light reaches round.
+    normal.xy = vec2(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y);
+#if defined(AG_STRIP)
+    normal.x = 0.0;
+#elif defined(AG_MIXED)
+    normal.x *= 1.0 - ag_source.ag_is_strip;
+#endif
+    normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.04));
+    is_solid = ag_bumps.z > 0.0;
+#endif
+    if (ag_bumps.z > 0.0)
+        normal = ag_read_normal(at, rate);
+    float facing = dot(ag_unit(axes * normal), ag_meeting_sun.ag_to_light), round_about = 0.5 + 0.5 * facing;
+    vec3 light = ag_meeting_ambient + ag_meeting_light.rgb * (is_solid ? max(facing, 0.0) : round_about * round_about);
+    return mix(vec3(1.0), light, ag_surface.ag_lit);
+}
+#endif
+
 #ifdef AG_SNIPPET
 // What docs/shaders.md promises a snippet.
 #define ag_second ag_slots[1]
@@ -138,6 +201,16 @@ vec4 second_texel(int x, int y) {
     return second((clamp(vec2(x, y), vec2(0.0), second_size - 1.0) + 0.5) / second_size);
 }
 
+vec4 scene_color(vec2 offset) {
+    vec2 pixels = ag_in_pixels(offset, ag_distance(ag_pixel(), gl_FragCoord.z));
+    vec4 color = vec4(ag_scene_beside(pixels, false, 0.0), 1.0);
+    return ag_target.ag_is_linear > 0.0 ? ag_to_srgb(max(color, 0.0)) : color;
+}
+
+float scene_gap() {
+    return ag_scene_distance(ag_pixel()) - ag_distance(ag_pixel(), gl_FragCoord.z);
+}
+
 vec4 effect(vec4 color);
 
 vec4 ag_run_snippet(vec4 color) {
@@ -164,6 +237,9 @@ void main() {
     color = ag_run_snippet(color);
 #endif
     float solidity = color.a;
+#ifdef AG_FINISH
+    vec3 light = ag_lighting(); // before any pixel is discarded, since it needs its neighbours
+#endif
 #ifdef AG_PIECE
     if (ag_canvas.ag_has_cells > 0.0) {
         if (gl_FragCoord.xy != clamp(gl_FragCoord.xy, ag_cell.xy, ag_cell.zw))
@@ -172,7 +248,7 @@ void main() {
         // The nearest surface hides the others, however faintly it is painted.
         solidity = texel.a * ag_vertex_color.a;
 #else
-        color /= max(color.a, ag_copy_opacity);
+        color /= max(color.a, ag_of_copy.ag_copy_opacity);
 #endif
     }
 #elif defined(AG_MESH)
@@ -181,7 +257,13 @@ void main() {
 #endif
     if (ag_mode.ag_writes_depth != 0 && solidity < 1.0 / 255.0)
         discard;
-    if (ag_target.ag_encodes_srgb > 0.0)
-        color = ag_to_linear(color);
+#if defined(AG_FINISH) && defined(AG_PIECE)
+    // The rest of a cell's finish is its patch's.
+    color = ag_canvas.ag_has_cells > 0.0 ? ag_brightened(color, light) : ag_meet_scene(color, light, gl_FragCoord.z);
+#elif defined(AG_FINISH)
+    color = ag_meet_scene(color, light, gl_FragCoord.z);
+#else
+    color = ag_for_target(color);
+#endif
     ag_fragment = vec4(color.rgb, color.a * ag_lift.a);
 }

@@ -1,8 +1,6 @@
 // Each corner names a sprite or a strip's vertex, and a material. src/gl/layouts.h gives the bits.
 layout(location = AG_INPUT_CORNER) in uint corner;
 
-uniform vec4 ag_materials[AG_MOST_MATERIALS * AG_MATERIAL_VECTORS];
-
 int ag_take_bits(inout uint word, int count) {
     int bits = int(word & ((1u << count) - 1u));
     word >>= count;
@@ -17,6 +15,9 @@ void main() {
     ag_image = ag_material_image(material);
     ag_format = ag_material_format(material);
     ag_place = ag_material_place(material);
+#ifdef AG_FINISH
+    ag_normal_material = min(material + 1, AG_MOST_MATERIALS - 1);
+#endif
 
     bool is_strip = source == AG_SOURCE_STRIP;
     ag_record record = ag_fetch_record(is_strip ? ag_page.ag_first_vertex_texel : 0, index);
@@ -24,7 +25,7 @@ void main() {
     ag_source.ag_quad_level = -1.0;
 #ifdef AG_HAS_STRIPS
     if (is_strip) {
-        ag_put_strip_vertex(uintBitsToFloat(ag_vertex_position(record.texels)),
+        ag_put_strip_vertex(index, uintBitsToFloat(ag_vertex_position(record.texels)),
                             uintBitsToFloat(uvec2(ag_vertex_u(record.texels), ag_vertex_v(record.texels))),
                             ag_unpack_paint(ag_vertex_paint(record.texels)));
         return;

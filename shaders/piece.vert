@@ -22,7 +22,7 @@ void put_vertex(ag_item item) {
     ag_read_corner(piece.ag_start + min(gl_VertexID, piece.ag_count - 1), position, color, uv);
     ag_put_mesh_vertex(item, vec3(position, 0.0), vec3(0.0), uv, color, 0.0);
     ag_style.ag_rim = ag_style.ag_shade = 0.0;
-    ag_nudge();
+    ag_nudge_corner();
 }
 
 #else
@@ -55,7 +55,7 @@ void main() {
     ag_style.ag_rotated = 0.0;
 #endif
     ag_cell = cell;
-    ag_copy_opacity = copy.ag_opacity;
+    ag_of_copy = vec3(copy.ag_shift, copy.ag_opacity);
     if (ag_canvas.ag_has_cells > 0.0) {
         vec2 offset = ag_target.ag_half_size + copy.ag_shift - ag_canvas.ag_half_size;
         gl_Position.xy = (gl_Position.xy * ag_target.ag_half_size + gl_Position.w * offset) / ag_canvas.ag_half_size;

@@ -15,6 +15,10 @@ void main() {
     ag_fragment = ag_texel(ag_lookup.xy) * ag_gain;
 #else
     vec4 texel = ag_texel(clamp(ag_lookup.xy, ag_bounds.xy, ag_bounds.zw));
-    ag_fragment = vec4(ag_painted(texel), texel.a * ag_lift.a) * ag_gain.a;
+    vec4 color = vec4(ag_painted(texel), texel.a);
+#ifdef AG_LINEAR
+    color = ag_to_linear(color);
+#endif
+    ag_fragment = vec4(color.rgb, color.a * ag_lift.a) * ag_gain.a;
 #endif
 }

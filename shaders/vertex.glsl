@@ -1,7 +1,6 @@
 // What the vertex shaders share: the camera, and the records of draw.h, read from an integer texture.
 uniform mat4 ag_view_projection;
-uniform vec4 ag_target;
-uniform ivec4 ag_mode;
+uniform vec4 ag_eye; // a point, or with w = 0 the direction towards an orthographic camera
 
 void ag_set_paint(mat3x4 paint) {
     vec4 color = ag_paint_color(paint);
@@ -18,8 +17,78 @@ vec4 ag_frame_edges(vec4 uv) {
     return mix(texels, nearest, lessThanEqual(abs(texels - nearest), ag_image.ag_size.xyxy / 65535.0));
 }
 
+#ifdef AG_MIXED
+uniform vec4 ag_materials[AG_MOST_MATERIALS * AG_MATERIAL_VECTORS];
+#endif
+uniform usampler2D ag_records;
+uniform ivec4 ag_page;
+
+uvec4 ag_fetch(int texel) {
+    return texelFetch(ag_records, ivec2(texel & ((1 << ag_page.ag_row_shift) - 1), texel >> ag_page.ag_row_shift), 0);
+}
+
+vec4 ag_shorts(uvec2 words) {
+    return vec4(ivec4((words.xxyy >> uvec4(0u, 16u, 0u, 16u)) & 65535u)) / 65535.0;
+}
+
+#ifdef AG_FINISH
+float ag_bias;
+
+#ifdef AG_MIXED
+int ag_normal_material;
+#define AG_GIVEN_PLACE ag_place
+#else
+#define ag_normal_material (AG_SLOTS - 1)
+#define AG_GIVEN_PLACE ag_material_place(0)
+#endif
+
+// Sets the varyings of the ag_finish that begins at that texel, for a picture with those edges.
+void ag_read_finish(int first_texel, vec4 edges) {
+    ag_contact = vec4(1.0, 0.0, 0.0, 0.0);
+    ag_surface = ag_bumps = vec4(0.0);
+    ag_bias = 0.0;
+#ifdef AG_MIXED
+    if (int(ag_place.ag_finish) == AG_UNFINISHED)
+        return;
+#endif
+    uvec4 words[AG_FINISH_TEXELS];
+    vec4 finish[AG_FINISH_TEXELS];
+    for (int i = 0; i < AG_FINISH_TEXELS; i++) {
+        words[i] = ag_fetch(first_texel + i);
+        finish[i] = uintBitsToFloat(words[i]);
+    }
+    ag_contact = vec4(ag_finish_intensity(finish), ag_finish_soft(finish), ag_finish_near_fade(finish),
+                      ag_finish_distortion(finish));
+    ag_bias = ag_finish_depth_bias(finish);
+#ifndef AG_PATCH
+    vec2 shift = ag_frame_edges(ag_shorts(uvec2(ag_finish_next_uv(words)))).xy - edges.xy;
+    ag_surface = vec4(ag_finish_lit(finish), ag_finish_next_share(finish), shift / ag_image.ag_size);
+    if (int(AG_GIVEN_PLACE.ag_finish) != AG_WITH_NORMAL_MAP)
+        return;
+    vec4 place = ag_material_place(ag_normal_material);
+    bool is_flipped = ag_material_format(ag_normal_material).ag_is_bottom_up != ag_format.ag_is_bottom_up;
+    ag_bumps = vec4(place.ag_slot > 0.0 ? vec2(-place.ag_slot) : place.ag_origin,
+                    ag_material_image(ag_normal_material).ag_size * vec2(1.0, is_flipped ? -1.0 : 1.0));
+#endif
+}
+
+int ag_finish_of_record(int index) {
+    return ag_page.ag_first_detail_texel + (index + 1) * AG_DETAIL_TEXELS - AG_FINISH_TEXELS;
+}
+#endif
+
+// The depth bias slides a vertex along its ray, by the share of the way to the eye that it is of `centre`'s. So a flat
+// thing stays flat, and is still clipped where it passes behind the camera.
+void ag_place_finished(vec3 centre, vec3 spot) {
+#ifdef AG_FINISH
+    float share = ag_bias / max(length(ag_eye.xyz - centre * ag_eye.w), 2.0 * ag_eye.w * abs(ag_bias) + 1e-18);
+    gl_Position += (ag_view_projection * ag_eye - gl_Position * ag_eye.w) * share;
+    ag_spot = spot;
+#endif
+}
+
 #ifdef AG_HAS_STRIPS
-void ag_put_strip_vertex(vec3 position, vec2 uv, mat3x4 paint) {
+void ag_put_strip_vertex(int index, vec3 position, vec2 uv, mat3x4 paint) {
     gl_Position = ag_view_projection * vec4(position, 1.0);
     ag_set_paint(paint);
     ag_coord = uv;
@@ -28,12 +97,14 @@ void ag_put_strip_vertex(vec3 position, vec2 uv, mat3x4 paint) {
 #ifdef AG_TILED
     ag_tiled = vec2(0.0);
 #endif
+#ifdef AG_FINISH
+    ag_read_finish(ag_page.ag_first_finish_texel + index * AG_FINISH_TEXELS, ag_edges);
+#endif
+    ag_place_finished(position, position);
 }
 #endif
 
 #if !defined(AG_STRIP) && !defined(AG_PATCH)
-uniform usampler2D ag_records;
-uniform ivec4 ag_page;
 uniform ivec4 ag_range;
 uniform mat2x3 ag_axes; // the batch's, or in a mixed one the camera's
 
@@ -55,16 +126,8 @@ vec4 ag_bytes(uint word) {
     return vec4(ivec4((uvec4(word) >> uvec4(0u, 8u, 16u, 24u)) & 255u)) / 255.0;
 }
 
-vec4 ag_shorts(uvec2 words) {
-    return vec4(ivec4((words.xxyy >> uvec4(0u, 16u, 0u, 16u)) & 65535u)) / 65535.0;
-}
-
 mat3x4 ag_unpack_paint(uvec3 words) {
     return mat3x4(ag_bytes(words.x), ag_bytes(words.y), ag_bytes(words.z));
-}
-
-uvec4 ag_fetch(int texel) {
-    return texelFetch(ag_records, ivec2(texel & ((1 << ag_page.ag_row_shift) - 1), texel >> ag_page.ag_row_shift), 0);
 }
 
 ag_record ag_fetch_record(int first_texel, int index) {
@@ -105,8 +168,8 @@ ag_item ag_unpack_item(ag_record sprite, int index, mat2x3 axes, bool has_detail
     ag_style.ag_side = 0.0;
     ag_params = vec4(0.0);
     if (has_details) {
-        vec4 detail[AG_DETAIL_TEXELS];
-        for (int i = 0; i < AG_DETAIL_TEXELS; i++)
+        vec4 detail[AG_DETAIL_TEXELS - AG_FINISH_TEXELS];
+        for (int i = 0; i < AG_DETAIL_TEXELS - AG_FINISH_TEXELS; i++)
             detail[i] = uintBitsToFloat(ag_fetch(ag_page.ag_first_detail_texel + index * AG_DETAIL_TEXELS + i));
         right = ag_detail_right(detail);
         up = ag_detail_up(detail);
@@ -115,6 +178,9 @@ ag_item ag_unpack_item(ag_record sprite, int index, mat2x3 axes, bool has_detail
         item.scroll = fract(ag_detail_scroll(detail));
         item.tiles = ag_detail_tiles(detail);
     }
+#endif
+#ifdef AG_FINISH
+    ag_read_finish(ag_finish_of_record(index), item.edges);
 #endif
 #ifdef AG_TILED
     ag_tiled = vec2(notEqual(item.tiles, vec2(0.0)));
@@ -138,13 +204,11 @@ ag_item ag_read_item(int number) {
 #endif
 
 // At half-pixel positions, texel edges would fall on pixel centres and rounding would tear the art.
-void ag_nudge() {
-    gl_Position.xy -= (1.0 - ag_format.ag_is_smooth) * gl_Position.w / (64.0 * ag_target.ag_half_size);
+void ag_nudge_corner() {
+    gl_Position.xy -= (1.0 - ag_format.ag_is_smooth) * gl_Position.w * ag_target.ag_nudge / ag_target.ag_half_size;
 }
 
 #ifdef AG_MESH
-uniform vec4 ag_eye; // a point, or with w = 0 the direction towards an orthographic camera
-
 // A `setback` moves it away from the eye, which changes only its depth.
 void ag_put_mesh_vertex(ag_item item, vec3 position, vec3 normal, vec2 uv, vec4 color, float setback) {
     mat3 axes = item.axes;
@@ -153,6 +217,7 @@ void ag_put_mesh_vertex(ag_item item, vec3 position, vec3 normal, vec2 uv, vec4 
     if (setback > 0.0)
         place -= ag_to_eye * setback / max(length(ag_to_eye), 1e-18);
     gl_Position = ag_view_projection * vec4(place, 1.0);
+    ag_place_finished(item.position, place - item.position);
     ag_coord = uv * item.tiles + item.scroll;
     ag_vertex_color = color;
 
@@ -189,7 +254,8 @@ float ag_put_corner(ag_item item, int number) {
     vec2 stored = mix(border.xy, max(1.0 - border.zw, border.xy), corner);
     vec2 coord = item.rotated ? vec2(stored.y, 1.0 - stored.x) : stored;
     gl_Position = centre + across * (coord.x - 0.5) + up * (0.5 - coord.y);
-    ag_nudge();
+    ag_place_finished(item.position, item.axes * vec3(coord.x, -coord.y, 0.0));
+    ag_nudge_corner();
 
 #ifdef AG_SIMPLE
     ag_lookup = vec3(mix(item.edges.xy, item.edges.zw, stored) / ag_image.ag_size, level);

@@ -48,6 +48,18 @@ typedef struct ag_sprite {
     uint8_t border[4]; /* 255ths of `uv` known to be transparent, from its left, top, right and bottom */
 } ag_sprite;
 
+/* How an item meets the scene, for runs with `has_finish`. Distances are in the game's units. */
+typedef struct ag_finish {
+    float intensity;     /* multiplies the fragment's linear light */
+    float soft;          /* opacity falls to 0 over this distance in front of the scene's depth */
+    float near_fade;     /* and over this distance before the near plane */
+    float depth_bias;    /* its depth is that of a place so much nearer the eye */
+    float distortion;    /* for AG_BLEND_DISTORT */
+    float lit;           /* how far the scene's light multiplies it, from 0 to 1 */
+    float next_share;    /* a sprite's texel is mixed by this much with that of the flipbook's next frame, */
+    uint16_t next_uv[2]; /* which is `uv` moved to this left and top */
+} ag_finish;
+
 /* What some sprites, and all mesh instances, have beside their ag_sprite. A mesh's vertex is placed like a corner,
  * plus its z times `depth` along cross(right, up).
  * A point of a sprite, from 0 to 1 from its top left, or a mesh's uv, shows this point of the sprite's `uv`:
@@ -59,6 +71,7 @@ typedef struct ag_detail {
     int32_t capture; /* of a record of AG_RUN_CAPTURES: its place among the list's `captures` */
     float params[4]; /* for the run's shader snippet */
     float scroll[2], tiles[2];
+    ag_finish finish;
 } ag_detail;
 
 /* A corner of a ribbon's triangle. u runs along the ribbon and repeats; v runs across it, from 0 to 1.
@@ -89,7 +102,8 @@ typedef enum ag_blend {
     AG_BLEND_ADDITIVE,
     AG_BLEND_MULTIPLY,
     AG_BLEND_SCREEN,
-    AG_BLEND_SUBTRACT
+    AG_BLEND_SUBTRACT,
+    AG_BLEND_DISTORT /* shows the scene from distortion * (2 * rg - 1) * a to the right and above, and paints nothing */
 } ag_blend;
 
 /* Neighbouring items of one element. Each run's range follows on from the last that used the same array. */
@@ -99,8 +113,8 @@ typedef struct ag_run {
     float order;
     ag_axes axes;
     ag_blend blend;
-    ag_asset texture, mesh, shader, shader_texture; /* each may be none */
-    bool smooth;                                    /* filter the texture; otherwise use the nearest texel */
+    ag_asset texture, mesh, shader, shader_texture, normal_map; /* each may be none */
+    bool smooth; /* filter the texture; otherwise use the nearest texel */
     bool depth_test, depth_write;
     bool plain;       /* a hint for a cheaper shader: each record's `uv` is all of the texture, and `border` and all of
                        * `paint` but `color` and `additive` are 0 */
@@ -108,6 +122,7 @@ typedef struct ag_run {
                        * copy, also from one such run to the next. It should show as one layer, no denser where they
                        * overlap */
     bool is_copy;     /* meshes: each record is a copy of a pose, and should show only its nearest surface */
+    bool has_finish;  /* in `details`, or for strips in `finishes` */
     ag_effect effect; /* none for the game's own sprites */
     const char *element; /* its name; "" for those */
 } ag_run;
@@ -132,6 +147,7 @@ typedef struct ag_draw_list {
     uint64_t serial;            /* differs for each list that a world builds, so that a renderer can upload it once */
     const ag_capture *captures; /* all that the world keeps, whether they show or not */
     int capture_count;
+    const ag_finish *finishes; /* beside `vertices`; NULL unless a run of strips has them */
 } ag_draw_list;
 
 /* Lists what the camera can see, and changes nothing in the world. With a NULL camera nothing is culled or sorted
@@ -164,7 +180,8 @@ AG_API bool ag_add_sprites(ag_world *world, const ag_game_sprite *sprites, int c
 /* A change of texture, of its filter or of blend always ends a batch, except that normal and additive count as one
  * blend. These flags add what else a renderer cannot change within a draw call. */
 enum {
-    AG_SPLIT_RECORDS = 1, /* it draws records as they lie: another kind, axes, mesh, snippet or depth mode, or a gap */
+    AG_SPLIT_RECORDS = 1, /* it draws records as they lie: another kind, axes, mesh, snippet, normal map or depth mode,
+                             a change in `has_finish`, or a gap */
     AG_SPLIT_MODES = 2,   /* it hands `blend` and `smooth` on as they are: any change in either */
     AG_SPLIT_ORDERS = 4   /* another `order` */
 };

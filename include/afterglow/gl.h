@@ -14,6 +14,7 @@ typedef ag_gl_function (*ag_gl_loader)(const char *name);
 typedef struct ag_gl_stats {
     int draw_calls;
     size_t bytes_uploaded;
+    int scene_copies; /* of the target's colour, and of its depth */
 } ag_gl_stats;
 
 /* Destroy it before its world. */
@@ -44,6 +45,28 @@ typedef enum ag_gl_ending {
  * and delete nothing that was bound. Beginning again ends first. */
 AG_API void ag_gl_begin(ag_gl *gl, ag_gl_ending ending);
 AG_API void ag_gl_end(ag_gl *gl);
+
+/* What the target's colours are. */
+typedef enum ag_gl_colors {
+    AG_GL_ASK,     /* linear light on a float target, or on one that encodes sRGB as it is written; otherwise encoded */
+    AG_GL_ENCODED, /* sRGB values, as in a PNG */
+    AG_GL_LINEAR
+} ag_gl_colors;
+
+/* What the game can tell of the scene that it draws effects into. All of it is optional. */
+typedef struct ag_gl_scene {
+    ag_gl_colors colors;
+
+    /* Textures of the target's size, not multisampled and not attached to it, that hold the scene before the effects.
+     * For one that is 0, a draw that needs it copies it from the target. */
+    uint32_t color, depth;
+
+    /* For elements that are `lit`. These colours are linear. If both are black, the ambient is white. */
+    float to_light[3], light[3], ambient[3];
+} ag_gl_scene;
+
+/* It is copied, and holds until the next call. NULL is a zeroed one. Set `colors` outside ag_gl_begin and ag_gl_end. */
+AG_API void ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene);
 
 /* Summed over the draws of the latest list. */
 AG_API ag_gl_stats ag_gl_get_stats(const ag_gl *gl);

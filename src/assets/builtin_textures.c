@@ -108,8 +108,29 @@ static float noise(float x, float y) {
     return saturate(0.5f + 0.85f * clouds(x, y));
 }
 
+/* These two are for `distort`. They say where there is any, and `push_of` which way. */
+static float ripple(float x, float y) {
+    return ramp(0.5f, 0.62f, length(x, y)) * ramp(0.99f, 0.9f, length(x, y));
+}
+
+static float haze(float x, float y) {
+    (void)x;
+    (void)y;
+    return 1;
+}
+
+/* From -1 to 1. A ripple is one wave, which pulls from outside and then from inside. Haze repeats. */
+static float push_of(float (*shape)(float, float), float x, float y, int axis) {
+    if (shape == haze)
+        return 2.2f * (axis ? noise_layer(x, y, 4) + 0.4f * noise_layer(y, x, 7)
+                            : noise_layer(y, x, 3) + 0.4f * noise_layer(x, y, 8));
+    float distance = length(x, y), across = (distance - 0.76f) / 0.22f;
+    return 4.2f * across * bell(across) * (axis ? y : x) / distance;
+}
+
 #define SHAPES(EACH)                                                                                                   \
-    EACH(disc) EACH(glow) EACH(ring) EACH(spark) EACH(star) EACH(smoke) EACH(flame) EACH(beam) EACH(noise)
+    EACH(disc)                                                                                                         \
+    EACH(glow) EACH(ring) EACH(spark) EACH(star) EACH(smoke) EACH(flame) EACH(beam) EACH(noise) EACH(ripple) EACH(haze)
 
 const char *const ag_builtin_texture_names[] = {SHAPES(AG_BUILTIN_NAME) NULL};
 
@@ -120,13 +141,15 @@ bool ag_builtin_texture(ag_memory *memory, int number, ag_texture_desc *image) {
     *image = (ag_texture_desc){.width = SIDE, .height = SIDE, .pixels = texel};
     if (!texel)
         return false;
-    bool grey = shapes[number] == noise;
+    bool grey = shapes[number] == noise, pushes = shapes[number] == ripple || shapes[number] == haze;
     for (int row = 0; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++, texel += 4) {
             float x = (float)(2 * column + 1) / SIDE - 1, y = 1 - (float)(2 * row + 1) / SIDE;
             uint8_t value = (uint8_t)lroundf(shapes[number](x, y) * 255);
             memset(texel, grey ? value : 255, 3);
             texel[3] = grey ? 255 : value;
+            for (int axis = 0; axis < 2 && pushes; axis++)
+                texel[axis] = (uint8_t)lroundf(saturate(0.5f + push_of(shapes[number], x, y, axis) / 2) * 255);
         }
     return true;
 }

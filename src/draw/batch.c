@@ -14,7 +14,8 @@ static bool can_follow(const ag_run *a, const ag_run *b, unsigned splits) {
     return !(splits & AG_SPLIT_RECORDS) ||
            (a->first + a->count == b->first && a->kind == b->kind && a->axes == b->axes && a->mesh.id == b->mesh.id &&
             a->shader.id == b->shader.id && a->shader_texture.id == b->shader_texture.id &&
-            a->depth_test == b->depth_test && a->depth_write == b->depth_write && a->has_parts == b->has_parts &&
+            a->normal_map.id == b->normal_map.id && a->has_finish == b->has_finish && a->depth_test == b->depth_test &&
+            a->depth_write == b->depth_write && a->has_parts == b->has_parts &&
             (a->kind != AG_RUN_MESHES || a->is_copy == b->is_copy));
 }
 

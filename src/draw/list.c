@@ -1,6 +1,7 @@
 #include "draw/list.h"
 
 #include "draw/copies.h"
+#include "draw/finishes.h"
 #include "draw/rings.h"
 
 #include <string.h>
@@ -33,7 +34,7 @@ typedef struct listing {
 void ag_list_begin(ag_lister *lister) {
     lister->runs.count = lister->sprites.count = lister->aside.count = lister->indices.count = 0;
     lister->sources.count = lister->entries.count = lister->strips.vertices.count = lister->strips.all.count = 0;
-    lister->captures.count = 0;
+    lister->captures.count = lister->strips.finishes.count = 0;
     lister->failed = false;
 }
 
@@ -58,7 +59,7 @@ static uint64_t make_key(float order, uint32_t pass, uint32_t rest) {
 }
 
 static uint64_t element_key(const listing *l, const ag_source *source, float order) {
-    bool is_solid = l->drawing.view.has_camera && source->run.depth_write;
+    bool is_solid = l->drawing.view.has_camera && source->run.depth_write && source->run.depth_test;
     uint32_t rank = source->element->compiled.batch_rank * (LAST_TURN + 1) + l->turn;
 
     return make_key(order, is_solid ? SOLID : BY_ELEMENT, rank << TEXTURE_BITS);
@@ -362,7 +363,7 @@ static bool fill(listing *l) {
     /* Light adds up the same in any order, so a scene of nothing else needs no sorting. */
     for (int i = 0; i < lister->sources.count && l->drawing.view.has_camera; i++) {
         const ag_source *source = &lister->sources.data[i];
-        if (source->run.depth_test && source->element->compiled.sorts_by_depth)
+        if (source->element->compiled.sorts_by_depth)
             *(source->run.blend == AG_BLEND_ADDITIVE ? &sorts_light : &l->sorts_by_depth) = true;
     }
     for (int i = 0; i < lister->sources.count; i++) {
@@ -373,7 +374,8 @@ static bool fill(listing *l) {
     return enter_game_sprites(l) && ag_sort(l->memory, &lister->entries, &lister->spare) &&
            (!l->sorts_by_depth || !sorts_light || gather_light(l)) &&
            AG_RESERVE_RAW(l->memory, lister->sprites, l->sprite_total) &&
-           AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0) && write_entries(l);
+           AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0) && write_entries(l) &&
+           (lister->strips.finishes.count == 0 || ag_pad_finishes(&lister->strips, l->memory));
 }
 
 bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_workspace *workspace,
@@ -399,7 +401,8 @@ bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_works
                                   .index_count = lister->indices.count,
                                   .serial = lister->list.serial + 1,
                                   .captures = lister->captures.data,
-                                  .capture_count = capture_count};
+                                  .capture_count = capture_count,
+                                  .finishes = lister->strips.finishes.count > 0 ? lister->strips.finishes.data : NULL};
     return filled;
 }
 

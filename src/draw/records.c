@@ -144,19 +144,18 @@ static AG_ALWAYS_INLINE void prepare(ag_inputs *inputs, ag_drawing *drawing, con
                        element->pool.tail - element->pool.head);
 }
 
-int ag_write_records(ag_drawing *drawing, ag_source *source, void *records, void *details, ag_layer *layers) {
+static int write_to(ag_drawing *drawing, ag_source *source, sink first, sink second, sink third) {
     const ag_pool *pool = &source->element->pool;
     int rows = pool->tail - pool->head, workers = ag_count_workers(drawing->workspace, rows);
-    bool is_strip = source->run.kind == AG_RUN_STRIPS;
     writing all; /* not cleared, since that takes as long as a small element does */
     all.drawing = drawing;
     all.source = source;
-    all.sinks[0] = is_strip ? (sink){records, AG_DRAW_RECORD, WORDS_OF(ag_ribbon_point)} : SPRITES(records);
-    all.sinks[1] = is_strip ? (sink){details, AG_DRAW_RING_DETAIL, WORDS_OF(ag_ring_detail)} : DETAILS(details);
-    all.sinks[2] = LAYERS(layers);
+    all.sinks[0] = first;
+    all.sinks[1] = second;
+    all.sinks[2] = third;
     all.starts[0] = 0;
     prepare(&all.inputs, drawing, source->element, AG_PROGRAM_DRAW);
-    AG_ASSERT(records && pool->count > 0 && workers >= 1 && workers <= AG_MAX_WORKERS);
+    AG_ASSERT(first.records && pool->count > 0 && workers >= 1 && workers <= AG_MAX_WORKERS);
     if (workers > 1)
         find_starts(&all, rows, workers);
     ag_share_rows(drawing->workspace, workers, rows, write_rows, &all);
@@ -170,6 +169,18 @@ int ag_write_records(ag_drawing *drawing, ag_source *source, void *records, void
     AG_ASSERT(total <= pool->count);
     source->was_partly_hidden = total < pool->count;
     return total;
+}
+
+int ag_write_records(ag_drawing *drawing, ag_source *source, ag_sprite *sprites, ag_detail *details, ag_layer *layers) {
+    return write_to(drawing, source, SPRITES(sprites), DETAILS(details), LAYERS(layers));
+}
+
+int ag_write_points(ag_drawing *drawing, ag_source *source, void *points, ag_ring_detail *details,
+                    ag_finish *finishes) {
+    _Static_assert(AG_DRAW_RECORD + WORDS_OF(ag_ribbon_point) <= AG_DRAW_FINISH, "a point leaves the finish alone");
+    return write_to(drawing, source, (sink){points, AG_DRAW_RECORD, WORDS_OF(ag_ribbon_point)},
+                    (sink){details, AG_DRAW_RING_DETAIL, WORDS_OF(ag_ring_detail)},
+                    (sink){finishes, AG_DRAW_FINISH, WORDS_OF(ag_finish)});
 }
 
 /* ---- Layers ---- */

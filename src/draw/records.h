@@ -24,9 +24,10 @@ typedef struct ag_source {
     bool was_partly_hidden; /* in the last list; it only chooses the faster way to the same records */
 } ag_source;
 
-/* Writes a ribbon's ag_ribbon_points, or else the ag_rings or ag_sprites that are in view, and returns how many. Each
- * array has room for all the element's items. `details` and `layers` may be NULL. */
-int ag_write_records(ag_drawing *drawing, ag_source *source, void *records, void *details, ag_layer *layers);
+/* Each writes the items that are in view, and returns how many. An array has room for all the element's items, and any
+ * but the first may be NULL. `points` are a ribbon's ag_ribbon_points, or ag_rings. */
+int ag_write_records(ag_drawing *drawing, ag_source *source, ag_sprite *sprites, ag_detail *details, ag_layer *layers);
+int ag_write_points(ag_drawing *drawing, ag_source *source, void *points, ag_ring_detail *details, ag_finish *finishes);
 
 /* Sets the source's `layer`, `has_layers` and `textures_differ`. */
 void ag_find_layers(ag_drawing *drawing, ag_source *source);

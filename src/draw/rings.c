@@ -1,5 +1,6 @@
 #include "draw/rings.h"
 
+#include "draw/finishes.h"
 #include "formula/float3.h"
 
 #include <float.h>
@@ -138,9 +139,11 @@ static bool add_bands(const cutting *c) {
 bool ag_add_rings(ag_strips *strips, ag_drawing *drawing, ag_source *source, bool by_depth) {
     ag_memory *memory = drawing->workspace->memory;
     int count = source->element->pool.count;
-    if (!AG_RESERVE_RAW(memory, strips->rings, count) || !AG_RESERVE_RAW(memory, strips->ring_details, count))
+    if (!AG_RESERVE_RAW(memory, strips->rings, count) || !AG_RESERVE_RAW(memory, strips->ring_details, count) ||
+        !AG_RESERVE_RAW(memory, strips->point_finishes, source->run.has_finish ? count : 0))
         return false;
-    count = ag_write_records(drawing, source, strips->rings.data, strips->ring_details.data, NULL);
+    ag_finish *finishes = source->run.has_finish ? strips->point_finishes.data : NULL;
+    count = ag_write_points(drawing, source, strips->rings.data, strips->ring_details.data, finishes);
     bool is_patterned = source->run.texture.id || source->run.shader.id;
     for (int i = 0; i < count; i++) {
         const ag_ring *ring = &strips->rings.data[i];
@@ -151,7 +154,9 @@ bool ag_add_rings(ag_strips *strips, ag_drawing *drawing, ag_source *source, boo
         c.slices = is_patterned && taper > 0.5f ? (int)(4 * taper) : 1;
         if (by_depth)
             find_storeys(&c, &drawing->view);
-        if (c.pieces > 0 && !add_bands(&c))
+        int first_vertex = strips->vertices.count;
+        if ((c.pieces > 0 && !add_bands(&c)) ||
+            (finishes && !ag_finish_alike(strips, memory, first_vertex, &finishes[i])))
             return false;
     }
     return true;

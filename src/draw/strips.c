@@ -1,6 +1,7 @@
 #include "draw/strips.h"
 
 #include "base/hash.h"
+#include "draw/finishes.h"
 
 #include <math.h>
 #include <string.h>
@@ -428,16 +429,22 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source, bo
                  .screen = screen_of(drawing, source)};
     j.is_fixed = !j.screen.is_xy && j.form != AG_FORM_SWORD && ag_choice(source->element, AG_FACING) == AG_FACING_FIXED;
     int count = source->element->pool.count;
-    if (!AG_RESERVE_RAW(j.memory, strips->points, count + AG_CHAINS_AHEAD))
+    if (!AG_RESERVE_RAW(j.memory, strips->points, count + AG_CHAINS_AHEAD) ||
+        !AG_RESERVE_RAW(j.memory, strips->point_finishes, run->has_finish ? count : 0))
         return false;
-    count = ag_write_records(drawing, source, strips->points.data, NULL, NULL);
+    count = ag_write_points(drawing, source, strips->points.data, NULL,
+                            run->has_finish ? strips->point_finishes.data : NULL);
     if (!find_chains(strips, j.memory, count, source->element->parent != NULL))
         return false;
     for (int i = 0; i < strips->heads.count; i++) {
         const ag_sort_entry *head = &strips->heads.data[i];
         int newest = ag_cut_head(strips->points.data, strips->older.data, head->index, j.form == AG_FORM_SWORD);
-        if (newest >= 0 &&
-            (!AG_RESERVE_RAW(j.memory, strips->chain, head->source + AG_CHAIN_SLACK) || !add_chain(&j, newest)))
+        int first_vertex = strips->vertices.count;
+        if (newest < 0)
+            continue;
+        if (!AG_RESERVE_RAW(j.memory, strips->chain, head->source + AG_CHAIN_SLACK) ||
+            (run->has_finish && !ag_number_points(strips, j.memory, newest, head->source)) || !add_chain(&j, newest) ||
+            (run->has_finish && !ag_finish_chain(strips, j.memory, first_vertex)))
             return false;
     }
     return !by_depth || strips->all.count == first_strip || cut_strips(strips, j.memory, first_strip);
@@ -468,5 +475,6 @@ void ag_strips_free(ag_strips *strips, ag_memory *memory) {
     AG_FREE_ALL(memory, strips->vertices.data, strips->all.data, strips->points.data, strips->rings.data,
                 strips->ring_details.data, strips->chain.data, strips->rounded.data, strips->seen.data,
                 strips->outline.spots.data, strips->outline.room.data, strips->older.data, strips->table.data,
-                strips->heads.data, strips->spare.data);
+                strips->heads.data, strips->spare.data, strips->finishes.data, strips->point_finishes.data,
+                strips->stations.data);
 }

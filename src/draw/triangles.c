@@ -510,6 +510,8 @@ static void add_run(builder *b) {
 static int add_runs(builder *b, const ag_run *run, int runs_left) {
     int run_count = ag_find_batch(run, runs_left, AG_SPLIT_MODES | AG_SPLIT_ORDERS).run_count;
     AG_ASSERT(run_count > 0 && run_count <= runs_left);
+    if (run->blend == AG_BLEND_DISTORT) /* triangles cannot read what lies behind them */
+        return run_count;
     b->batch =
         (ag_flat_batch){.order = run->order, .texture = run->texture, .blend = run->blend, .smooth = run->smooth};
     for (b->run = run; b->run < run + run_count && !b->failed; b->run++)

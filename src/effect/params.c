@@ -179,7 +179,7 @@ const ag_param_row ag_param_rows[] = {
     ONE(OPACITY, "opacity", VISIBLE | NODES, NUMBER, LIVE, 1, 0, 1, "Multiplies the colour's alpha."),
     ROW(ADD_COLOR, "add_color", VISIBLE, COLOR, LIVE, 0, 0, 0, 1, 0, 1, "Added after `color`, times its own alpha."),
     ONE(SILHOUETTE, "silhouette", VISIBLE, NUMBER, LIVE, 0, 0, 1, "Mixes the texture towards a solid shape of `color`."),
-    SETTING(BLEND, "blend", VISIBLE, CHOICE, AG_BLEND_NORMAL, "How it meets what is behind it.", .choices = WORDS([AG_BLEND_NORMAL] = "normal", [AG_BLEND_ADDITIVE] = "additive", [AG_BLEND_MULTIPLY] = "multiply", [AG_BLEND_SCREEN] = "screen", [AG_BLEND_SUBTRACT] = "subtract")),
+    SETTING(BLEND, "blend", VISIBLE, CHOICE, AG_BLEND_NORMAL, "How it meets what is behind it. `distort` bends that, and paints nothing.", .choices = WORDS([AG_BLEND_NORMAL] = "normal", [AG_BLEND_ADDITIVE] = "additive", [AG_BLEND_MULTIPLY] = "multiply", [AG_BLEND_SCREEN] = "screen", [AG_BLEND_SUBTRACT] = "subtract", [AG_BLEND_DISTORT] = "distort")),
     ONE(ADDITIVE, "additive", VISIBLE, NUMBER, LIVE, 0, 0, 1, "Moves the normal blend towards additive."),
 #undef SECTION
 #define SECTION "Picture"
@@ -192,6 +192,7 @@ const ag_param_row ag_param_rows[] = {
     SETTING(PLAY, "play", CARDS, CHOICE, AG_PLAY_LIFE, "The flipbook runs once over life, loops or plays once at `fps`, or holds `frame`.", .choices = WORDS([AG_PLAY_LIFE] = "life", [AG_PLAY_LOOP] = "loop", [AG_PLAY_ONCE] = "once", [AG_PLAY_HOLD] = "hold")),
     ONE(FRAME, "frame", CARDS, COUNT, LIVE, 0, 0, 1e6f, "The first frame shown; a range starts each item at random."),
     ONE(FPS, "fps", CARDS, NUMBER, LIVE, 0, 0, 10000, "Frames a second. Left out or written as 0, it is the sheet's pace or else 10, which a binding can multiply."),
+    SETTING(BLEND_FRAMES, "blend_frames", CARDS, FLAG, 0, "Each frame of a flipbook fades into the next, where the two are packed alike."),
     ROW(UV, "uv", BODIES, VEC4, LIVE, 0, 0, 1, 1, 0, 1, "The part of the picture, or of the flipbook's frame, that shows: [left, top, right, bottom]. A reversed pair flips it."),
     ROW(TILES, "tiles", BODIES, SIZE, LIVE, 1, 1, 0, 0, 0, 1e4f, "How many times the picture repeats, across and down."),
     ROW(TILES, "tiles", RING, SIZE, LIVE, 1, 1, 0, 0, 0, 1e4f, "How many times the picture repeats along the arc, and from the outer circle to the inner."),
@@ -215,6 +216,16 @@ const ag_param_row ag_param_rows[] = {
     ONE(SHADE, "shade", GHOSTS | PARTICLES | MODEL, NUMBER, LIVE, 0, 0, 1, "Darkens a mesh's faces as they turn from the camera."),
     SETTING(DEPTH_SORT, "depth_sort", VISIBLE, FLAG, 1, "In 3D, draw back to front among all items of the same order. Off saves time and draw calls."),
     SETTING(DEPTH_WRITE, "depth_write", VISIBLE, FLAG, 0, "In 3D, write depth, for solid things. They draw first in their order, unsorted."),
+    SETTING(DEPTH_TEST, "depth_test", VISIBLE, FLAG, 1, "In 3D, the scene hides what is behind it. Off draws over the scene, last in its order."),
+#undef SECTION
+#define SECTION "Scene"
+    ONE(INTENSITY, "intensity", VISIBLE, NUMBER, LIVE, 1, 0, 60000, "Multiplies its light, which may pass white on a float target, for the game's bloom."),
+    ONE(SOFT, "soft", VISIBLE, NUMBER, LIVE, 0, 0, FAR, "In 3D, it fades out over this distance in front of the scene, so that a floor does not slice it.", IS_LENGTH),
+    ONE(NEAR_FADE, "near_fade", VISIBLE, NUMBER, LIVE, 0, 0, FAR, "In 3D, it fades out over this distance as it nears the camera.", IS_LENGTH),
+    ONE(DEPTH_BIAS, "depth_bias", VISIBLE, NUMBER, LIVE, 0, -FAR, FAR, "In 3D, it counts as this much nearer the camera, so that it can lie on a floor.", IS_LENGTH),
+    ONE(DISTORTION, "distortion", VISIBLE, NUMBER, LIVE, 8, -FAR, FAR, "With the blend `distort`: how far full red shifts the scene across, and full green up.", IS_LENGTH),
+    ONE(LIT, "lit", VISIBLE, NUMBER, LIVE, 0, 0, 1, "How far it takes the scene's light. A sprite is lit as a ball, and a ribbon as a tube.", .initial_text = "0; with a `normal_map`, 1"),
+    SETTING(NORMAL_MAP, "normal_map", VISIBLE, TEXTURE, 0, "The surface that the light falls on, laid out as its texture is. Red is right, and green is up."),
 #undef SECTION
 };
 

@@ -116,7 +116,7 @@ typedef struct ag_kernels {
     /* `lives` is a split time of birth, and a lifetime in ticks. Returns whether any row is left. */
     bool (*find_dead)(const ag_operand lives[3], int first, const ag_word now[2], uint32_t *set, int rows);
     void (*cull)(const ag_quads *quads, const ag_frustum *frustum, uint32_t *set, int rows);
-    /* Writes a record of `width` words, which is 4, 12, 16 or AG_WIDEST_RECORD, for each row of the set.
+    /* Writes a record of `width` words, which is 4, 8, 12, 20 or AG_WIDEST_RECORD, for each row of the set.
      * `streaming` may be NULL. */
     void (*pack)(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records,
                  const ag_streaming *streaming);
@@ -127,7 +127,7 @@ typedef struct ag_kernels {
     void (*checksum)(const void *bytes, size_t blocks, ag_word sums[AG_CHECKSUM_WORDS]);
 } ag_kernels;
 
-#define AG_WIDEST_RECORD 20
+#define AG_WIDEST_RECORD 24
 
 extern const ag_kernels ag_kernels_plain, ag_kernels_four, ag_kernels_avx2, ag_kernels_avx512;
 

@@ -64,13 +64,13 @@ static AG_ALWAYS_INLINE void pack_few_of_width(const ag_word *slots, const uint3
 }
 
 static void pack_few(const ag_machine *machine, const uint32_t *outputs, int width, uint64_t set, void *records) {
-    AG_ASSERT(machine->ran_few && (width == 4 || width == 12 || width == 16));
+    AG_ASSERT(machine->ran_few && (width == 4 || width == 12 || width == AG_WIDEST_RECORD));
     if (width == 4)
         pack_few_of_width(machine->slots.data, outputs, 4, set, records);
     else if (width == 12)
         pack_few_of_width(machine->slots.data, outputs, 12, set, records);
     else
-        pack_few_of_width(machine->slots.data, outputs, 16, set, records);
+        pack_few_of_width(machine->slots.data, outputs, AG_WIDEST_RECORD, set, records);
 }
 
 static AG_ALWAYS_INLINE void pack_width(const ag_operand *columns, int width, const uint32_t *set, int rows,
@@ -109,14 +109,16 @@ static AG_ALWAYS_INLINE void pack_width(const ag_operand *columns, int width, co
 
 static void pack(const ag_operand *columns, int width, const uint32_t *set, int rows, void *records,
                  const ag_streaming *streaming) {
-    AG_ASSERT(width == 4 || width == 12 || width == 16 || width == AG_WIDEST_RECORD);
+    AG_ASSERT(width == 4 || width == 8 || width == 12 || width == 20 || width == AG_WIDEST_RECORD);
     /* A constant width lets the compiler keep a record's columns in registers. */
     if (width == 4)
         pack_width(columns, 4, set, rows, records, streaming);
+    else if (width == 8)
+        pack_width(columns, 8, set, rows, records, streaming);
     else if (width == 12)
         pack_width(columns, 12, set, rows, records, streaming);
-    else if (width == 16)
-        pack_width(columns, 16, set, rows, records, streaming);
+    else if (width == 20)
+        pack_width(columns, 20, set, rows, records, streaming);
     else
         pack_width(columns, AG_WIDEST_RECORD, set, rows, records, streaming);
 }

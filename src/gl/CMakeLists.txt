@@ -11,7 +11,7 @@ set_source_files_properties(${glad}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
 
 add_library(afterglow_gl
   arrays.c assets.c atlas.c captures.c cells.c copies.c draw.c failure.c figures.c geometry.c layouts.c materials.c mixing.c
-  pass.c patches.c pictures.c programs.c queries.c records.c renderer.c round.c state.c ${glad}/src/gl.c)
+  pass.c patches.c pictures.c programs.c queries.c records.c renderer.c round.c scene.c state.c ${glad}/src/gl.c)
 afterglow_library(afterglow_gl DESCRIPTION "Afterglow's renderer for OpenGL 3.3 and OpenGL ES 3.0")
 target_include_directories(afterglow_gl SYSTEM PRIVATE ${glad}/include)
 target_link_libraries(afterglow_gl
@@ -23,6 +23,6 @@ foreach(name GLContext GLContextUserPtr GLES2Context GLES2ContextUserPtr)
 endforeach()
 
 set(shaders common.glsl vertex.glsl mixed.glsl sprite.vert mesh.vert strip.vert mixed.vert simple.frag full.frag
-  figure.glsl piece.vert patch.vert patch.frag)
+  scene.glsl figure.glsl piece.vert patch.vert patch.frag)
 list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
 afterglow_embed(afterglow_gl shader_text.h ${shaders})

@@ -146,9 +146,9 @@ static int grow_side(int side, int wanted, int most) {
     return ag_gl_most(side, ag_gl_least(grown, most));
 }
 
-static void replace(ag_gl *gl, GLuint *texture, GLenum format, GLenum attachment) {
+static void replace(ag_gl *gl, GLuint *texture, ag_gl_storage storage, GLenum attachment) {
     ag_gl_delete_texture(&gl->guest, *texture);
-    *texture = ag_gl_create_canvas(gl, format, gl->cells.width, gl->cells.height);
+    *texture = ag_gl_create_canvas(gl, storage, gl->cells.width, gl->cells.height);
     gl->api.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachment, GL_TEXTURE_2D, *texture, 0);
 }
 
@@ -163,10 +163,10 @@ ag_gl_detour ag_gl_open_cells(ag_gl *gl, bool reversed_depth) {
     if (grows) {
         cells->width = grow_side(cells->width, round->width, most.width);
         cells->height = grow_side(cells->height, round->height, most.height);
-        replace(gl, &cells->color, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+        replace(gl, &cells->color, AG_COLOR_CANVAS, GL_COLOR_ATTACHMENT0);
     }
     if (cells->depth ? grows : round->has_depth)
-        replace(gl, &cells->depth, GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT);
+        replace(gl, &cells->depth, AG_DEPTH_CANVAS, GL_DEPTH_ATTACHMENT);
     gl->api.Viewport(0, 0, cells->width, cells->height);
     gl->api.Scissor(0, 0, round->width, round->height);
     gl->api.ClearBufferfv(GL_COLOR, 0, (const GLfloat[]){0, 0, 0, 0});

@@ -18,7 +18,8 @@
 
 typedef struct ag_gl_program {
     GLuint name;
-    bool has_failed; /* so it is not tried again */
+    bool has_failed;               /* so it is not tried again */
+    bool reads_color, reads_depth; /* of the scene */
     GLint uniforms[AG_UNIFORM_COUNT];
 } ag_gl_program;
 
@@ -34,12 +35,18 @@ typedef enum ag_gl_form {
     AG_FORM_COUNT
 } ag_gl_form;
 
-/* One program for each ag_run_kind but captures. Tiles and wrapping cost every pixel, so sprites and meshes have
- * another for them.
- */
+/* What a program can do beyond the usual. Each costs every pixel, and has all that the ones before it have. */
+typedef enum ag_gl_grade {
+    AG_GRADE_USUAL,
+    AG_GRADE_TILED, /* tiles and wrapping */
+    AG_GRADE_FINISHED,
+    AG_GRADE_COUNT
+} ag_gl_grade;
+
+/* Those for pieces and for finishes are built when they are first needed. */
 typedef struct ag_gl_programs {
-    ag_gl_program of[AG_RUN_KINDS], tiled[AG_RUN_KINDS];
-    ag_gl_program pieces[AG_FORM_COUNT][2]; /* without and with tiles. Each is built when it is first needed */
+    ag_gl_program of[AG_RUN_KINDS][AG_GRADE_COUNT]; /* for each ag_run_kind but captures */
+    ag_gl_program pieces[AG_FORM_COUNT][AG_GRADE_COUNT];
 } ag_gl_programs;
 
 typedef struct ag_gl_texture {
@@ -173,15 +180,26 @@ typedef struct ag_gl_round {
 /* What a mixed batch needs of its program. */
 typedef struct ag_gl_abilities {
     int slots;
-    bool full_shading, tiles;
+    bool full_shading, linear_light;
+    ag_gl_grade grade;
 } ag_gl_abilities;
 
 /* Each ability costs every pixel on a software rasteriser, so a batch takes the first of these that will do. */
-#define AG_MIXED_PROGRAMS 6
+#define AG_MIXED_PROGRAMS 10
 static const ag_gl_abilities ag_gl_mixed_abilities[AG_MIXED_PROGRAMS] = {
-    {1, false, false}, {1, true, false}, {2, false, false},
-    {2, true, false},  {2, true, true},  {AG_MOST_SLOTS, true, true},
+    {1, false, false, AG_GRADE_USUAL},  {1, false, true, AG_GRADE_USUAL},
+    {1, true, true, AG_GRADE_USUAL},    {2, false, false, AG_GRADE_USUAL},
+    {2, false, true, AG_GRADE_USUAL},   {2, true, true, AG_GRADE_USUAL},
+    {2, true, true, AG_GRADE_TILED},    {AG_MOST_SLOTS, true, true, AG_GRADE_TILED},
+    {1, true, true, AG_GRADE_FINISHED}, {AG_MOST_SLOTS, true, true, AG_GRADE_FINISHED},
 };
+
+/* A texture that the target's colour or depth is copied to, pixel for pixel. */
+typedef struct ag_gl_mirror {
+    GLuint framebuffer, texture;
+    GLenum format;
+    int width, height;
+} ag_gl_mirror;
 
 enum {
     AG_SAMPLER_NEAREST,
@@ -198,8 +216,10 @@ struct ag_gl {
     ag_world *world;
     ag_allocator allocator;
     int max_texture_size;
+    float nudge;
+    bool has_clip_control;
 
-    ag_gl_program simple, plain; /* these three are for each ag_shading */
+    ag_gl_program simple[2], plain; /* these three are for each ag_shading; the second simple one writes linear light */
     ag_gl_programs full;
     ag_gl_program mixed[AG_MIXED_PROGRAMS];
     GLuint samplers[AG_SAMPLER_COUNT];
@@ -221,10 +241,14 @@ struct ag_gl {
     ag_gl_figures figures;
     ag_gl_cells cells;
     ag_gl_round round;
-    ag_gl_program patch[2]; /* without and with depth */
+    ag_gl_program patch[2][2]; /* without and with depth, and likewise a finish */
     ag_gl_geometry pieces, patches;
     GLuint album_framebuffer;
     bool told_lost_copies;
+
+    ag_gl_scene scene; /* as the game gave it */
+    ag_gl_mirror color_mirror, depth_mirror;
+    AG_GL_ARRAY(ag_run) gathered; /* a draw's runs, with those that distort together */
 
     ag_gl_records records;
     bool strips_uploaded;

@@ -12,15 +12,10 @@ static bool use_group(ag_gl_pass *p, const ag_gl_group *group, const ag_gl_textu
     ag_run run = *group->run;
     if (!texture || !ag_gl_find_asset(gl, run.shader))
         return false;
-    const ag_gl_program *program = run.shader.id ? ag_gl_piece_program(gl, run.shader, group->form, tiled) : NULL;
-    ag_gl_clear_materials(gl, p->materials, false);
-    ag_gl_add_material(gl, p->materials, texture, run.smooth);
-    if (program) {
-        const ag_gl_texture *second = ag_gl_find_texture(gl, run.shader_texture);
-        ag_gl_add_material(gl, p->materials, second ? second : &gl->white, false);
-    } else {
-        program = ag_gl_piece_program(gl, (ag_asset){0}, group->form, tiled);
-    }
+    ag_gl_grade grade = run.has_finish ? AG_GRADE_FINISHED : tiled ? AG_GRADE_TILED : AG_GRADE_USUAL;
+    const ag_gl_program *program = run.shader.id ? ag_gl_piece_program(gl, run.shader, group->form, grade) : NULL;
+    ag_gl_set_materials(gl, p->materials, texture, &run, program != NULL);
+    program = program ? program : ag_gl_piece_program(gl, (ag_asset){0}, group->form, grade);
     p->program = NULL;
     if (!program)
         return false;
@@ -87,7 +82,7 @@ static void fill_cells(ag_gl_pass *p) {
     ag_gl_detour detour = ag_gl_open_cells(gl, p->list->camera.reversed_depth);
     /* Cells hold colours as they are stored. */
     ag_gl_target target = p->target;
-    p->target.encodes_srgb = 0;
+    p->target.is_linear = 0;
     for (const ag_gl_group *group = round->groups.data; group < round->groups.data + round->groups.count; group++)
         if (!group->is_direct)
             (group->mesh.id ? draw_meshes : draw_flat)(p, group);
@@ -95,16 +90,21 @@ static void fill_cells(ag_gl_pass *p) {
     ag_gl_end_detour(&gl->guest, &detour);
 }
 
-static void lay_patches(const ag_gl_pass *p, const ag_gl_step *step) {
+static void lay_patches(ag_gl_pass *p, const ag_gl_step *step) {
     ag_gl *gl = p->gl;
     const ag_run *run = step->run;
-    ag_blend blend = ag_gl_blend_of(run);
-    ag_gl_set_blend(&gl->guest, blend);
+    ag_gl_set_blend(&gl->guest, ag_gl_blend_of(run));
     ag_gl_set_depth(&gl->guest, run->depth_test, run->depth_write, p->list->camera.reversed_depth);
     ag_gl_patching how = {.color = &(ag_gl_texture){.name = gl->cells.color},
                           .depth = run->depth_test || run->depth_write ? gl->cells.depth : 0,
                           .target = p->target,
-                          .mode = {.heeds_additive = blend == AG_BLEND_NORMAL, .writes_depth = run->depth_write}};
+                          .mode = ag_gl_mode_of(run, run->axes),
+                          .has_finish = run->has_finish};
+    const ag_gl_program *program = run->has_finish ? ag_gl_patch_program(gl, how.depth != 0, true) : NULL;
+    if (program) {
+        ag_gl_use_program(p, program);
+        ag_gl_use_records(p, gl->round.first_record);
+    }
     ag_gl_draw_patches(gl, &how, step->first, step->count);
 }
 

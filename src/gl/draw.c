@@ -6,38 +6,38 @@
 #include "mixing.h"
 #include "programs.h"
 #include "records.h"
+#include "scene.h"
 
 #include <math.h>
 
 static const ag_gl_program *choose_program(const ag_gl_pass *p, const ag_run *run, const ag_gl_texture *texture,
-                                           const ag_gl_programs *snippet, ag_shading shading) {
-    const ag_gl_programs *full = snippet->of[run->kind].name ? snippet : &p->gl->full;
-    if (p->tiled)
-        return &full->tiled[run->kind];
-    if (full == snippet || shading == AG_SHADING_FULL || ag_gl_needs_full_shading(p->gl, texture, run->smooth))
-        return &full->of[run->kind];
-    return shading == AG_SHADING_PLAIN ? &p->gl->plain : &p->gl->simple;
+                                           ag_shading shading) {
+    if (shading == AG_SHADING_FULL || ag_gl_needs_full_shading(texture, run->smooth))
+        return ag_gl_full_program(p->gl, (ag_asset){0}, run->kind, p->grade);
+    bool is_linear = p->target.is_linear > 0;
+    return shading == AG_SHADING_PLAIN && !is_linear ? &p->gl->plain : ag_gl_simple_program(p->gl, is_linear);
 }
 
 /* For a batch of runs that are alike. False if they cannot be drawn. */
 static bool use_run(ag_gl_pass *p, const ag_run *run, ag_shading shading) {
-    const ag_gl *gl = p->gl;
+    ag_gl *gl = p->gl;
     const ag_gl_texture *texture = ag_gl_find_texture(gl, run->texture);
-    const ag_gl_asset *shader = ag_gl_find_asset(gl, run->shader);
-    if (!texture || !shader)
+    if (!texture || !ag_gl_find_asset(gl, run->shader))
         return false;
-    ag_gl_clear_materials(gl, p->materials, false);
-    ag_gl_add_material(gl, p->materials, texture, run->smooth);
-    if (shader->snippet.of[run->kind].name) {
-        const ag_gl_texture *second = ag_gl_find_texture(gl, run->shader_texture);
-        ag_gl_add_material(gl, p->materials, second ? second : &gl->white, false);
+    const ag_gl_program *program = run->shader.id ? ag_gl_full_program(gl, run->shader, run->kind, p->grade) : NULL;
+    ag_gl_set_materials(gl, p->materials, texture, run, program != NULL);
+    program = program ? program : choose_program(p, run, texture, shading);
+    if (!program) {
+        p->program = NULL; /* the attempt to build it may have changed GL's */
+        return false;
     }
-    ag_gl_use_state(p, run, choose_program(p, run, texture, &shader->snippet, shading), run->axes);
+    ag_gl_use_state(p, run, program, run->axes);
     return true;
 }
 
 static bool suffice(ag_gl_abilities able, ag_gl_abilities needed) {
-    return able.slots >= needed.slots && able.full_shading >= needed.full_shading && able.tiles >= needed.tiles;
+    return able.slots >= needed.slots && able.full_shading >= needed.full_shading && able.grade >= needed.grade &&
+           (able.full_shading || able.linear_light == needed.linear_light);
 }
 
 static void draw_mix(ag_gl_pass *p, const ag_run *run, ag_gl_mix mix) {
@@ -45,7 +45,10 @@ static void draw_mix(ag_gl_pass *p, const ag_run *run, ag_gl_mix mix) {
     int choice = 0;
     while (!suffice(ag_gl_mixed_abilities[choice], mix.needs))
         choice++;
-    ag_gl_use_state(p, run, &gl->mixed[choice], AG_AXES_CAMERA);
+    const ag_gl_program *program = ag_gl_mixed_program(gl, choice);
+    if (!program)
+        return;
+    ag_gl_use_state(p, run, program, AG_AXES_CAMERA);
     if (ag_gl_mixed_abilities[choice].slots > 1)
         ag_gl_point_slots(gl, p->program, ag_gl_mixed_abilities[choice].slots, mix.needs.slots);
     ag_gl_use_records(p, 0);
@@ -57,6 +60,10 @@ static void draw_mix(ag_gl_pass *p, const ag_run *run, ag_gl_mix mix) {
 
 static void draw_strips(const ag_gl_pass *p, int first, int count) {
     ag_gl *gl = p->gl;
+    if (p->grade == AG_GRADE_FINISHED && ag_gl_count_finishes(gl, p->list) == 0)
+        return;
+    if (p->grade == AG_GRADE_FINISHED)
+        ag_gl_use_records(p, gl->records.is_uploaded ? gl->records.first : 0);
     if (!gl->strips_uploaded)
         ag_gl_upload_strips(gl, p->list);
     gl->api.DrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, (const void *)((size_t)first * sizeof(uint32_t)));
@@ -123,8 +130,9 @@ static void draw_meshes(ag_gl_pass *p, const ag_run *run, ag_batch batch) {
     ag_mesh_parts mesh = ag_get_mesh_parts(p->gl->world, run->mesh, run->texture);
     if (mesh.count == 0)
         mesh = (ag_mesh_parts){&whole, 1};
-    for (int i = 0; i < mesh.count; i++)
-        p->tiled |= mesh.parts[i].wrap[0] != AG_WRAP_REPEAT || mesh.parts[i].wrap[1] != AG_WRAP_REPEAT;
+    for (int i = 0; i < mesh.count && p->grade == AG_GRADE_USUAL; i++)
+        if (mesh.parts[i].wrap[0] != AG_WRAP_REPEAT || mesh.parts[i].wrap[1] != AG_WRAP_REPEAT)
+            p->grade = AG_GRADE_TILED;
     p->gl->api.BindVertexArray(asset->mesh.vertex_array);
     if (mesh.count == 1 || !needs_order(run, batch.run_count)) {
         draw_parts(p, run, mesh, run->first, batch.count, BOTH_SIDES);
@@ -140,7 +148,7 @@ static void draw_meshes(ag_gl_pass *p, const ag_run *run, ag_batch batch) {
 static void draw_batch(ag_gl_pass *p, const ag_run *run, ag_batch batch) {
     if (batch.count == 0)
         return;
-    p->tiled = ag_gl_has_tiles(p->list, run, batch.count);
+    p->grade = ag_gl_grade_of(p->list, run, batch.count);
     if (run->kind == AG_RUN_MESHES) {
         draw_meshes(p, run, batch);
     } else if (use_run(p, run, batch.shading)) {
@@ -164,15 +172,28 @@ static void draw_batches(ag_gl_pass *p, const ag_run *run, const ag_run *end) {
     }
 }
 
-static void draw_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *run, const ag_run *end) {
+static void draw_stretch(ag_gl_pass *p, const ag_run *run, const ag_run *end) {
+    ag_gl_begin_round(p->gl, run);
+    while (run < end) {
+        const ag_run *copies = ag_gl_find_copies(p->list, run, end);
+        draw_batches(p, run, copies);
+        run = copies < end ? ag_gl_draw_copies(p, copies, end) : end;
+    }
+}
+
+static void draw_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *first, const ag_run *end) {
     ag_gl_materials materials;
     ag_gl_pass p = {.gl = gl, .list = list, .materials = &materials};
     ag_gl_read_camera(&p);
-    ag_gl_begin_round(gl, run);
-    while (run < end) {
-        const ag_run *copies = ag_gl_find_copies(list, run, end);
-        draw_batches(&p, run, copies);
-        run = copies < end ? ag_gl_draw_copies(&p, copies, end) : end;
+    ag_gl_schedule due = ag_gl_schedule_runs(gl, list, first, end);
+    for (const ag_run *run = due.first, *stop; run < due.end; run = stop) {
+        if (run == due.depth_at)
+            ag_gl_take_depth(&p);
+        if (run == due.color_at)
+            ag_gl_take_color(&p);
+        stop = due.depth_at && due.depth_at > run ? due.depth_at : due.end;
+        stop = due.color_at && due.color_at > run && due.color_at < stop ? due.color_at : stop;
+        draw_stretch(&p, run, stop);
     }
 }
 

@@ -1,7 +1,8 @@
-/* The shaders get four sorts of macro:
+/* The shaders get five sorts of macro:
  *     ag_sprite_size(sprite)    a field of a record, from the array of vectors that holds it: sprite[1].xy
  *     ag_mode.ag_writes_depth   a field of a uniform vector: ag_mode.z
  *     ag_material_format(2)     a vector of a material: ag_materials[7]
+ *     ag_meeting_box            likewise: ag_meeting[2]
  *     AG_INPUT_UV               a number */
 #include "layouts.h"
 
@@ -10,6 +11,9 @@
 
 _Static_assert(sizeof(ag_sprite) % AG_TEXEL_SIZE == 0 && sizeof(ag_detail) % AG_TEXEL_SIZE == 0,
                "a record is whole texels");
+_Static_assert(offsetof(ag_detail, finish) + sizeof(ag_finish) == sizeof(ag_detail) &&
+                   sizeof(ag_finish) % AG_TEXEL_SIZE == 0,
+               "a finish is a detail's last texels");
 _Static_assert(sizeof(ag_vertex) == sizeof(ag_sprite), "a mixed batch fetches either in the same way");
 _Static_assert(AG_TEXELS_OF(ag_gl_piece) == AG_INSTANCE_VECTORS && sizeof(ag_gl_patch) == sizeof(ag_gl_piece),
                "pieces and patches have the same inputs");
@@ -36,6 +40,11 @@ typedef struct field {
     APPEND(text, "#define ag_material_" #member "(number) ag_materials[(number) * AG_MATERIAL_VECTORS + %d]\n",        \
            (int)(offsetof(ag_gl_material, member) / AG_TEXEL_SIZE))
 
+#define APPEND_MEETING(text, member)                                                                                   \
+    APPEND(text, "#define ag_meeting_" #member " ag_meeting[%d].%.*s\n",                                               \
+           (int)(offsetof(ag_gl_meeting, member) / AG_TEXEL_SIZE), (int)(sizeof(((ag_gl_meeting *)0)->member) / 4),    \
+           &components[offsetof(ag_gl_meeting, member) / 4 % 4])
+
 static const char components[] = "xyzw";
 
 static void write_records(char *text) {
@@ -52,6 +61,14 @@ static void write_records(char *text) {
         WORDS(ag_detail, params),
         WORDS(ag_detail, scroll),
         WORDS(ag_detail, tiles),
+        WORDS(ag_finish, intensity),
+        WORDS(ag_finish, soft),
+        WORDS(ag_finish, near_fade),
+        WORDS(ag_finish, depth_bias),
+        WORDS(ag_finish, distortion),
+        WORDS(ag_finish, lit),
+        WORDS(ag_finish, next_share),
+        WORDS(ag_finish, next_uv),
         BYTES(ag_paint, color),
         BYTES(ag_paint, add),
         BYTES(ag_paint, additive),
@@ -70,6 +87,16 @@ static void write_records(char *text) {
     APPEND(text, "#define AG_SPRITE_TEXELS %d\n", AG_TEXELS_OF(ag_sprite));
     APPEND(text, "#define AG_DETAIL_TEXELS %d\n", AG_TEXELS_OF(ag_detail));
     APPEND(text, "#define AG_MATERIAL_VECTORS %d\n", AG_TEXELS_OF(ag_gl_material));
+    APPEND(text, "#define AG_FINISH_TEXELS %d\n", AG_TEXELS_OF(ag_finish));
+    APPEND(text, "#define AG_MEETING_VECTORS %d\n", AG_TEXELS_OF(ag_gl_meeting));
+    APPEND_MEETING(text, dividend);
+    APPEND_MEETING(text, divisor);
+    APPEND_MEETING(text, box);
+    APPEND_MEETING(text, lens);
+    APPEND_MEETING(text, sun);
+    APPEND_MEETING(text, light);
+    APPEND_MEETING(text, ambient);
+    APPEND_MEETING(text, has_depth);
     APPEND_VECTOR(text, image);
     APPEND_VECTOR(text, format);
     APPEND_VECTOR(text, place);
@@ -78,7 +105,17 @@ static void write_records(char *text) {
 static void write_uniforms(char *text) {
     const field fields[] = {
         UNIFORM(ag_gl_target, half_size),
-        UNIFORM(ag_gl_target, encodes_srgb),
+        UNIFORM(ag_gl_target, is_linear),
+        UNIFORM(ag_gl_target, nudge),
+        UNIFORM(ag_gl_lens, pixels_per_unit),
+        UNIFORM(ag_gl_lens, near_plane),
+        UNIFORM(ag_gl_lens, has_perspective),
+        UNIFORM(ag_gl_sun, to_light),
+        UNIFORM(ag_gl_sun, handedness),
+        UNIFORM(ag_gl_mode, distorts),
+        UNIFORM(ag_gl_patch, finished_record),
+        UNIFORM(ag_gl_place, finish),
+        UNIFORM(ag_gl_page, first_finish_texel),
         UNIFORM(ag_gl_page, row_shift),
         UNIFORM(ag_gl_page, first_vertex_texel),
         UNIFORM(ag_gl_page, first_detail_texel),
@@ -132,6 +169,9 @@ void ag_gl_write_layouts(char text[AG_LAYOUTS_SIZE]) {
     APPEND_INTEGER(text, AG_INPUT_INSTANCE);
     APPEND_INTEGER(text, AG_INPUT_CELL);
     APPEND_INTEGER(text, AG_INPUT_COPY);
+    APPEND_INTEGER(text, AG_DISTORTS_IN_DEPTH);
+    APPEND_INTEGER(text, AG_UNFINISHED);
+    APPEND_INTEGER(text, AG_WITH_NORMAL_MAP);
     APPEND_INTEGER(text, AG_SKINNED);
     APPEND_INTEGER(text, AG_BONE_TEXELS);
     APPEND_INTEGER(text, AG_INDEX_BITS);

@@ -50,6 +50,7 @@ typedef enum ag_gl_uniform {
     AG_UNIFORM_MODE,
     AG_UNIFORM_PART,
     AG_UNIFORM_CANVAS,
+    AG_UNIFORM_SCENE,
     AG_UNIFORM_MATERIALS,
     AG_UNIFORM_SLOTS,
     AG_UNIFORM_COUNT
@@ -77,7 +78,8 @@ enum {
 /* An instance that is a rectangle of a texture, put on the target pixel for pixel. */
 typedef struct ag_gl_patch {
     GLfloat to[4], from[4]; /* two opposite corners of each */
-    GLfloat strength, additive, unused[2];
+    GLfloat strength, additive;
+    GLfloat finished_record, unused; /* within the page, for a copy with a finish */
 } ag_gl_patch;
 
 #define AG_INSTANCE_VECTORS 3
@@ -86,13 +88,14 @@ typedef struct ag_gl_patch {
 
 typedef struct ag_gl_target {
     GLfloat half_size[2]; /* of the viewport, in pixels */
-    GLfloat encodes_srgb, unused;
+    GLfloat is_linear;
+    GLfloat nudge; /* in pixels, for pictures that are not filtered */
 } ag_gl_target;
 
 /* A store is read row by row as one array of texels. The sprites come first. */
 typedef struct ag_gl_page {
     GLint row_shift; /* log2 of the texels in a row */
-    GLint first_vertex_texel, first_detail_texel, unused;
+    GLint first_vertex_texel, first_detail_texel, first_finish_texel;
 } ag_gl_page;
 
 typedef struct ag_gl_range {
@@ -100,8 +103,11 @@ typedef struct ag_gl_range {
 } ag_gl_range;
 
 typedef struct ag_gl_mode {
-    GLint has_details, heeds_additive, writes_depth, unused;
+    GLint has_details, heeds_additive, writes_depth;
+    GLint distorts; /* 0, 1, or this where what lies in front is left out: */
 } ag_gl_mode;
+
+#define AG_DISTORTS_IN_DEPTH 2
 
 typedef struct ag_gl_part {
     GLint wrap[2];    /* each an ag_wrapping */
@@ -127,8 +133,15 @@ typedef struct ag_gl_format {
 
 typedef struct ag_gl_place {
     GLfloat origin[2]; /* in the atlas, which is a mixed batch's slot 0 */
-    GLfloat slot, unused;
+    GLfloat slot;
+    GLfloat finish; /* of the records that show it: one of the three below */
 } ag_gl_place;
+
+enum {
+    AG_UNFINISHED,
+    AG_FINISHED,
+    AG_WITH_NORMAL_MAP /* which is the next material, or the one after a snippet's second */
+};
 
 /* A texture with a filter. Shaders have an array of these vectors. */
 typedef struct ag_gl_material {
@@ -137,7 +150,27 @@ typedef struct ag_gl_material {
     ag_gl_place place;
 } ag_gl_material;
 
-#define AG_LAYOUTS_SIZE 6144
+typedef struct ag_gl_lens {
+    GLfloat pixels_per_unit[2]; /* in perspective, at a distance of 1 */
+    GLfloat near_plane, has_perspective;
+} ag_gl_lens;
+
+typedef struct ag_gl_sun {
+    GLfloat to_light[3];
+    GLfloat handedness; /* -1 if the camera mirrors */
+} ag_gl_sun;
+
+/* How fragments meet the scene. Shaders have an array of these vectors. */
+typedef struct ag_gl_meeting {
+    GLfloat dividend[4], divisor[4]; /* their products with (pixel, depth, 1) give the distance ahead of the eye */
+    GLfloat box[4];                  /* the viewport's first and last pixel */
+    ag_gl_lens lens;
+    ag_gl_sun sun;
+    GLfloat light[4];
+    GLfloat ambient[3], has_depth;
+} ag_gl_meeting;
+
+#define AG_LAYOUTS_SIZE 8192
 
 /* Writes the GLSL macros that name all these. */
 void ag_gl_write_layouts(char text[AG_LAYOUTS_SIZE]);

@@ -1,5 +1,7 @@
 #include "materials.h"
 
+#include "assets.h"
+
 void ag_gl_clear_materials(const ag_gl *gl, ag_gl_materials *materials, bool has_atlas) {
     materials->count = 0;
     materials->has_atlas = has_atlas;
@@ -33,6 +35,22 @@ int ag_gl_add_material(const ag_gl *gl, ag_gl_materials *materials, const ag_gl_
     return materials->count++;
 }
 
-bool ag_gl_needs_full_shading(const ag_gl *gl, const ag_gl_texture *texture, bool smooth) {
-    return texture->srgb || (texture->straight && smooth) || gl->guest.surface.encodes_srgb;
+bool ag_gl_add_finish(const ag_gl *gl, ag_gl_materials *materials, int first, const ag_run *run) {
+    const ag_gl_texture *normals = ag_gl_find_texture(gl, run->normal_map);
+    bool has_normals = normals && normals != &gl->white;
+    materials->all[first].place.finish = has_normals ? AG_WITH_NORMAL_MAP : AG_FINISHED;
+    return (!has_normals && materials->has_atlas) ||
+           ag_gl_add_material(gl, materials, has_normals ? normals : &gl->white, run->smooth) >= 0;
+}
+
+void ag_gl_set_materials(const ag_gl *gl, ag_gl_materials *materials, const ag_gl_texture *texture, const ag_run *run,
+                         bool has_snippet) {
+    ag_gl_clear_materials(gl, materials, false);
+    ag_gl_add_material(gl, materials, texture, run->smooth);
+    if (has_snippet) {
+        const ag_gl_texture *second = ag_gl_find_texture(gl, run->shader_texture);
+        ag_gl_add_material(gl, materials, second ? second : &gl->white, false);
+    }
+    if (run->has_finish)
+        ag_gl_add_finish(gl, materials, 0, run);
 }

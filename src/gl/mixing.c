@@ -14,23 +14,25 @@ _Static_assert(AG_INDEX_BITS + AG_MATERIAL_BITS + AG_SOURCE_BITS < 32 && AG_SOUR
 
 /* A material that the batch has, as the bits that it gives a corner. */
 typedef struct recent {
-    uint32_t texture, bits;
+    uint32_t texture, normal_map, bits;
 } recent;
 
 /* One mixed batch in the making. */
 typedef struct mixer {
     ag_gl *gl;
     ag_gl_materials *materials;
-    recent recents[RECENT_SIZE]; /* by texture and filter. A clash only adds a material twice */
+    recent recents[RECENT_SIZE]; /* by texture, filter and finish. A clash only adds a material twice */
 } mixer;
 
-bool ag_gl_has_tiles(const ag_draw_list *list, const ag_run *run, int count) {
+ag_gl_grade ag_gl_grade_of(const ag_draw_list *list, const ag_run *run, int count) {
+    if (run->has_finish)
+        return AG_GRADE_FINISHED;
     if (run->kind == AG_RUN_STRIPS || run->axes != AG_AXES_DETAIL)
-        return false;
+        return AG_GRADE_USUAL;
     for (int i = run->first; i < run->first + count; i++)
         if (list->details[i].tiles[0] != 0 || list->details[i].tiles[1] != 0)
-            return true;
-    return false;
+            return AG_GRADE_TILED;
+    return AG_GRADE_USUAL;
 }
 
 static bool is_short(ag_run_kind kind, int count) {
@@ -63,20 +65,21 @@ bool ag_gl_may_mix_strips(const ag_gl *gl, const ag_draw_list *list) {
 #define IS_KNOWN 1u /* in place of a corner's index */
 
 static unsigned recent_place(const ag_run *run) {
-    return ((unsigned)AG_ASSET_INDEX(run->texture) * 2 + run->smooth) % RECENT_SIZE;
+    return ((unsigned)AG_ASSET_INDEX(run->texture) * 2 + run->smooth + run->has_finish * RECENT_SIZE / 2u) %
+           RECENT_SIZE;
 }
 
 /* False if the batch has no room for the run's material, or the run cannot be drawn. */
 static bool find_bits(mixer *m, const ag_run *run, uint32_t *bits) {
     recent *found = &m->recents[recent_place(run)];
-    if (!found->bits || found->texture != run->texture.id) {
+    if (!found->bits || found->texture != run->texture.id || found->normal_map != run->normal_map.id) {
         const ag_gl_texture *texture = ag_gl_find_texture(m->gl, run->texture);
         int material = texture ? ag_gl_add_material(m->gl, m->materials, texture, run->smooth) : -1;
-        if (material < 0)
+        if (material < 0 || (run->has_finish && !ag_gl_add_finish(m->gl, m->materials, material, run)))
             return false;
-        bool is_full = run->depth_write || ag_gl_needs_full_shading(m->gl, texture, run->smooth);
-        *found =
-            (recent){run->texture.id, (uint32_t)material << AG_INDEX_BITS | (is_full ? LEVELS_BY_PIXEL : 0) | IS_KNOWN};
+        bool is_full = run->depth_write || ag_gl_needs_full_shading(texture, run->smooth);
+        *found = (recent){run->texture.id, run->normal_map.id,
+                          (uint32_t)material << AG_INDEX_BITS | (is_full ? LEVELS_BY_PIXEL : 0) | IS_KNOWN};
     }
     uint32_t source = run->kind == AG_RUN_STRIPS ? AG_SOURCE_STRIP : (uint32_t)run->axes;
     *bits = (found->bits & ~IS_KNOWN) | source << SOURCE_SHIFT | (source >= AG_AXES_DETAIL ? LEVELS_BY_PIXEL : 0);
@@ -145,7 +148,8 @@ ag_gl_mix ag_gl_mix_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *run,
             !find_bits(&m, run, &bits))
             break;
         needs.full_shading |= (bits & LEVELS_BY_PIXEL) != 0;
-        needs.tiles |= ag_gl_has_tiles(list, run, run->count);
+        ag_gl_grade grade = ag_gl_grade_of(list, run, run->count);
+        needs.grade = grade > needs.grade ? grade : needs.grade;
         uint32_t *corners = gl->corners.words + (size_t)quads * 4;
         quads += is_strip ? write_strips(corners, list, run, bits) : write_sprites(corners, run, bits);
         int later = (int)(end - run) - 1, room = gl->corners.capacity - quads - 1;
@@ -155,5 +159,6 @@ ag_gl_mix ag_gl_mix_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *run,
         quads += singles;
     }
     needs.slots = materials->slot_count;
+    needs.linear_light = gl->guest.surface.is_linear;
     return run > unlike && quads > 0 ? (ag_gl_mix){(int)(run - first), quads, needs} : (ag_gl_mix){0};
 }

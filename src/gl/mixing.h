@@ -17,5 +17,5 @@ bool ag_gl_may_mix_strips(const ag_gl *gl, const ag_draw_list *list);
 ag_gl_mix ag_gl_mix_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *run, const ag_run *end, ag_batch alike,
                          ag_gl_materials *materials);
 
-/* Whether any of that many records, from the run's first on, repeats its picture. */
-bool ag_gl_has_tiles(const ag_draw_list *list, const ag_run *run, int count);
+/* What that many records, from the run's first on, need of a program. */
+ag_gl_grade ag_gl_grade_of(const ag_draw_list *list, const ag_run *run, int count);

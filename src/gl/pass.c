@@ -1,6 +1,7 @@
 #include "pass.h"
 
 #include "records.h"
+#include "scene.h"
 
 #include <string.h>
 
@@ -18,7 +19,8 @@ void ag_gl_read_camera(ag_gl_pass *p) {
 
     const ag_gl_surface *surface = ag_gl_find_surface(&p->gl->guest);
     p->target = (ag_gl_target){.half_size = {(float)surface->viewport[2] / 2, (float)surface->viewport[3] / 2},
-                               .encodes_srgb = surface->encodes_srgb};
+                               .is_linear = surface->is_linear,
+                               .nudge = p->gl->nudge};
 }
 
 void ag_gl_set_floats(const ag_gl_pass *p, ag_gl_uniform uniform, const void *vectors, int count) {
@@ -31,13 +33,15 @@ void ag_gl_set_integers(const ag_gl_pass *p, ag_gl_uniform uniform, const void *
         p->gl->api.Uniform4iv(p->program->uniforms[uniform], 1, four);
 }
 
-static void use_program(ag_gl_pass *p, const ag_gl_program *program) {
+void ag_gl_use_program(ag_gl_pass *p, const ag_gl_program *program) {
     const GladGLContext *api = &p->gl->api;
     p->program = program;
     api->UseProgram(program->name);
     api->UniformMatrix4fv(program->uniforms[AG_UNIFORM_VIEW_PROJECTION], 1, GL_FALSE, (float *)p->view_projection);
     ag_gl_set_floats(p, AG_UNIFORM_TARGET, &p->target, 1);
     ag_gl_set_floats(p, AG_UNIFORM_EYE, p->eye, 1);
+    if (program->uniforms[AG_UNIFORM_SCENE] >= 0)
+        ag_gl_use_scene(p);
 }
 
 void ag_gl_use_state(ag_gl_pass *p, const ag_run *run, const ag_gl_program *program, ag_axes axes) {
@@ -46,7 +50,7 @@ void ag_gl_use_state(ag_gl_pass *p, const ag_run *run, const ag_gl_program *prog
     const ag_run *last = p->program ? &p->previous : NULL;
     ag_blend blend = ag_gl_blend_of(run);
     if (!last || program != p->program)
-        use_program(p, program);
+        ag_gl_use_program(p, program);
     if (!last || blend != ag_gl_blend_of(last))
         ag_gl_set_blend(guest, blend);
     if (!last || run->depth_test != last->depth_test || run->depth_write != last->depth_write)
@@ -54,10 +58,8 @@ void ag_gl_use_state(ag_gl_pass *p, const ag_run *run, const ag_gl_program *prog
     for (int slot = 0; slot < p->materials->slot_count; slot++)
         ag_gl_bind_unit(guest, AG_UNIT_SLOTS + slot, p->materials->slots[slot]);
     ag_gl_set_floats(p, AG_UNIFORM_MATERIALS, p->materials->all, p->materials->count * AG_TEXELS_OF(ag_gl_material));
-    ag_gl_set_integers(p, AG_UNIFORM_MODE,
-                       &(ag_gl_mode){.has_details = axes == AG_AXES_DETAIL,
-                                     .heeds_additive = blend == AG_BLEND_NORMAL,
-                                     .writes_depth = run->depth_write});
+    ag_gl_mode mode = ag_gl_mode_of(run, axes);
+    ag_gl_set_integers(p, AG_UNIFORM_MODE, &mode);
     guest->api->UniformMatrix2x3fv(program->uniforms[AG_UNIFORM_AXES], 1, GL_FALSE,
                                    axes == AG_AXES_CAMERA ? p->camera_axes : world_axes);
     p->previous = *run;

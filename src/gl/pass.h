@@ -13,18 +13,33 @@ typedef struct ag_gl_pass {
     float camera_axes[6];
     bool is_mirrored; /* by the camera */
     ag_gl_target target;
-    const ag_gl_program *program; /* NULL has the next batch set everything */
-    ag_run previous;              /* once there is a program */
+    ag_gl_meeting meeting; /* set once a program has needed it */
+    bool knows_meeting;
+    GLuint scene_color, scene_depth; /* textures, or 0 until a run needs them */
+    const ag_gl_program *program;    /* NULL has the next batch set everything */
+    ag_run previous;                 /* once there is a program */
 
     /* Of the batch in hand. */
     ag_gl_materials *materials;
-    bool tiled; /* it needs a program for tiles and wrapping */
+    ag_gl_grade grade;
 } ag_gl_pass;
 
 void ag_gl_read_camera(ag_gl_pass *p);
 
+/* With all that it shares with the rest of the pass. */
+void ag_gl_use_program(ag_gl_pass *p, const ag_gl_program *program);
+
 /* Sets all that the batch in hand needs but its geometry. `run` is its first. */
 void ag_gl_use_state(ag_gl_pass *p, const ag_run *run, const ag_gl_program *program, ag_axes axes);
+
+static inline ag_gl_mode ag_gl_mode_of(const ag_run *run, ag_axes axes) {
+    return (ag_gl_mode){.has_details = axes == AG_AXES_DETAIL,
+                        .heeds_additive = ag_gl_blend_of(run) == AG_BLEND_NORMAL,
+                        .writes_depth = run->depth_write,
+                        .distorts = run->blend != AG_BLEND_DISTORT ? 0
+                                    : run->depth_test              ? AG_DISTORTS_IN_DEPTH
+                                                                   : 1};
+}
 
 /* Returns how many records from `first` on the present program can read. */
 int ag_gl_use_records(const ag_gl_pass *p, int first);

@@ -4,7 +4,7 @@
 #include "programs.h"
 
 void ag_gl_draw_patches(ag_gl *gl, const ag_gl_patching *how, int first, int count) {
-    const ag_gl_program *program = ag_gl_patch_program(gl, how->depth != 0);
+    const ag_gl_program *program = ag_gl_patch_program(gl, how->depth != 0, how->has_finish);
     if (!program)
         return;
     const ag_gl_material material = {.format = {.is_straight = how->color->straight, .is_srgb = how->color->srgb}};
@@ -22,14 +22,12 @@ void ag_gl_draw_patches(ag_gl *gl, const ag_gl_patching *how, int first, int cou
     gl->stats.draw_calls++;
 }
 
-GLuint ag_gl_create_canvas(ag_gl *gl, GLenum format, int width, int height) {
+GLuint ag_gl_create_canvas(ag_gl *gl, ag_gl_storage storage, int width, int height) {
     GLuint texture;
-    bool is_color = format == GL_RGBA8;
     gl->api.GenTextures(1, &texture);
     ag_gl_edit_texture(&gl->guest, texture);
     /* Said first, this keeps a driver from making room for mipmaps. */
     gl->api.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl->api.TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, is_color ? GL_RGBA : GL_DEPTH_COMPONENT,
-                       is_color ? GL_UNSIGNED_BYTE : GL_FLOAT, NULL);
+    gl->api.TexImage2D(GL_TEXTURE_2D, 0, (GLint)storage.format, width, height, 0, storage.channels, storage.type, NULL);
     return texture;
 }

@@ -27,7 +27,7 @@ static void make_album(ag_gl *gl, ag_gl_album *album, int width, int height) {
     int columns = ag_gl_least(ag_gl_most(side / width, 1), MOST_COLUMNS);
     int rows = ag_gl_least(ag_gl_most(side / height, 1), MOST_COLUMNS);
     ag_gl_delete_texture(&gl->guest, album->texture.name);
-    GLuint name = ag_gl_create_canvas(gl, GL_RGBA8, columns * width, rows * height);
+    GLuint name = ag_gl_create_canvas(gl, AG_COLOR_CANVAS, columns * width, rows * height);
     *album = (ag_gl_album){.texture = {.name = name, .width = columns * width, .height = rows * height},
                            .width = width,
                            .height = height,

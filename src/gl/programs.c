@@ -21,15 +21,21 @@ typedef struct variant {
     ag_run_kind kind;
     ag_shading shading;
     const ag_asset_info *snippet;
-    bool tiled;
+    ag_gl_grade grade;
+    bool is_linear;        /* with simple shading; the full one asks a uniform */
     int mixed_slots;       /* 0 unless it is for mixed batches, which are of any kind but meshes */
     const source *special; /* for pieces and patches, in place of the kind's */
 } variant;
 
+static bool is_patch(const variant *from) {
+    return from->special && from->special->fragment_shader;
+}
+
+/* The picture; then a snippet's second, or a patch's depth; then a normal map. */
 static int count_slots(const variant *from) {
-    return from->mixed_slots                                                    ? from->mixed_slots
-           : from->snippet || (from->special && from->special->fragment_shader) ? 2
-                                                                                : 1;
+    if (from->mixed_slots || is_patch(from))
+        return from->mixed_slots ? from->mixed_slots : 2;
+    return 1 + (from->snippet != NULL) + (from->grade == AG_GRADE_FINISHED);
 }
 
 static const char *first_error(const char *log) {
@@ -82,13 +88,16 @@ static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const variant
         simple ? "#define AG_SIMPLE\n" : "",
         from->shading == AG_SHADING_PLAIN ? "#define AG_PLAIN\n" : "",
         from->snippet ? "#define AG_SNIPPET\n" : "",
-        from->tiled ? "#define AG_TILED\n" : "",
+        from->is_linear ? "#define AG_LINEAR\n" : "",
+        from->grade >= AG_GRADE_TILED && own != &kinds[AG_RUN_STRIPS] && !is_patch(from) ? "#define AG_TILED\n" : "",
+        from->grade == AG_GRADE_FINISHED ? "#define AG_FINISH\n" : "",
         layouts,
         common_glsl,
         vertex              ? vertex_glsl
         : from->mixed_slots ? mixed_glsl
                             : "",
         vertex && own->vertex_shader == piece_vert ? figure_glsl : "",
+        !vertex && (from->snippet || from->grade == AG_GRADE_FINISHED) ? scene_glsl : "",
         vertex ? own->vertex_shader : fragment_shader,
         "#line 1\n",
         from->snippet && !vertex ? past(from->snippet->source, "\xEF\xBB\xBF") : "",
@@ -133,6 +142,7 @@ static bool build_program(ag_gl *gl, const variant *from, ag_gl_program *program
         [AG_UNIFORM_MODE] = "ag_mode",
         [AG_UNIFORM_PART] = "ag_part",
         [AG_UNIFORM_CANVAS] = "ag_canvas",
+        [AG_UNIFORM_SCENE] = "ag_meeting",
         [AG_UNIFORM_MATERIALS] = "ag_materials",
         [AG_UNIFORM_SLOTS] = "ag_slots",
     };
@@ -145,19 +155,31 @@ static bool build_program(ag_gl *gl, const variant *from, ag_gl_program *program
     gl->api.UseProgram(name);
     gl->api.Uniform1i(gl->api.GetUniformLocation(name, "ag_records"), AG_UNIT_RECORDS);
     gl->api.Uniform1i(gl->api.GetUniformLocation(name, "ag_figures"), AG_UNIT_FIGURES);
+    /* A compiler drops what a snippet does not call, so these tell what it needs. */
+    GLint color = gl->api.GetUniformLocation(name, "ag_scene_color"),
+          depth = gl->api.GetUniformLocation(name, "ag_scene_depth");
+    program->reads_color = color >= 0;
+    program->reads_depth = depth >= 0;
+    gl->api.Uniform1i(color, AG_UNIT_SCENE_COLOR);
+    gl->api.Uniform1i(depth, AG_UNIT_SCENE_DEPTH);
     ag_gl_point_slots(gl, program, count_slots(from), count_slots(from));
     return true;
 }
 
+static variant mixed_variant(ag_gl_abilities able) {
+    return (variant){.shading = able.full_shading ? AG_SHADING_FULL : AG_SHADING_SIMPLE,
+                     .grade = able.grade,
+                     .is_linear = able.linear_light && !able.full_shading,
+                     .mixed_slots = able.slots};
+}
+
 bool ag_gl_build_own_programs(ag_gl *gl, ag_error *error) {
-    bool built = build_program(gl, &(variant){.shading = AG_SHADING_SIMPLE}, &gl->simple, error) &&
+    bool built = build_program(gl, &(variant){.shading = AG_SHADING_SIMPLE}, gl->simple, error) &&
                  build_program(gl, &(variant){.shading = AG_SHADING_PLAIN}, &gl->plain, error);
     for (int i = 0; built && i < AG_MIXED_PROGRAMS; i++) {
-        ag_gl_abilities able = ag_gl_mixed_abilities[i];
-        variant mixed = {.shading = able.full_shading ? AG_SHADING_FULL : AG_SHADING_SIMPLE,
-                         .tiled = able.tiles,
-                         .mixed_slots = able.slots};
-        built = build_program(gl, &mixed, &gl->mixed[i], error);
+        variant mixed = mixed_variant(ag_gl_mixed_abilities[i]);
+        if (!mixed.is_linear && mixed.grade != AG_GRADE_FINISHED)
+            built = build_program(gl, &mixed, &gl->mixed[i], error);
     }
     return built && ag_gl_build_programs(gl, NULL, &gl->full, error);
 }
@@ -172,7 +194,34 @@ static const ag_gl_program *build_late(ag_gl *gl, const variant *from, ag_gl_pro
     return program->has_failed ? NULL : program;
 }
 
-const ag_gl_program *ag_gl_piece_program(ag_gl *gl, ag_asset snippet, ag_gl_form form, bool tiled) {
+static const ag_gl_program *build_for_snippet(ag_gl *gl, ag_asset snippet, variant from, ag_gl_program *program) {
+    if (!snippet.id)
+        return build_late(gl, &from, program);
+    from.snippet = &ag_get_assets(gl->world).assets[AG_ASSET_INDEX(snippet)];
+    /* Of a broken snippet's last good version, only the programs that were built are left. */
+    bool is_usable = program->name || (!gl->assets[AG_ASSET_INDEX(snippet)].failure && from.snippet->source);
+    return is_usable ? build_late(gl, &from, program) : NULL;
+}
+
+static ag_gl_programs *programs_of(ag_gl *gl, ag_asset snippet) {
+    return snippet.id ? &gl->assets[AG_ASSET_INDEX(snippet)].snippet : &gl->full;
+}
+
+const ag_gl_program *ag_gl_full_program(ag_gl *gl, ag_asset snippet, ag_run_kind kind, ag_gl_grade grade) {
+    return build_for_snippet(gl, snippet, (variant){.kind = kind, .grade = grade},
+                             &programs_of(gl, snippet)->of[kind][grade]);
+}
+
+const ag_gl_program *ag_gl_simple_program(ag_gl *gl, bool is_linear) {
+    return build_late(gl, &(variant){.shading = AG_SHADING_SIMPLE, .is_linear = is_linear}, &gl->simple[is_linear]);
+}
+
+const ag_gl_program *ag_gl_mixed_program(ag_gl *gl, int choice) {
+    variant from = mixed_variant(ag_gl_mixed_abilities[choice]);
+    return build_late(gl, &from, &gl->mixed[choice]);
+}
+
+const ag_gl_program *ag_gl_piece_program(ag_gl *gl, ag_asset snippet, ag_gl_form form, ag_gl_grade grade) {
 #define PIECE(macros)                                                                                                  \
     { "#define AG_PIECE\n" macros, piece_vert, NULL }
     static const source forms[AG_FORM_COUNT] = {
@@ -181,27 +230,23 @@ const ag_gl_program *ag_gl_piece_program(ag_gl *gl, ag_asset snippet, ag_gl_form
         [AG_FORM_MESH] = PIECE("#define AG_MESH\n"),
         [AG_FORM_FIGURE_MESH] = PIECE("#define AG_MESH\n#define AG_FIGURE\n"),
         [AG_FORM_TRIANGLES] = PIECE("#define AG_MESH\n#define AG_FIGURE\n#define AG_TRIANGLES\n")};
-    variant from = {.tiled = tiled, .special = &forms[form]};
-    if (!snippet.id)
-        return build_late(gl, &from, &gl->full.pieces[form][tiled]);
-    ag_gl_asset *asset = &gl->assets[AG_ASSET_INDEX(snippet)];
-    ag_gl_program *program = &asset->snippet.pieces[form][tiled];
-    from.snippet = &ag_get_assets(gl->world).assets[AG_ASSET_INDEX(snippet)];
-    /* Of a broken snippet's last good version, only the programs that were built are left. */
-    bool is_usable = program->name || (!asset->failure && from.snippet->source);
-    return is_usable ? build_late(gl, &from, program) : NULL;
+    variant from = {.grade = grade, .special = &forms[form]};
+    return build_for_snippet(gl, snippet, from, &programs_of(gl, snippet)->pieces[form][grade]);
 }
 
-const ag_gl_program *ag_gl_patch_program(ag_gl *gl, bool has_depth) {
+const ag_gl_program *ag_gl_patch_program(ag_gl *gl, bool has_depth, bool has_finish) {
     static const source patches[2] = {{"#define AG_PATCH\n", patch_vert, patch_frag},
                                       {"#define AG_PATCH\n#define AG_DEPTH\n", patch_vert, patch_frag}};
-    return build_late(gl, &(variant){.special = &patches[has_depth]}, &gl->patch[has_depth]);
+    variant from = {.grade = has_finish ? AG_GRADE_FINISHED : AG_GRADE_USUAL, .special = &patches[has_depth]};
+    return build_late(gl, &from, &gl->patch[has_depth][has_finish]);
 }
 
 void ag_gl_delete_own_programs(ag_gl *gl) {
-    gl->api.DeleteProgram(gl->patch[0].name);
-    gl->api.DeleteProgram(gl->patch[1].name);
-    gl->api.DeleteProgram(gl->simple.name);
+    for (int i = 0; i < 2; i++) {
+        gl->api.DeleteProgram(gl->patch[i][0].name);
+        gl->api.DeleteProgram(gl->patch[i][1].name);
+        gl->api.DeleteProgram(gl->simple[i].name);
+    }
     gl->api.DeleteProgram(gl->plain.name);
     for (int i = 0; i < AG_MIXED_PROGRAMS; i++)
         gl->api.DeleteProgram(gl->mixed[i].name);
@@ -212,9 +257,9 @@ bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_program
     ag_gl_programs built = {0};
     for (int kind = 0; kind < AG_RUN_KINDS; kind++) {
         variant usual = {.kind = (ag_run_kind)kind, .snippet = snippet}, tiled = usual;
-        tiled.tiled = true;
-        if (!build_program(gl, &usual, &built.of[kind], error) ||
-            (kind != AG_RUN_STRIPS && !build_program(gl, &tiled, &built.tiled[kind], error))) {
+        tiled.grade = AG_GRADE_TILED;
+        if (!build_program(gl, &usual, &built.of[kind][AG_GRADE_USUAL], error) ||
+            (kind != AG_RUN_STRIPS && !build_program(gl, &tiled, &built.of[kind][AG_GRADE_TILED], error))) {
             ag_gl_delete_programs(gl, &built);
             return false;
         }
@@ -225,13 +270,11 @@ bool ag_gl_build_programs(ag_gl *gl, const ag_asset_info *snippet, ag_gl_program
 }
 
 void ag_gl_delete_programs(ag_gl *gl, ag_gl_programs *programs) {
-    for (int kind = 0; kind < AG_RUN_KINDS; kind++) {
-        gl->api.DeleteProgram(programs->of[kind].name);
-        gl->api.DeleteProgram(programs->tiled[kind].name);
-    }
-    for (int form = 0; form < AG_FORM_COUNT; form++) {
-        gl->api.DeleteProgram(programs->pieces[form][0].name);
-        gl->api.DeleteProgram(programs->pieces[form][1].name);
+    for (int grade = 0; grade < AG_GRADE_COUNT; grade++) {
+        for (int kind = 0; kind < AG_RUN_KINDS; kind++)
+            gl->api.DeleteProgram(programs->of[kind][grade].name);
+        for (int form = 0; form < AG_FORM_COUNT; form++)
+            gl->api.DeleteProgram(programs->pieces[form][grade].name);
     }
     *programs = (ag_gl_programs){0};
 }

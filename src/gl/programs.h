@@ -11,10 +11,13 @@ void ag_gl_delete_programs(ag_gl *gl, ag_gl_programs *programs);
 bool ag_gl_build_own_programs(ag_gl *gl, ag_error *error);
 void ag_gl_delete_own_programs(ag_gl *gl);
 
-/* These are built when first asked for, which changes the present program. NULL if one cannot be. `snippet` is none,
- * or not stale. */
-const ag_gl_program *ag_gl_piece_program(ag_gl *gl, ag_asset snippet, ag_gl_form form, bool tiled);
-const ag_gl_program *ag_gl_patch_program(ag_gl *gl, bool has_depth);
+/* Some of these are built when first asked for, which changes the present program. NULL if one cannot be. `snippet` is
+ * none, or not stale. */
+const ag_gl_program *ag_gl_full_program(ag_gl *gl, ag_asset snippet, ag_run_kind kind, ag_gl_grade grade);
+const ag_gl_program *ag_gl_simple_program(ag_gl *gl, bool is_linear);
+const ag_gl_program *ag_gl_mixed_program(ag_gl *gl, int choice); /* among ag_gl_mixed_abilities */
+const ag_gl_program *ag_gl_piece_program(ag_gl *gl, ag_asset snippet, ag_gl_form form, ag_gl_grade grade);
+const ag_gl_program *ag_gl_patch_program(ag_gl *gl, bool has_depth, bool has_finish);
 
 /* Gives the first `used` of the present program's slots their units. The rest share the first slot's. */
 void ag_gl_point_slots(const ag_gl *gl, const ag_gl_program *program, int slots, int used);

@@ -11,6 +11,7 @@
 #define SPRITE_TEXELS AG_TEXELS_OF(ag_sprite)
 #define DETAIL_TEXELS AG_TEXELS_OF(ag_detail)
 #define VERTEX_TEXELS AG_TEXELS_OF(ag_vertex)
+#define FINISH_TEXELS AG_TEXELS_OF(ag_finish)
 
 static int least(int a, int b) {
     return a < b ? a : b;
@@ -23,9 +24,18 @@ static int find_row_shift(const ag_gl *gl) {
     return shift;
 }
 
+static int64_t page_texels(const ag_gl *gl) {
+    return (int64_t)gl->max_texture_size << find_row_shift(gl);
+}
+
+int ag_gl_count_finishes(const ag_gl *gl, const ag_draw_list *list) {
+    return list->finishes && list->vertex_count <= page_texels(gl) / 2 / FINISH_TEXELS ? list->vertex_count : 0;
+}
+
 /* How many of the list's sprites a page has room for, beside that many vertices. */
 static int64_t page_size(const ag_gl *gl, const ag_draw_list *list, int vertices) {
-    int64_t texels = ((int64_t)gl->max_texture_size << find_row_shift(gl)) - (int64_t)vertices * VERTEX_TEXELS;
+    int64_t texels =
+        page_texels(gl) - (int64_t)vertices * VERTEX_TEXELS - (int64_t)ag_gl_count_finishes(gl, list) * FINISH_TEXELS;
     return texels < 0 ? -1 : texels / (SPRITE_TEXELS + (list->details ? DETAIL_TEXELS : 0));
 }
 
@@ -136,7 +146,9 @@ static void upload_page(ag_gl *gl, const ag_draw_list *list, int sprite) {
     int sprite_texels = (records->end - records->first) * SPRITE_TEXELS;
     records->page = (ag_gl_page){.row_shift = find_row_shift(gl),
                                  .first_vertex_texel = sprite_texels,
-                                 .first_detail_texel = sprite_texels + vertices * VERTEX_TEXELS};
+                                 .first_finish_texel = sprite_texels + vertices * VERTEX_TEXELS};
+    int finish_texels = ag_gl_count_finishes(gl, list) * FINISH_TEXELS;
+    records->page.first_detail_texel = records->page.first_finish_texel + finish_texels;
     int detailed_runs = list->details ? list->run_count : 0;
     while (detailed_runs > 0 && !details_end(records, &list->runs[detailed_runs - 1]))
         detailed_runs--;
@@ -146,6 +158,7 @@ static void upload_page(ag_gl *gl, const ag_draw_list *list, int sprite) {
     if (sprite_texels > 0)
         upload_texels(gl, list->sprites + records->first, 0, sprite_texels);
     upload_texels(gl, list->vertices, sprite_texels, vertices * VERTEX_TEXELS);
+    upload_texels(gl, list->finishes, records->page.first_finish_texel, finish_texels);
     if (details > 0)
         upload_details(gl, list, detailed_runs);
     records->is_uploaded = true;

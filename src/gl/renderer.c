@@ -1,4 +1,5 @@
 /* Makes and frees a renderer. */
+#include "arrays.h"
 #include "assets.h"
 #include "captures.h"
 #include "copies.h"
@@ -6,7 +7,9 @@
 #include "geometry.h"
 #include "programs.h"
 #include "records.h"
+#include "scene.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool load_api(ag_gl *gl, ag_gl_loader loader) {
@@ -43,6 +46,9 @@ static void create_samplers(ag_gl *gl) {
 
 static bool create_objects(ag_gl *gl, ag_error *error) {
     gl->max_texture_size = ag_gl_integer(&gl->api, GL_MAX_TEXTURE_SIZE);
+    gl->has_clip_control = ag_gl_has_clip_control(&gl->api);
+    /* The rasteriser would round away anything less than one of its steps. */
+    gl->nudge = fmaxf(ldexpf(1, -ag_gl_most(ag_gl_integer(&gl->api, GL_SUBPIXEL_BITS), 4)), 1.0f / 64);
     ag_gl_enter(&gl->guest);
     create_samplers(gl);
     ag_gl_create_white(gl);
@@ -99,6 +105,7 @@ void ag_gl_destroy(ag_gl *gl) {
     ag_gl_delete_records(gl);
     ag_gl_delete_captures(gl);
     ag_gl_delete_copies(gl);
+    ag_gl_delete_mirrors(gl);
     gl->api.DeleteTextures(2, (const GLuint[]){gl->white.name, gl->atlas.name});
     gl->api.DeleteSamplers(AG_SAMPLER_COUNT, gl->samplers);
     ag_gl_abandon(gl);
@@ -111,6 +118,7 @@ void ag_gl_abandon(ag_gl *gl) {
         ag_gl_forget_failure(gl, &gl->assets[i]);
     ag_gl_free(gl, gl->assets);
     ag_gl_free(gl, gl->corners.words);
+    ag_gl_free(gl, gl->gathered.data);
     ag_gl_free_captures(gl);
     ag_gl_free_round(gl);
     ag_gl_free(gl, gl);

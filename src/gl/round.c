@@ -47,7 +47,8 @@ bool ag_gl_shows_overlaps(const ag_draw_list *list, const ag_run *run) {
 }
 
 static bool composite_alike(const ag_run *a, const ag_run *b) {
-    return ag_gl_blend_of(a) == ag_gl_blend_of(b) && a->depth_test == b->depth_test && a->depth_write == b->depth_write;
+    return ag_gl_blend_of(a) == ag_gl_blend_of(b) && a->depth_test == b->depth_test &&
+           a->depth_write == b->depth_write && a->has_finish == b->has_finish;
 }
 
 /* ---- Groups ---- */
@@ -59,7 +60,8 @@ static bool can_share(const ag_gl_group *a, const ag_gl_group *b) {
            b->most_indices <= a->most_indices * (int64_t)MOST_WASTE &&
            (x == y ||
             (x->shader.id == y->shader.id && x->shader_texture.id == y->shader_texture.id && x->smooth == y->smooth &&
-             x->axes == y->axes && x->depth_test == y->depth_test && x->depth_write == y->depth_write));
+             x->axes == y->axes && x->has_finish == y->has_finish && x->normal_map.id == y->normal_map.id &&
+             x->depth_test == y->depth_test && x->depth_write == y->depth_write));
 }
 
 /* Cells do not overlap, so a piece may join any group that is drawn no sooner than its copy's last. */
@@ -273,7 +275,8 @@ static bool add_copy(planner *plan, place *at) {
     /* Only a mesh's nearest surface shows, so it has its opacity in the cell. Flat pieces must cover each other. */
     float opacity = (float)alpha / 255;
     ag_gl_patch patch = {.strength = is_solid ? 1 : opacity,
-                         .additive = (float)plan->list->sprites[first.record].paint.additive / 255};
+                         .additive = (float)plan->list->sprites[first.record].paint.additive / 255,
+                         .finished_record = (float)(first.record - plan->gl->records.first)};
     if ((alpha > 0 || (is_solid && first.run->shader.id)) &&
         ag_gl_find_patch(plan->p, &plan->shelves, &bounds, &patch)) {
         if (!ag_gl_take_cell(&plan->shelves, &patch))

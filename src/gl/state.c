@@ -345,6 +345,7 @@ void ag_gl_set_blend(ag_gl_guest *guest, ag_blend blend) {
         [AG_BLEND_MULTIPLY] = {GL_FUNC_ADD, GL_FUNC_ADD, GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
         [AG_BLEND_SCREEN] = {GL_FUNC_ADD, GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE},
         [AG_BLEND_SUBTRACT] = {GL_FUNC_REVERSE_SUBTRACT, GL_FUNC_ADD, GL_ONE, GL_ONE, GL_ZERO, GL_ONE},
+        [AG_BLEND_DISTORT] = {GL_FUNC_ADD, GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
     };
     ag_gl_borrow(guest, AG_NEED_PIPELINE);
     set_blending(guest->api, blends[blend]);
@@ -391,7 +392,7 @@ void ag_gl_end_detour(ag_gl_guest *guest, const ag_gl_detour *detour) {
 
 const ag_gl_surface *ag_gl_find_surface(ag_gl_guest *guest) {
     if (guest->surface.draw_buffers == 0)
-        guest->surface = ag_gl_ask_surface(guest->api, guest->profile, guest->max_draw_buffers);
+        guest->surface = ag_gl_ask_surface(guest->api, guest->profile, guest->max_draw_buffers, guest->colors);
     return &guest->surface;
 }
 

@@ -12,8 +12,10 @@
 enum {
     AG_UNIT_RECORDS,
     AG_UNIT_SLOTS,                       /* and one more for each further slot */
-    AG_UNIT_FIGURES = AG_UNIT_SLOTS + 2, /* a piece has two slots at most */
-    AG_UNIT_COUNT = AG_UNIT_SLOTS + AG_MOST_SLOTS
+    AG_UNIT_FIGURES = AG_UNIT_SLOTS + 3, /* a piece has three slots at most */
+    AG_UNIT_SCENE_COLOR = AG_UNIT_SLOTS + AG_MOST_SLOTS,
+    AG_UNIT_SCENE_DEPTH,
+    AG_UNIT_COUNT
 };
 
 /* The parts of the state, as bits. */
@@ -48,6 +50,7 @@ typedef struct ag_gl_guest {
     const GladGLContext *api;
     ag_gl_profile profile;
     int max_draw_buffers;
+    ag_gl_colors colors; /* what the game says of its target */
 
     bool is_held; /* the visit outlasts the call */
     bool asks;    /* for the state, and does not just put back GL's defaults */

@@ -1,5 +1,6 @@
 #include "kinds/appearance.h"
 
+#include "kinds/finish.h"
 #include "kinds/follow.h"
 #include "kinds/motion.h"
 
@@ -21,10 +22,15 @@ static ag_vec added_color(ag_builder *builder) {
 }
 
 ag_term ag_in_hue(const ag_builder *builder, ag_term bytes) {
-    if (!(builder->abilities & AG_CAN_HUE))
+    if (!(builder->abilities & AG_CAN_HUE) || ag_distorts(builder))
         return bytes;
     ag_term turns = ag_turns(builder->graph, AG_ROOT_LEAF(builder, style.hue));
     return ag_op2(builder->graph, AG_OP_HUE, bytes, ag_wrap(builder->graph, turns, AG_ONE));
+}
+
+/* A distortion's red and green are a direction, which no tint may turn. */
+static ag_vec as_tint(const ag_builder *builder, ag_vec tint) {
+    return ag_distorts(builder) ? (ag_vec){{AG_ONE, AG_ONE, AG_ONE, tint.at[3]}} : tint;
 }
 
 /* The last byte of `add` is no opacity. */
@@ -32,9 +38,11 @@ static ag_term in_style(const ag_builder *builder, ag_term bytes, bool has_opaci
     bytes = ag_in_hue(builder, bytes);
     if (!(builder->abilities & AG_CAN_TINT))
         return bytes;
+    ag_vec given = {{AG_ROOT_LEAF(builder, style.tint[0]), AG_ROOT_LEAF(builder, style.tint[1]),
+                     AG_ROOT_LEAF(builder, style.tint[2]), AG_ROOT_LEAF(builder, style.tint[3])}};
+    given = as_tint(builder, given);
     ag_term tint =
-        ag_op4(builder->graph, AG_OP_BYTES, AG_ROOT_LEAF(builder, style.tint[0]), AG_ROOT_LEAF(builder, style.tint[1]),
-               AG_ROOT_LEAF(builder, style.tint[2]), has_opacity ? AG_ROOT_LEAF(builder, style.tint[3]) : AG_ONE);
+        ag_op4(builder->graph, AG_OP_BYTES, given.at[0], given.at[1], given.at[2], has_opacity ? given.at[3] : AG_ONE);
     return ag_op2(builder->graph, AG_OP_MODULATE, bytes, tint);
 }
 
@@ -47,8 +55,8 @@ void ag_build_paint(ag_builder *builder, const ag_appearance *appearance, ag_ter
     int blend = ag_choice(builder->element, AG_BLEND);
     if (blend != AG_BLEND_NORMAL)
         additive = blend == AG_BLEND_ADDITIVE ? AG_ONE : AG_ZERO;
-    ag_vec tint = ag_tint_now(builder);
-    if (tint.at[0] == AG_ONE && !builder->compiled->reads_picture) {
+    ag_vec tint = as_tint(builder, ag_tint_now(builder));
+    if (tint.at[3] == AG_ONE && !builder->compiled->reads_picture) {
         words[AG_WORD_OF(ag_paint, color)] = ag_resolve_bytes(live, &builder->params[AG_COLOR], opacity);
     } else {
         tint.at[3] = ag_mul(graph, tint.at[3], appearance->opacity);
@@ -87,12 +95,13 @@ void ag_build_layer(ag_builder *builder, const ag_appearance *appearance) {
                                       .shader = builder->params[AG_SHADER].asset,
                                       .shader_texture = builder->params[AG_SHADER_TEXTURE].asset,
                                       .smooth = smooth,
-                                      .depth_test = builder->is_3d,
+                                      .depth_test = builder->is_3d && ag_choice(element, AG_DEPTH_TEST),
                                       .depth_write = builder->is_3d && ag_choice(element, AG_DEPTH_WRITE),
                                       .element = element->name};
     builder->compiled->is_chain = element->def->kind == AG_KIND_RIBBON;
-    builder->compiled->sorts_by_depth =
-        builder->is_3d && !builder->compiled->run.depth_write && ag_choice(element, AG_DEPTH_SORT);
+    const ag_run *run = &builder->compiled->run;
+    builder->compiled->sorts_by_depth = run->depth_test && !run->depth_write && ag_choice(element, AG_DEPTH_SORT);
+    ag_build_finish(builder, appearance);
 }
 
 void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector, ag_term *words) {
@@ -283,7 +292,8 @@ void ag_build_sprites(ag_builder *builder, const ag_appearance *appearance) {
     ag_run *run = &builder->compiled->run;
     ag_vec tiles = find_tiles(builder, is_mesh);
     bool repeats = tiles.at[0] != AG_ZERO || tiles.at[1] != AG_ZERO;
-    bool has_details = is_fixed != AG_ZERO || repeats || run->shader.id || (builder->is_3d && facing == AG_FACING_AXIS);
+    bool has_details = is_fixed != AG_ZERO || repeats || run->shader.id || run->has_finish ||
+                       (builder->is_3d && facing == AG_FACING_AXIS);
     run->axes = has_details ? AG_AXES_DETAIL : builder->is_3d ? AG_AXES_CAMERA : AG_AXES_WORLD;
     if (has_details)
         build_detail(builder, &placed, tiles);

@@ -9,8 +9,9 @@ typedef struct ag_appearance {
     ag_vec size, pivot;
     ag_vec velocity, heading; /* `heading` is along the velocity, and stays at rest */
     ag_term uv[2], border, rotated, texture, mesh;
-    ag_term is_figure; /* it has no corner, so its origin snaps */
-    bool pixelated;    /* the texture asks for `"filter": "pixel"` */
+    ag_term next_uv[2], next_share; /* of the frame that it is fading into */
+    ag_term is_figure;              /* it has no corner, so its origin snaps */
+    bool pixelated;                 /* the texture asks for `"filter": "pixel"` */
     ag_term order;
     ag_term visible, opacity;
 } ag_appearance;

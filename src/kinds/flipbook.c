@@ -42,10 +42,26 @@ static ag_term play_head(ag_builder *builder, ag_term start, float pace, float l
     return play == AG_PLAY_ONCE || (play == AG_PLAY_LIFE && start == AG_ZERO) ? head : wrap(graph, head, length);
 }
 
-static ag_term even_frame(ag_builder *builder, int count, float own_fps) {
+/* Where a flipbook is: a frame's number, which may have a fraction, and how far it has faded into the next. */
+typedef struct playing {
+    ag_term frame, share;
+} playing;
+
+/* A flipbook that ends holds its last frame. */
+static playing fading(ag_builder *builder, ag_term frame, ag_term share, int count) {
+    ag_graph *graph = builder->graph;
+    int play = ag_choice(builder->element, AG_PLAY);
+    bool ends = play == AG_PLAY_ONCE || (play == AG_PLAY_LIFE && !ag_is_used(&builder->params[AG_FRAME]));
+    ag_term has_next = ends ? ag_less(graph, frame, ag_number(graph, (float)count - 1)) : AG_ONE;
+    bool blends = ag_choice(builder->element, AG_BLEND_FRAMES) && count > 1;
+    return (playing){frame, blends ? ag_mul(graph, ag_saturate(graph, share), has_next) : AG_ZERO};
+}
+
+static playing even_frame(ag_builder *builder, int count, float own_fps) {
     ag_graph *graph = builder->graph;
     ag_term head = play_head(builder, ag_get_number(builder, &builder->live, AG_FRAME), own_fps, (float)count, NUDGE);
-    return ag_op2(graph, AG_OP_MIN, head, ag_number(graph, (float)count - 0.5f));
+    return fading(builder, ag_op2(graph, AG_OP_MIN, head, ag_number(graph, (float)count - 0.5f)), wrap(graph, head, 1),
+                  count);
 }
 
 /* ---- The part of a frame that `uv` picks ---- */
@@ -74,22 +90,22 @@ static bool is_whole(ag_vec part) {
     return part.at[0] == AG_ZERO && part.at[1] == AG_ZERO && part.at[2] == AG_ONE && part.at[3] == AG_ONE;
 }
 
-/* Narrows the appearance's uv to a part of the upright picture that it shows. */
-static void crop(ag_graph *graph, ag_appearance *appearance, ag_vec part) {
+/* Narrows a uv to a part of the upright picture that it shows. */
+static void crop(ag_graph *graph, ag_term uv[2], ag_term rotated, ag_vec part) {
     if (is_whole(part))
         return;
     ag_vec turned = {{ag_sub(graph, AG_ONE, part.at[3]), part.at[0], ag_sub(graph, AG_ONE, part.at[1]), part.at[2]}};
     ag_term steps[2][2];
     for (int axis = 0; axis < 2; axis++) {
-        ag_term from = unpack_steps(graph, appearance->uv[0], axis), to = unpack_steps(graph, appearance->uv[1], axis);
+        ag_term from = unpack_steps(graph, uv[0], axis), to = unpack_steps(graph, uv[1], axis);
         for (int corner = 0; corner < 2; corner++) {
             int edge = 2 * corner + axis;
-            ag_term share = ag_select(graph, appearance->rotated, turned.at[edge], part.at[edge]);
+            ag_term share = ag_select(graph, rotated, turned.at[edge], part.at[edge]);
             steps[corner][axis] = ag_lerp(graph, from, to, share);
         }
     }
     for (int corner = 0; corner < 2; corner++)
-        appearance->uv[corner] = pack_steps(graph, steps[corner]);
+        uv[corner] = pack_steps(graph, steps[corner]);
 }
 
 /* A sheet stores only `share` of a whole frame, from `corner` on. Turns `part` into a part of what is stored, and the
@@ -108,13 +124,10 @@ static void meet_trim(ag_graph *graph, ag_vec *part, int axis, ag_term *corner, 
 
 /* ---- Grids, sheets and meshes' own textures ---- */
 
-static void apply_grid(ag_builder *builder, ag_appearance *appearance) {
-    ag_graph *graph = builder->graph;
-    const float *cells = builder->params[AG_GRID].value;
-    ag_term frame = even_frame(builder, (int)cells[0] * (int)cells[1], DEFAULT_FPS);
+static void find_cell(ag_graph *graph, const float cells[2], ag_term frame, ag_term uv[2]) {
     ag_term along[2] = {wrap(graph, frame, cells[0]), ag_op2(graph, AG_OP_DIV, frame, ag_number(graph, cells[0]))};
     for (int corner = 0; corner < 2; corner++) {
-        appearance->uv[corner] = AG_ZERO;
+        uv[corner] = AG_ZERO;
         for (int axis = 0; axis < 2; axis++) {
             int count = (int)cells[axis], table;
             ag_word *words = ag_table_add(graph, count, &table);
@@ -123,9 +136,20 @@ static void apply_grid(ag_builder *builder, ag_appearance *appearance) {
             for (int i = 0; i < count; i++)
                 words[i].bits = ag_pack_uv((float)(i + corner) / cells[axis], 0) << 16 * axis;
             ag_term edge = ag_lookup(graph, table, count, index_of(graph, along[axis], count));
-            appearance->uv[corner] = ag_op2(graph, AG_OP_OR, appearance->uv[corner], edge);
+            uv[corner] = ag_op2(graph, AG_OP_OR, uv[corner], edge);
         }
     }
+}
+
+static void apply_grid(ag_builder *builder, ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    const float *cells = builder->params[AG_GRID].value;
+    playing now = even_frame(builder, (int)cells[0] * (int)cells[1], DEFAULT_FPS);
+    find_cell(graph, cells, now.frame, appearance->uv);
+    appearance->next_share = now.share;
+    ag_term next = ag_plus(graph, ag_op1(graph, AG_OP_FLOOR, now.frame), 1.5f);
+    if (now.share != AG_ZERO)
+        find_cell(graph, cells, wrap(graph, next, cells[0] * cells[1]), appearance->next_uv);
 }
 
 /* What a sheet's frames are asked for, one table each. */
@@ -138,15 +162,24 @@ enum {
     SHARE = WHOLE + 2, /* of the whole frame that is stored */
     CORNER = SHARE + 2,
     PIVOT = CORNER + 2,
-    FIELD_COUNT = PIVOT + 2
+    NEXT_UV = PIVOT + 2, /* this and the rest are only for `blend_frames` */
+    JOINS = NEXT_UV + 2, /* 1 if the next frame can be shown on this one's quad */
+    DURATION,
+    FIELD_COUNT
 };
 
-static void describe_frame(const ag_frame *frame, double start, ag_word fields[FIELD_COUNT]) {
+static void describe_frame(const ag_frame *frame, const ag_frame *next, double start, ag_word fields[FIELD_COUNT]) {
+    bool joins = next->texture.id == frame->texture.id && next->rotated == frame->rotated;
+    for (int i = 0; i < 4; i++)
+        joins &= next->trimmed[i] == frame->trimmed[i];
+    fields[JOINS].real = joins;
+    fields[DURATION].real = frame->duration;
     fields[START].real = (float)start;
     fields[ROTATED].real = frame->rotated;
     fields[TEXTURE].bits = frame->texture.id;
     for (size_t i = 0; i < 2; i++) {
         fields[UV + i].bits = ag_pack_uv(frame->uv[2 * i], frame->uv[2 * i + 1]);
+        fields[NEXT_UV + i].bits = ag_pack_uv(next->uv[2 * i], next->uv[2 * i + 1]);
         fields[WHOLE + i].real = frame->whole[i];
         fields[SHARE + i].real = frame->whole[i] > 0 ? frame->trimmed[2 + i] / frame->whole[i] : 0;
         fields[CORNER + i].real = frame->whole[i] > 0 ? frame->trimmed[i] / frame->whole[i] : 0;
@@ -154,12 +187,18 @@ static void describe_frame(const ag_frame *frame, double start, ag_word fields[F
     }
 }
 
-static ag_term timed_frame(ag_builder *builder, int starts, int count, float length) {
+static playing timed_frame(ag_builder *builder, const int *tables, int count, float length) {
     ag_graph *graph = builder->graph;
+    int starts = tables[START];
     ag_term first = wrap(graph, ag_get_number(builder, &builder->live, AG_FRAME), (float)count);
     ag_term start = ag_lookup(graph, starts, count, index_of(graph, first, count));
     ag_term head = play_head(builder, start, 1, length, NUDGE / 100 * AG_MAX(length, 1));
-    return ag_table_op(graph, AG_OP_SEARCH, starts, count, head, AG_ZERO, AG_ZERO);
+    ag_term index = ag_table_op(graph, AG_OP_SEARCH, starts, count, head, AG_ZERO, AG_ZERO);
+    if (!ag_choice(builder->element, AG_BLEND_FRAMES))
+        return (playing){index, AG_ZERO};
+    ag_term into = ag_sub(graph, head, ag_lookup(graph, starts, count, index));
+    ag_term share = ag_div(graph, into, ag_lookup(graph, tables[DURATION], count, index));
+    return (playing){index, fading(builder, ag_op1(graph, AG_OP_TO_REAL, index), share, count).share};
 }
 
 static void apply_sheet(ag_builder *builder, ag_appearance *appearance, ag_vec *part) {
@@ -172,7 +211,8 @@ static void apply_sheet(ag_builder *builder, ag_appearance *appearance, ag_vec *
         animation = NULL;
         count = ag_store_animation_length(store, sheet, NULL);
     }
-    for (int field = 0; field < FIELD_COUNT; field++)
+    int field_count = ag_choice(builder->element, AG_BLEND_FRAMES) ? FIELD_COUNT : NEXT_UV;
+    for (int field = 0; field < field_count; field++)
         if (!ag_table_add(graph, count, &tables[field]))
             return;
 
@@ -183,20 +223,21 @@ static void apply_sheet(ag_builder *builder, ag_appearance *appearance, ag_vec *
     for (int step = 0; step < count; step++) {
         const ag_frame *frame = ag_store_animation_frame(store, sheet, animation, step);
         ag_word fields[FIELD_COUNT];
-        describe_frame(frame, length, fields);
-        for (int field = 0; field < FIELD_COUNT; field++)
+        describe_frame(frame, ag_store_animation_frame(store, sheet, animation, (step + 1) % count), length, fields);
+        for (int field = 0; field < field_count; field++)
             graph->tables.data[tables[field] + step] = fields[field];
         length += frame->duration;
         even &= frame->duration == first_duration;
     }
 
-    ag_term index = !even && length > 0 && has_own_pace(&builder->params[AG_FPS])
-                        ? timed_frame(builder, tables[START], count, (float)length)
-                        : index_of(graph, even_frame(builder, count, even ? 1 / first_duration : DEFAULT_FPS), count);
-    ag_term found[FIELD_COUNT];
-    for (int field = 0; field < FIELD_COUNT; field++)
+    bool is_timed = !even && length > 0 && has_own_pace(&builder->params[AG_FPS]);
+    playing now = is_timed ? timed_frame(builder, tables, count, (float)length)
+                           : even_frame(builder, count, even ? 1 / first_duration : DEFAULT_FPS);
+    ag_term index = is_timed ? now.frame : index_of(graph, now.frame, count), found[FIELD_COUNT] = {AG_ZERO};
+    for (int field = 0; field < field_count; field++)
         found[field] = ag_lookup(graph, tables[field], count, index);
 
+    appearance->next_share = ag_mul(graph, now.share, found[JOINS]);
     appearance->rotated = found[ROTATED];
     appearance->texture = found[TEXTURE];
     appearance->size =
@@ -208,6 +249,7 @@ static void apply_sheet(ag_builder *builder, ag_appearance *appearance, ag_vec *
         if (is_cropped)
             meet_trim(graph, part, i, &found[CORNER + i], &found[SHARE + i]);
         appearance->uv[i] = found[UV + i];
+        appearance->next_uv[i] = found[NEXT_UV + i];
         appearance->size.at[i] = ag_mul(graph, appearance->size.at[i], found[SHARE + i]);
         appearance->pivot.at[i] =
             ag_div(graph, ag_sub(graph, appearance->pivot.at[i], found[CORNER + i]), found[SHARE + i]);
@@ -243,6 +285,8 @@ ag_appearance ag_own_appearance(ag_builder *builder, ag_basis basis) {
         apply_grid(builder, &appearance);
     else if (builder->params[AG_MESH].asset.id && !builder->params[AG_TEXTURE].asset.id)
         apply_own_textures(builder, &appearance);
-    crop(graph, &appearance, part);
+    crop(graph, appearance.uv, appearance.rotated, part);
+    if (appearance.next_share != AG_ZERO)
+        crop(graph, appearance.next_uv, appearance.rotated, part);
     return appearance;
 }

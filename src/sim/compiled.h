@@ -82,6 +82,7 @@ enum {
     AG_DRAW_RECORD = AG_DRAW_BOUNDS + 2, /* an ag_sprite; or, over its detail too, an ag_ribbon_point or ag_ring */
     AG_DRAW_EARLY = AG_DRAW_RECORD + 3,
     AG_DRAW_DETAIL = AG_DRAW_RECORD + sizeof(ag_sprite) / sizeof(ag_word),
+    AG_DRAW_FINISH = AG_DRAW_DETAIL + AG_WORD_OF(ag_detail, finish), /* of strips too */
     AG_DRAW_LAYER = AG_DRAW_DETAIL + sizeof(ag_detail) / sizeof(ag_word),
     AG_DRAW_RING_DETAIL = AG_DRAW_LAYER + AG_LAYER_COUNT, /* only a ring has these */
     AG_DRAW_COUNT = AG_DRAW_RING_DETAIL + 12

@@ -13,10 +13,10 @@
 #endif
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
-#define MATCH_HASH UINT64_C(0x9bbd2f651503c8c4)
-#define FLIPPED_MATCH_HASH UINT64_C(0x63160f1b18fa6592)
-#define CROWD_HASH UINT64_C(0x6b561f571aa85e61)
-#define SNIPPET_HASH UINT64_C(0x412054117b5b98a4)
+#define MATCH_HASH UINT64_C(0xcad51e2224b401bc)
+#define FLIPPED_MATCH_HASH UINT64_C(0x7a595587f1554132)
+#define CROWD_HASH UINT64_C(0x9d811579f3fa22eb)
+#define SNIPPET_HASH UINT64_C(0x3718de470a065120)
 
 /* One kind of lane, by its name in ag_stats, and the choice that gives it where the processor has it. */
 typedef struct lanes_case {
