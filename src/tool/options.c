@@ -22,6 +22,9 @@ enum {
     SIZE,
     ZOOM,
     CENTRE,
+    CAMERA,
+    FLOOR,
+    BLOOM,
     BACKGROUND,
     BACKDROP,
     FRAMES,
@@ -57,6 +60,9 @@ static const struct {
     [SIZE] = {PLAY | RENDER, "size", "WxH", "in pixels, of the window or of one frame"},
     [ZOOM] = {PLAY | RENDER, "zoom", "Z", "Z pixels to a unit, around the origin; otherwise the camera fits"},
     [CENTRE] = {RENDER, "centre", "X,Y", "with --zoom: the point in the middle of the picture"},
+    [CAMERA] = {PLAY | RENDER, "camera", "YAW,PITCH", "in 3D, where the camera stands, in degrees (25,18)"},
+    [FLOOR] = {PLAY | RENDER, "floor", "Y", "in 3D, the floor's height, auto or none"},
+    [BLOOM] = {PLAY | RENDER, "bloom", "AMOUNT", "how much light past white glows, up to 4 (1 in 3D, 0 in 2D)"},
     [BACKGROUND] = {PLAY | RENDER, "background", "COLOR", "#rrggbb, #rrggbbaa or transparent"},
     [BACKDROP] = {PLAY, "backdrop", "IMAGE", "a picture behind the effect, a pixel to a unit"},
     [FRAMES] = {RENDER, "frames", "N", "how many frames to play"},
@@ -175,6 +181,20 @@ static bool read_motion(argument given, options *out) {
     return refuse(given, "still, hero or circle");
 }
 
+static bool read_camera(argument given, options *out) {
+    out->has_camera = parse_numbers(given.text, ",", out->camera, 2) == 2 && fabs(out->camera[0]) <= 360 &&
+                      fabs(out->camera[1]) <= 89;
+    return out->has_camera || refuse(given, "a yaw from -360 to 360 and a pitch from -89 to 89, such as 25,18");
+}
+
+static bool read_floor(argument given, options *out) {
+    out->floor = strcmp(given.text, "none") == 0   ? FLOOR_NONE
+                 : strcmp(given.text, "auto") == 0 ? FLOOR_AUTO
+                                                   : FLOOR_GIVEN;
+    return out->floor != FLOOR_GIVEN || parse_numbers(given.text, "", &out->floor_height, 1) ||
+           refuse(given, "a height, auto or none");
+}
+
 static bool read_option(int id, argument given, options *out) {
     switch (id) {
     case SEED:
@@ -187,6 +207,13 @@ static bool read_option(int id, argument given, options *out) {
         return read_size(given, out);
     case CENTRE:
         return parse_numbers(given.text, ",", out->centre, 2) == 2 || refuse(given, "a point such as 0,24");
+    case CAMERA:
+        return read_camera(given, out);
+    case FLOOR:
+        return read_floor(given, out);
+    case BLOOM:
+        out->has_bloom = true;
+        return number(given, 0, MAX_BLOOM, false, &out->bloom);
     case ZOOM:
         return number(given, 1e-6, 1e6, false, &out->zoom);
     case BACKGROUND:

@@ -4,6 +4,7 @@
 #include <afterglow/types.h>
 
 #define MAX_SETTINGS 64
+#define MAX_BLOOM 4
 
 typedef enum motion {
     MOTION_AUTO,
@@ -13,6 +14,13 @@ typedef enum motion {
     MOTION_KEYS,
     MOTION_TAKE
 } motion;
+
+typedef enum floor_choice {
+    FLOOR_USUAL, /* FLOOR_AUTO, unless a background is given */
+    FLOOR_NONE,
+    FLOOR_AUTO,
+    FLOOR_GIVEN
+} floor_choice;
 
 /* A constant that is held at a value, whatever the take says. */
 typedef struct setting {
@@ -31,11 +39,12 @@ typedef struct options {
     setting settings[MAX_SETTINGS];
     int setting_count;
     motion motion;
+    floor_choice floor;
     int width, height, frames, fps, strip, quality, supersample, instances;
-    double seconds, skip, zoom, centre[2], ui_scale;
+    double seconds, skip, zoom, centre[2], camera[2], floor_height, bloom, ui_scale;
     float background[4];
     uint32_t seed;
-    bool has_seed, has_background, watch, no_actor, json, describe, programs;
+    bool has_seed, has_background, has_camera, has_bloom, watch, no_actor, json, describe, programs;
 } options;
 
 /* #rrggbb, #rrggbbaa or "transparent". */

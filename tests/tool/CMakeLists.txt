@@ -13,5 +13,7 @@ endforeach()
 
 afterglow_test_command(tool_commands COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_commands.py
   ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
+afterglow_test_command(tool_stage COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_stage.py
+  ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
 afterglow_test_command(tool_tuner COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_tuner.py WINDOW
   ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)

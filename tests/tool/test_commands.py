@@ -209,7 +209,8 @@ class CommandTest(unittest.TestCase):
                 lines = ["v " + " ".join(f"{(x + away) * unit:.9f}" for x in corner) for corner in corners]
                 (self.folder / "m.obj").write_text("\n".join(lines) + "\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
                 self.effect(element, dimensions=dimensions)
-                picture = self.render("--size 64x64 --frames 1 --no-actor" + " --input take" * (element is ghost))
+                options = "--size 64x64 --frames 1 --no-actor --floor none --bloom 0"
+                picture = self.render(options + " --input take" * (element is ghost))
                 self.assertGreater(picture.count(255, 0, 0), 100)
                 self.assertEqual(picture.crop(1, 1, 62, 62).count(255, 0, 0), picture.count(255, 0, 0))
 

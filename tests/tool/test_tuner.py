@@ -218,6 +218,20 @@ class TunerTest(unittest.TestCase):
         self.assertEqual((first, last, added[1] < 1), ([0, 40], [1, 40], True))
         self.assertAlmostEqual(added[0], 0.25, delta=0.03)
 
+    def test_the_view_menu_sets_the_floor_and_the_bloom(self) -> None:
+        card = {"name": "card", "type": "billboard", "size": 40, "color": "#00c000"}
+        hot = {**card, "name": "hot", "size": 10, "color": "#ff0000", "intensity": 8, "offset": [-100, 50, 0]}
+        self.write(json.dumps({"version": 1, "dimensions": 3, "elements": [card, hot]}))
+        with Tuner(self.path, "--zoom", "1", "--camera", "0,10", "--floor", "0", "--bloom", "0") as tuner:
+            self.assertAlmostEqual(tuner.picture().count(0, 192, 0), 40 * 20, delta=40)
+            tuner.click("bar/view")
+            tuner.click("bar/floor")
+            self.expect_square(tuner, (0, 192, 0), 40)
+            plain = tuner.picture()
+            tuner.click("bar/bloom", 0.5)
+            x, y = plain.width / 2 - 88, plain.height / 2 - 49
+            self.assertGreater(tuner.picture().at(x, y)[0], plain.at(x, y)[0] + 20)
+
     def test_scrubbing_a_take_gives_the_same_picture_at_twice_the_scale(self) -> None:
         self.write(json.dumps({"version": 1, "elements": [
             {"name": "dust", "type": "particles", "rate": 60, "speed": 50, "spread": 360, "color": "#00ff00"},

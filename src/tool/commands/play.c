@@ -192,6 +192,9 @@ static bool start(tuner *t, const options *given, const char *path, ag_error *er
         t->view = view_of(&t->scene, (float)given->zoom);
         t->fit_wanted = false;
     }
+    if (given->zoom > 0 && t->view.perspective) {
+        fit_view(t, (float)given->zoom); /* to place the floor */
+    }
     if (t->scene.take_is_cut) {
         tell(t, false, "%s: " CUT_TAKE_MESSAGE, given->input);
     }
@@ -204,6 +207,7 @@ static void free_tuner(tuner *t) {
     free_nested(t);
     buffer_free(&t->curve_path);
     if (t->gl) {
+        stage_close(&t->stage);
         ag_gl_destroy(t->gl);
     }
     document_close(&t->file);

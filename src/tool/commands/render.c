@@ -4,7 +4,7 @@
 #include "files.h"
 #include "stage/offscreen.h"
 #include "stage/progress.h"
-#include "stage/view.h"
+#include "stage/stage.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -100,6 +100,7 @@ static bool choose_shots(scene *play, const film *reel, shots *wanted, view *eye
     for (int i = 0; i < 2 && given->zoom > 0; i++) {
         eye->centre[i] = (float)given->centre[i];
     }
+    eye->floor = floor_height(play, &found);
     wanted->end = found.end;
     wanted->count = found.end - wanted->skip;
     if (reel->kind == FILM_PICTURES) {
@@ -122,11 +123,12 @@ static int update_of_shot(const shots *wanted, int shot) {
 static bool shoot(scene *play, const offscreen *target, const shots *wanted, const view *eye, film *reel,
                   ag_error *error) {
     const options *given = &play->given;
-    const float *background = given->has_background || reel->kind == FILM_SHEET ? given->background : night_color;
+    const float *background = given->has_background ? given->background : night_color;
     ag_camera camera = view_camera(eye, reel->width, reel->height);
     project(&camera, (float[3]){0}, reel->pivot);
     uint8_t *pixels = resize(NULL, (size_t)reel->width * (size_t)reel->height, 4);
     progress line = progress_begin("rendering frame");
+    stage set = {0};
     bool ok = true;
     scene_rewind(play);
     for (int shot = 0; ok && shot < wanted->count; shot++) {
@@ -134,13 +136,14 @@ static bool shoot(scene *play, const offscreen *target, const shots *wanted, con
             ok = scene_step(play, error);
         }
         clear_target(background);
-        ag_gl_draw(target->gl, view_draw_list(eye, play, reel->width, reel->height));
+        ok = ok && stage_draw(&set, target->gl, play, eye, reel->width, reel->height, error);
         offscreen_read(target, background[3] == 1, target->width / reel->width, pixels);
         double seconds = scene_motion(play) == MOTION_TAKE ? play->take.dt : 1.0 / given->fps;
         ok = ok && film_add(reel, pixels, seconds, error);
         progress_show(&line, shot + 1, wanted->count);
     }
     progress_end(&line);
+    stage_close(&set);
     free(pixels);
     return ok;
 }
@@ -150,13 +153,15 @@ bool run_render(const options *given, ag_error *error) {
     if (!choose_film(given, &reel, error)) {
         return false;
     }
+    options chosen = *given;
+    chosen.has_background |= reel.kind == FILM_SHEET; /* a transparent one, unless it is given */
     scene play;
     buffer path = {0};
     offscreen target = {0};
     shots wanted;
     view eye;
     int factor = given->supersample ? given->supersample : 1;
-    bool ok = scene_open(&play, given, print_report, NULL, error) && scene_load_effect(&play, &path, error) &&
+    bool ok = scene_open(&play, &chosen, print_report, NULL, error) && scene_load_effect(&play, &path, error) &&
               (!given->input || scene_load_take(&play, given->input, error)) && scene_add_actor(&play, error) &&
 
               offscreen_open(&target, play.world, reel.width * factor, reel.height * factor, error) &&

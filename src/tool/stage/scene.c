@@ -223,6 +223,23 @@ motion scene_motion(const scene *play) {
     return scene_effect_info(play).dimensions == 3 ? MOTION_CIRCLE : MOTION_HERO;
 }
 
+static bool has_own_background(const options *given) {
+    return given->has_background || given->backdrop;
+}
+
+bool scene_has_floor(const scene *play) {
+    floor_choice choice = play->given.floor;
+    return scene_effect_info(play).dimensions == 3 &&
+           (choice == FLOOR_USUAL ? !has_own_background(&play->given) : choice != FLOOR_NONE);
+}
+
+float scene_bloom(const scene *play) {
+    if (play->given.has_bloom) {
+        return (float)play->given.bloom;
+    }
+    return scene_effect_info(play).dimensions == 3 && !has_own_background(&play->given) ? 1 : 0;
+}
+
 int scene_period(const scene *play) {
     switch (scene_motion(play)) {
     case MOTION_TAKE:

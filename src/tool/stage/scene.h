@@ -53,6 +53,10 @@ bool scene_add_actor(scene *play, ag_error *error);
 ag_effect_info scene_effect_info(const scene *play);
 motion scene_motion(const scene *play);
 
+/* A 3D effect has both unless the options say otherwise, or give a background of their own. */
+bool scene_has_floor(const scene *play);
+float scene_bloom(const scene *play);
+
 /* How many frames the take or the motion has before it ends or repeats; 0 if nothing moves. */
 int scene_period(const scene *play);
 

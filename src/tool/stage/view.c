@@ -10,6 +10,7 @@
 #define FAINT 4 /* an alpha that does not count as showing */
 #define LONGEST_ONE_SHOT_SECONDS 10
 #define ENDLESS_SECONDS 3
+#define HANGING_SHARE 0.35 /* of an effect below 0. One that is centred there has a half */
 
 const float night_color[4] = {20 / 255.0f, 22 / 255.0f, 31 / 255.0f, 1};
 
@@ -125,8 +126,36 @@ static double include_triangle(survey *found, const ag_draw_list *list, const ui
     return sqrt(squared) / 2 * (a->paint.color[3] + b->paint.color[3] + c->paint.color[3]) / 3;
 }
 
+static double include_item(survey *found, const ag_draw_list *list, const ag_run *run, const mesh_box *box, int i,
+                           bool flat) {
+    return run->kind == AG_RUN_STRIPS     ? include_triangle(found, list, &list->indices[i])
+           : run->kind == AG_RUN_CAPTURES ? include_copy(found, list, i)
+           : box                          ? include_mesh(found, box, &list->sprites[i], &list->details[i])
+                                          : include_sprite(found, &list->sprites[i], flat);
+}
+
+/* Whether its author has prepared it for meeting a floor. */
+static bool expects_floor(const ag_draw_list *list, const ag_run *run, int i) {
+    if (!run->has_finish) {
+        return !run->depth_test;
+    }
+    const ag_finish *finish = run->kind == AG_RUN_STRIPS ? &list->finishes[list->indices[i]] : &list->details[i].finish;
+    return !run->depth_test || finish->soft > 0 || finish->depth_bias > 0;
+}
+
+/* The share of an item's height that is below the ground. */
+static double sunk_share(const survey *item, double ground, bool expects) {
+    double low = item->low[1] - ground, high = item->high[1] - ground;
+    double slack = 1e-3 * (item->high[0] - item->low[0] + item->high[2] - item->low[2]); /* for what lies flat */
+    if (low >= -slack || (expects && high > 0)) {
+        return 0;
+    }
+    return high <= 0 ? 1 : low / (low - high);
+}
+
 /* Returns how much of the effect shows. Its width counts too, since copies that lie on one another show little. */
-static double include_frame(survey *all, const scene *play, mesh_boxes *known) {
+static double include_frame(survey *all, const scene *play, mesh_boxes *known, bool with_distortion) {
+    static const mesh_box card = {.reach = {0.5f, 0.5f, 0}};
     survey now = nothing;
     const ag_draw_list *list = scene_draw_list(play, NULL);
     bool flat = scene_effect_info(play).dimensions == 2;
@@ -135,15 +164,22 @@ static double include_frame(survey *all, const scene *play, mesh_boxes *known) {
         bool strips = run->kind == AG_RUN_STRIPS;
         bool counts = run->effect.id == play->effect.id;
         const mesh_box *box = run->kind == AG_RUN_MESHES ? box_of(known, play->world, run->mesh) : NULL;
-        if ((!counts && play->given.no_actor) || (run->kind == AG_RUN_MESHES && !box)) {
+        if ((!counts && play->given.no_actor) || (run->kind == AG_RUN_MESHES && !box) ||
+            (run->blend == AG_BLEND_DISTORT && !with_distortion)) {
             continue;
         }
+        /* A sprite that lies on the floor has no height. */
+        box = run->kind == AG_RUN_SPRITES && run->axes == AG_AXES_DETAIL && scene_has_floor(play) ? &card : box;
         for (int i = run->first; i < run->first + run->count; i += strips ? 3 : 1) {
-            double area = strips                         ? include_triangle(&now, list, &list->indices[i])
-                          : run->kind == AG_RUN_CAPTURES ? include_copy(&now, list, i)
-                          : box                          ? include_mesh(&now, box, &list->sprites[i], &list->details[i])
-                                                         : include_sprite(&now, &list->sprites[i], flat);
+            survey item = nothing;
+            double area = include_item(&item, list, run, box, i, flat);
             shown += counts ? area : 0;
+            if (item.low[0] <= item.high[0]) {
+                include(&now, item.low, (float[3]){0});
+                include(&now, item.high, (float[3]){0});
+                all->area += area;
+                all->sunk += area * sunk_share(&item, play->shifted[1], expects_floor(list, run, i));
+            }
         }
     }
     if (now.low[0] > now.high[0]) {
@@ -158,7 +194,7 @@ static double include_frame(survey *all, const scene *play, mesh_boxes *known) {
     return shown * hypotf(now.high[0] - now.low[0], now.high[1] - now.low[1]);
 }
 
-static bool play_through(scene *play, int skip, int end, survey *found, ag_error *error) {
+static bool play_through(scene *play, int skip, int end, bool with_distortion, survey *found, ag_error *error) {
     *found = nothing;
     double most = 0;
     mesh_boxes known = {0};
@@ -167,7 +203,7 @@ static bool play_through(scene *play, int skip, int end, survey *found, ag_error
     while (ok && play->frame < end) {
         ok = scene_step(play, error);
         if (ok && play->frame > skip) {
-            double shown = include_frame(found, play, &known);
+            double shown = include_frame(found, play, &known, with_distortion);
             found->fullest = shown >= most ? play->frame : found->fullest;
             found->finished = !ag_is_alive(play->world, play->instance);
             most = fmax(most, shown);
@@ -197,11 +233,24 @@ bool survey_scene(scene *play, int skip, int frames, survey *found, ag_error *er
         frames = scene_period(play) ? scene_period(play) : natural_length(play, skip);
         frames = scene_motion(play) == MOTION_TAKE ? (int)fmax(1, frames - skip) : frames;
     }
-    return play_through(play, skip, skip + frames, found, error);
+    /* A shock wave reaches far past what is worth seeing, so distortion counts only where there is nothing else. */
+    return play_through(play, skip, skip + frames, false, found, error) &&
+           (found->low[0] <= found->high[0] || play_through(play, skip, skip + frames, true, found, error));
+}
+
+float floor_height(const scene *play, const survey *found) {
+    if (play->given.floor == FLOOR_GIVEN) {
+        return (float)play->given.floor_height;
+    }
+    return found->sunk > HANGING_SHARE * found->area ? found->low[1] - (found->high[1] - found->low[1]) / 20 : 0;
 }
 
 view view_of(const scene *play, float zoom) {
-    return (view){.perspective = scene_effect_info(play).dimensions == 3, .zoom = zoom, .yaw = 25, .pitch = 18};
+    const options *given = &play->given;
+    return (view){.perspective = scene_effect_info(play).dimensions == 3,
+                  .zoom = zoom,
+                  .yaw = given->has_camera ? (float)given->camera[0] : 25,
+                  .pitch = given->has_camera ? (float)given->camera[1] : 18};
 }
 
 /* The camera backs away until every corner of the bounds is in the picture. */
@@ -221,8 +270,14 @@ static void fit_perspective(view *eye, const survey *found, int width, int heigh
     }
 }
 
-view view_fitting(const scene *play, const survey *found, int width, int height) {
+view view_fitting(const scene *play, const survey *whole, int width, int height) {
     view eye = view_of(play, 1);
+    eye.floor = floor_height(play, whole);
+    survey seen = *whole;
+    const survey *found = &seen;
+    if (scene_has_floor(play) && eye.pitch >= 0 && eye.floor < seen.high[1]) {
+        seen.low[1] = fmaxf(seen.low[1], eye.floor);
+    }
     if (found->low[0] >= found->high[0] && found->low[1] >= found->high[1]) {
         eye.zoom = eye.perspective ? (float)height / 8 : 2;
         return eye;

@@ -11,10 +11,12 @@ typedef struct view {
     float centre[3];
     float zoom;       /* pixels to a unit, at the centre */
     float yaw, pitch; /* degrees, with perspective */
+    float floor;      /* its height, where there is one */
 } view;
 
 typedef struct survey {
     float low[3], high[3]; /* around all that showed */
+    double area, sunk;     /* of all that showed, and of what a floor at 0 would cut off */
     int end;               /* the number of frames played */
     int fullest;           /* the number played when most showed */
     bool finished;         /* the effect ran out */
@@ -23,6 +25,9 @@ typedef struct survey {
 /* Plays the scene from its start for `frames`, or with 0, for a length that suits it. The first `skip` frames come
  * before those, and do not count in the bounds. */
 bool survey_scene(scene *play, int skip, int frames, survey *found, ag_error *error);
+
+/* 0 for an effect that stands on the ground, and below one that hangs in the air; or what the options say. */
+float floor_height(const scene *play, const survey *found);
 
 /* Around the origin. */
 view view_of(const scene *play, float zoom);

@@ -2,6 +2,30 @@
 #include "files.h"
 #include "tuner/tuner.h"
 
+static void stage_rows(tuner *t) {
+    options *given = &t->scene.given;
+    bool has_floor = scene_has_floor(&t->scene);
+    if (t->view.perspective) {
+        field_label("floor", "Fit places it: at 0, or under an effect that hangs in the air.");
+        if (ui_checkbox("floor", &has_floor)) {
+            given->floor = has_floor ? FLOOR_AUTO : FLOOR_NONE;
+        }
+    }
+    if (has_floor) {
+        field_label("floor height", NULL);
+        if (ui_drag("floor height", &t->view.floor, 1 / t->view.zoom, (float[2]){-1e9f, 1e9f}, "%.4g", 220)) {
+            given->floor = FLOOR_GIVEN;
+            given->floor_height = t->view.floor;
+        }
+    }
+    float amount = scene_bloom(&t->scene);
+    field_label("bloom", "How much the light past white glows.");
+    if (ui_slider("bloom", &amount, (float[2]){0, MAX_BLOOM}, "%.2f", 220)) {
+        given->has_bloom = true;
+        given->bloom = amount;
+    }
+}
+
 static void view_menu(tuner *t) {
     if (!ui_begin_combo("view", "View", 68)) {
         return;
@@ -17,8 +41,11 @@ static void view_menu(tuner *t) {
     if (path && !load_backdrop(t, path, &error)) {
         tell(t, true, "%s", error.text);
     }
-    field_label("grid", NULL);
-    t->hide_grid ^= ui_checkbox("grid", &grid);
+    stage_rows(t);
+    if (!scene_has_floor(&t->scene)) {
+        field_label("grid", NULL);
+        t->hide_grid ^= ui_checkbox("grid", &grid);
+    }
     field_label("actor", NULL);
     t->scene.given.no_actor ^= ui_checkbox("actor", &actor);
     ui_end_popup();

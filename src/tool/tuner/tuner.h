@@ -1,7 +1,7 @@
 /* The tuner's state, and its panels. */
 #pragma once
 
-#include "stage/view.h"
+#include "stage/stage.h"
 #include "tuner/document.h"
 #include "tuner/transport.h"
 #include "tuner/window.h"
@@ -67,6 +67,7 @@ typedef struct tuner {
     bool curve_dragging;
     float eases[MAX_EASES][EASE_SAMPLES];
 
+    stage stage;
     view view;
     ui_rect viewport;
     bool fit_wanted, hide_grid;
@@ -142,6 +143,7 @@ void constant_inspector(tuner *t, const ag_json *constant);
 
 /* viewport.c */
 bool load_backdrop(tuner *t, const char *path, ag_error *error);
+void fit_view(tuner *t, float zoom); /* with a zoom above 0, around the origin */
 void viewport_panel(tuner *t, ui_rect rect);
 
 void inspector_panel(tuner *t, ui_rect rect);

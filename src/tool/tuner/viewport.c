@@ -1,5 +1,6 @@
 /* The view of the playing effect, with its grid, its counts and its errors. */
 #include "files.h"
+#include "stage/floor.h"
 #include "stage/opengl.h"
 #include "tuner/edits.h"
 #include "tuner/tuner.h"
@@ -36,23 +37,28 @@ bool load_backdrop(tuner *t, const char *path, ag_error *error) {
 }
 
 static void draw_effect(void *user) {
-    const tuner *t = user;
+    tuner *t = user;
     float scale = t->window.input.scale;
     ui_rect r = t->viewport;
     int x = (int)lroundf(r.x * scale);
     int y = (int)lroundf((t->window.input.height - r.y - r.height) * scale);
     glViewport(x, y, (int)lroundf(r.width * scale), (int)lroundf(r.height * scale));
     glScissor(x, y, (int)lroundf(r.width * scale), (int)lroundf(r.height * scale));
-    ag_gl_draw(t->gl, view_draw_list(&t->view, &t->scene, (int)r.width, (int)r.height));
+    ag_error error;
+    if (!stage_draw(&t->stage, t->gl, &t->scene, &t->view, (int)r.width, (int)r.height, &error)) {
+        tell(t, true, "%s", error.text);
+    }
 }
 
-static void fit(tuner *t) {
+void fit_view(tuner *t, float zoom) {
     scene *play = &t->scene;
     int frame = play->frame;
     survey found;
     ag_error ignored; /* the replay meets a take's mistake again, and shows it */
     survey_scene(play, 0, scene_motion(play) == MOTION_KEYS ? frame : 0, &found, &ignored);
-    t->view = view_fitting(play, &found, (int)(t->viewport.width * 0.9f), (int)(t->viewport.height * 0.85f));
+    t->view = zoom > 0 ? view_of(play, zoom)
+                       : view_fitting(play, &found, (int)(t->viewport.width * 0.9f), (int)(t->viewport.height * 0.85f));
+    t->view.floor = floor_height(play, &found);
     t->fit_wanted = false;
     transport_replay(&t->clock, frame);
 }
@@ -148,7 +154,7 @@ static void draw_captions(const tuner *t, float grid_step) {
     buffer_format(&text, "%d item%s   %d draw call%s%s", items, items == 1 ? "" : "s", calls, calls == 1 ? "" : "s",
                   t->scene.actor.id && !t->scene.given.no_actor ? " with the actor" : "");
     if (grid_step > 0) {
-        buffer_format(&text, "   grid %g", grid_step);
+        buffer_format(&text, "   %s %g", scene_has_floor(&t->scene) ? "tile" : "grid", grid_step);
     }
     ui_print(r.x + 12, r.y + 10, UI_DIM, text.data);
     motion kind = scene_motion(&t->scene);
@@ -195,7 +201,7 @@ static void error_panel(const tuner *t) {
 void viewport_panel(tuner *t, ui_rect rect) {
     t->viewport = (ui_rect){rect.x, rect.y, fmaxf(8, floorf(rect.width)), fmaxf(8, floorf(rect.height))};
     if (t->fit_wanted && t->scene.effect.id) {
-        fit(t);
+        fit_view(t, 0);
     }
     ui_begin_panel("view", rect, 0);
     ui_area area = ui_canvas("canvas", rect.width, rect.height);
@@ -206,7 +212,9 @@ void viewport_panel(tuner *t, ui_rect rect) {
     if (t->backdrop) {
         draw_backdrop(t);
     }
-    float grid_step = t->hide_grid ? 0 : draw_grid(t, &camera);
+    float grid_step = scene_has_floor(&t->scene) ? floor_tile(&t->view, (int)t->viewport.height)
+                      : t->hide_grid             ? 0
+                                                 : draw_grid(t, &camera);
     ui_custom(draw_effect, t);
     draw_captions(t, grid_step);
     ui_end_panel();
