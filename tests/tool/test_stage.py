@@ -39,7 +39,7 @@ class StageTest(unittest.TestCase):
             self.assertTrue(self.render(LEVEL, grounded) == self.render(f"{LEVEL} --floor 0", grounded))
 
     def test_what_lies_on_the_floor_shows_whole(self) -> None:
-        ring = {"type": "ring", "radius": 3, "thickness": 4, "color": "#00c000"}
+        ring = {"type": "ring", "radius": 5, "inner_radius": 0, "color": "#00c000"}
         whole = self.render("--zoom 4 --floor none", ring).count(*GREEN)
         self.assertGreater(whole, 100)
         self.assertEqual(self.render("--zoom 4", ring).count(*GREEN), whole)

@@ -5,7 +5,7 @@ uniform vec2 depth_line;            // depth = x + y / distance
 uniform vec3 pool;                  // the x and z where the floor is brightest, and how far that reaches
 uniform vec3 to_light, light, ambient;
 
-const vec3 STONE = vec3(0.066, 0.073, 0.094), HAZE = vec3(0.011, 0.015, 0.028);
+const vec3 STONE = vec3(0.084, 0.093, 0.118), HAZE = vec3(0.011, 0.015, 0.028);
 const float JOINT = 0.012, BEVEL = 0.035;
 
 float hash(vec2 cell) {
