@@ -270,28 +270,27 @@ static void fit_perspective(view *eye, const survey *found, int width, int heigh
     }
 }
 
-view view_fitting(const scene *play, const survey *whole, int width, int height) {
+view view_fitting(const scene *play, const survey *found, int width, int height) {
     view eye = view_of(play, 1);
-    eye.floor = floor_height(play, whole);
-    survey seen = *whole;
-    const survey *found = &seen;
+    eye.floor = floor_height(play, found);
+    survey seen = *found;
     if (scene_has_floor(play) && eye.pitch >= 0 && eye.floor < seen.high[1]) {
         seen.low[1] = fmaxf(seen.low[1], eye.floor);
     }
-    if (found->low[0] >= found->high[0] && found->low[1] >= found->high[1]) {
+    if (seen.low[0] >= seen.high[0] && seen.low[1] >= seen.high[1]) {
         eye.zoom = eye.perspective ? (float)height / 8 : 2;
         return eye;
     }
     for (int i = 0; i < 3; i++) {
-        eye.centre[i] = found->low[i] / 2 + found->high[i] / 2;
+        eye.centre[i] = seen.low[i] / 2 + seen.high[i] / 2;
     }
     /* Depth shows from the side in perspective, and must not be clipped without. */
-    float least = fmaxf((found->high[2] - found->low[2]) / (eye.perspective ? 8 : 64), 1e-12f);
-    float across = fmaxf(found->high[0] - found->low[0], least);
-    float up = fmaxf(found->high[1] - found->low[1], least);
+    float least = fmaxf((seen.high[2] - seen.low[2]) / (eye.perspective ? 8 : 64), 1e-12f);
+    float across = fmaxf(seen.high[0] - seen.low[0], least);
+    float up = fmaxf(seen.high[1] - seen.low[1], least);
     eye.zoom = MARGIN * fminf((float)width / across, (float)height / up);
     if (eye.perspective) {
-        fit_perspective(&eye, found, width, height);
+        fit_perspective(&eye, &seen, width, height);
     } else if ((play->sheet.id || scene_motion(play) == MOTION_HERO) && !play->given.character &&
                floorf(eye.zoom / MARGIN) > 0.7f * eye.zoom) {
         eye.zoom = floorf(eye.zoom / MARGIN); /* pixel art is even at a whole zoom */
