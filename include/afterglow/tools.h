@@ -176,9 +176,10 @@ typedef struct ag_take {
     ag_asset sheet;   /* for `pose.frame`; its image also serves poses that give `uv` */
     bool keep_seed;   /* ignore the seed that the take names */
     int line;
-    double dt, shift[3];         /* of the line just read */
+    bool has_begun;              /* a line has been applied */
+    double dt, shift[3];         /* of the line just read; the shift is in the world's coordinates */
     float between;               /* likewise: the share for ag_build_draw_list_between, or 1 */
-    ag_pose parts[AG_MAX_PARTS]; /* the pose so far */
+    ag_pose parts[AG_MAX_PARTS]; /* the pose so far, with y up and in the effect's units */
     int part_count;
     int frames[AG_MAX_PARTS];      /* each part's frame number plus 1, or 0 */
     float pivots[AG_MAX_PARTS][2]; /* as written */

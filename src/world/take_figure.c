@@ -130,7 +130,12 @@ static bool read_mesh(reader *r, const ag_json *json, void *entry) {
 }
 
 static bool read_bone(reader *r, const ag_json *json, void *entry) {
-    return ag_json_numbers(json, 16, 16, -AG_LARGEST_POSE, AG_LARGEST_POSE, entry, r->error);
+    float *matrix = entry;
+    if (!ag_json_numbers(json, 16, 16, -AG_LARGEST_POSE, AG_LARGEST_POSE, matrix, r->error))
+        return false;
+    for (int i = 0; i < 16; i++)
+        matrix[i] = i % 4 < 3 ? ag_to_game(r->world->simulation.game, AG_AS_PLACE, i % 4, matrix[i]) : matrix[i];
+    return true;
 }
 
 static bool read_vertex(reader *r, const ag_json *json, void *entry) {
@@ -138,7 +143,10 @@ static bool read_vertex(reader *r, const ag_json *json, void *entry) {
     if (!ag_json_numbers(json, 2, VERTEX_NUMBERS, -AG_LARGEST_POSE, AG_LARGEST_POSE, numbers, r->error))
         return false;
     ag_figure_vertex *vertex = entry;
-    *vertex = (ag_figure_vertex){.position = {numbers[0], numbers[1]}, .uv = {numbers[2], numbers[3]}};
+    for (int axis = 0; axis < 2; axis++) {
+        vertex->position[axis] = ag_to_game(r->world->simulation.game, AG_AS_PLACE, axis, numbers[axis]);
+        vertex->uv[axis] = numbers[2 + axis];
+    }
     for (int c = 0; c < 4; c++) {
         if (!ag_json_check_range(json, numbers[4 + c], 0, 255, r->error))
             return false;

@@ -60,9 +60,27 @@ bool ag_take_read_asset(ag_world *world, const ag_take *take, const ag_json *jso
 }
 
 void ag_take_show_frame(const ag_world *world, ag_take *take, int index) {
-    if (take->frames[index])
-        ag_sheet_pose(world, take->sheet, take->frames[index] - 1, take->has_pivot[index] ? take->pivots[index] : NULL,
-                      &take->parts[index]);
+    ag_pose *pose = &take->parts[index];
+    const float *pivot = take->has_pivot[index] ? take->pivots[index] : NULL;
+    if (!take->frames[index] || !ag_sheet_pose(world, take->sheet, take->frames[index] - 1, pivot, pose))
+        return;
+    for (int axis = 0; axis < 2; axis++)
+        pose->size[axis] = ag_from_game(world->simulation.game, AG_AS_DISTANCE, axis, pose->size[axis]);
+}
+
+bool ag_take_pose_to_game(ag_coordinates game, ag_pose *pose) {
+    float largest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        pose->position[axis] = ag_to_game(game, AG_AS_PLACE, axis, pose->position[axis]);
+        pose->orientation[axis] = ag_to_game(game, AG_AS_TURN, axis, pose->orientation[axis]);
+        largest = AG_MAX(largest, fabsf(pose->position[axis]));
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        pose->size[axis] = ag_to_game(game, AG_AS_DISTANCE, axis, pose->size[axis]);
+        largest = AG_MAX(largest, fabsf(pose->size[axis]));
+    }
+    pose->rotation = ag_to_game(game, AG_AS_TURN, AG_Z, pose->rotation);
+    return largest <= AG_LARGEST_POSE;
 }
 
 static bool read_frame(const ag_world *world, ag_take *take, int index, const ag_json *json, ag_error *error) {

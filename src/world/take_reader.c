@@ -116,21 +116,37 @@ static bool read_poses(const player *play, ag_take *take) {
     return true;
 }
 
+static const ag_json *poses_of(const player *play) {
+    const ag_json *pose = ag_json_member(play->line, "pose");
+    return pose ? pose : ag_json_member(play->line, "parts");
+}
+
 static bool read_figure(const player *play, const ag_take *take, ag_figure *figure) {
     const ag_json *json = ag_json_member(play->line, "figure");
-    if (json && !ag_json_member(play->line, "pose") && !ag_json_member(play->line, "parts"))
+    if (json && !poses_of(play))
         return ag_json_fail_key(play->error, json, "a line with a `figure` needs a `pose`, if only an empty one");
     return !json || ag_take_read_figure(play->world, take, json, figure, play->error);
 }
 
-static bool apply_poses(const player *play, ag_take *take) {
-    if (!ag_json_member(play->line, "pose") && !ag_json_member(play->line, "parts"))
-        return true;
-    for (int i = 0; i < take->part_count; i++)
+/* Leaves them in the simulation's `parts`, which is idle between updates. */
+static bool convert_poses(const player *play, ag_take *take) {
+    ag_simulation *simulation = &play->world->simulation;
+    for (int i = 0, count = poses_of(play) ? take->part_count : 0; i < count; i++) {
         ag_take_show_frame(play->world, take, i);
+        simulation->parts[i] = take->parts[i];
+        if (!ag_take_pose_to_game(simulation->game, &simulation->parts[i]))
+            return ag_json_fail(play->error, poses_of(play), "the pose is past 1e12 in this world's units");
+    }
+    return true;
+}
+
+static bool apply_poses(const player *play, ag_take *take) {
+    const ag_pose *parts = play->world->simulation.parts;
+    if (!poses_of(play))
+        return true;
     take->shows_figure = ag_json_member(play->line, "figure") != NULL;
-    bool is_set = take->shows_figure ? ag_set_figure(play->world, play->instance, take->parts, &take->figure)
-                                     : ag_set_pose_parts(play->world, play->instance, take->parts, take->part_count);
+    bool is_set = take->shows_figure ? ag_set_figure(play->world, play->instance, parts, &take->figure)
+                                     : ag_set_pose_parts(play->world, play->instance, parts, take->part_count);
     return is_set || ag_fail_memory(play->error, take->name);
 }
 
@@ -154,19 +170,25 @@ static bool read_vector(const ag_json *json, float most, double vector[3], ag_er
     return true;
 }
 
-/* Moves the take's poses, so it comes before those of the line are read. */
+/* Moves the take's poses, so it comes before those of the line are read. Gives the shift and the origin in the world's
+ * coordinates. */
 static bool read_shift(const player *play, ag_take *take, double origin[3]) {
     const ag_json *shift = ag_json_member(play->line, "shift");
+    const ag_json *given_origin = ag_json_member(play->line, "origin");
     memcpy(origin, play->world->simulation.shifted, 3 * sizeof *origin);
     memset(take->shift, 0, sizeof take->shift);
-    if (!read_vector(ag_json_member(play->line, "origin"), (float)AG_FARTHEST_ORIGIN, origin, play->error) ||
+    if (!read_vector(given_origin, (float)AG_FARTHEST_ORIGIN, origin, play->error) ||
         !read_vector(shift, AG_LARGEST_POSE, take->shift, play->error))
         return false;
-    for (int axis = 0; shift && axis < 3; axis++) {
-        if (fabs(origin[axis] + take->shift[axis]) > AG_FARTHEST_ORIGIN)
-            return ag_json_fail(play->error, shift, "all shifts together may be at most 1e15");
-        for (int i = 0; i < AG_MAX(take->part_count, 1); i++) {
-            ag_shift_number(&take->parts[i].position[axis], take->shift[axis]);
+    for (int axis = 0; (shift || given_origin) && axis < 3; axis++) {
+        double unit = ag_to_game(play->world->simulation.game, AG_AS_PLACE, axis, 1), by = take->shift[axis];
+        origin[axis] *= given_origin ? unit : 1;
+        take->shift[axis] *= unit;
+        if (fabs(take->shift[axis]) > AG_LARGEST_POSE || fabs(origin[axis] + take->shift[axis]) > AG_FARTHEST_ORIGIN)
+            return ag_json_fail(play->error, shift ? shift : given_origin,
+                                "a shift may be at most 1e12, and all shifts together at most 1e15");
+        for (int i = 0; shift && i < AG_MAX(take->part_count, 1); i++) {
+            ag_shift_number(&take->parts[i].position[axis], by);
             if (fabsf(take->parts[i].position[axis]) > AG_LARGEST_POSE)
                 return ag_json_fail(play->error, shift, "it would move the pose past 1e12");
         }
@@ -209,13 +231,14 @@ static bool play_line(const player *play, ag_take *take) {
     const ag_json *seed = ag_json_member(play->line, "seed");
     ag_take next = *take;
     ag_instance_state *state = ag_find_instance(play->world, play->instance);
-    ag_coordinates points = state->points;
+    ag_coordinates points = take->has_begun ? state->points : ag_coordinates_of(1, false);
     double origin[3];
     next.figure = (ag_figure){0};
+    next.has_begun = true;
     if (!ag_json_expect_keys(play->line, keys, play->error) || !read_times(play, &next) ||
         (seed && !check_seed(seed, play->error)) || !read_sets(play, false) || !read_style(play, false) ||
         !read_calls(play, false) || !read_shift(play, &next, origin) || !read_poses(play, &next) ||
-        !read_figure(play, &next, &next.figure) || !read_coordinates(play, &points))
+        !read_figure(play, &next, &next.figure) || !read_coordinates(play, &points) || !convert_poses(play, &next))
         return false;
     if (!apply_shift(play, &next, origin) || !apply_poses(play, &next))
         return false;

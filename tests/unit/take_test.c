@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <afterglow/tools.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -168,10 +169,11 @@ static void feed(stage *game, int frame) {
 }
 
 /* `y_unit` is negative for a game whose y points down. A unit that is a power of two converts exactly. */
-static void check_replay(float y_unit) {
-    float unit = y_unit < 0 ? -y_unit : y_unit;
+static void check_replay(float y_unit, float replay_y_unit) {
+    float unit = fabsf(y_unit), replay_unit = fabsf(replay_y_unit);
     ag_world_desc desc = {.y_down = y_unit < 0, .unit = unit, .seed = 99};
-    stage recorded = open_stage(desc), game = open_stage(desc), replay = open_stage((ag_world_desc){0});
+    stage recorded = open_stage(desc), game = open_stage(desc),
+          replay = open_stage((ag_world_desc){.y_down = replay_y_unit < 0, .unit = replay_unit});
     test_path path = test_scratch("t\xc3\xa4ke 1.jsonl");
     assert_true(ag_record_start(recorded.world, recorded.instance, path.text, NULL));
     for (int frame = 0; frame < FRAMES; frame++)
@@ -188,13 +190,13 @@ static void check_replay(float y_unit) {
                            *again = ag_build_draw_list(replay.world, NULL);
         assert_true(seen->sprite_count > 0 && seen->sprite_count == again->sprite_count);
         assert_int_equal(seen->vertex_count, again->vertex_count);
-        if (y_unit == 1) {
+        if (y_unit == replay_y_unit) {
             assert_memory_equal(seen->sprites, again->sprites, (size_t)seen->sprite_count * sizeof(ag_sprite));
             assert_memory_equal(seen->vertices, again->vertices, (size_t)seen->vertex_count * sizeof(ag_vertex));
         }
         for (int i = 0; i < seen->sprite_count; i++) {
-            assert_near(seen->sprites[i].position[0], again->sprites[i].position[0] * unit, 0);
-            assert_near(seen->sprites[i].position[1], again->sprites[i].position[1] * y_unit, 0);
+            assert_near(seen->sprites[i].position[0], again->sprites[i].position[0] * unit / replay_unit, 0);
+            assert_near(seen->sprites[i].position[1], again->sprites[i].position[1] * y_unit / replay_y_unit, 0);
         }
     }
     assert_string_equal(line, "");
@@ -206,8 +208,10 @@ static void check_replay(float y_unit) {
 
 static void a_recording_replays_exactly(void **state) {
     (void)state;
-    check_replay(1);
-    check_replay(-4);
+    check_replay(1, 1);
+    check_replay(-4, 1);
+    check_replay(-4, -4);
+    check_replay(1, -0.5f);
 }
 
 static char *save(ag_world *world) {
@@ -408,6 +412,31 @@ static void a_takes_coordinates_are_those_of_its_instance_alone(void **state) {
     test_end(&p);
 }
 
+static void a_take_is_converted_to_the_world_that_plays_it(void **state) {
+    (void)state;
+    test_play p = test_start_in(ag_world_create(&(ag_world_desc){.y_down = true, .unit = 2}),
+                                TEST_ONE("clones", "'count':1,'delay':0"));
+    static ag_take take;
+    ag_asset image = ag_texture_create(p.world, &(ag_texture_desc){.width = 8, .height = 6, .native = 1}, NULL);
+    take.sheet = ag_sheet_from_grid(p.world, image, 1, 1, NULL);
+    const char *const lines[] = {"{\"pose\": {\"frame\": \"0\", \"position\": [1, 2], \"rotation\": 30}}",
+                                 "{\"shift\": [10, 20]}", "{\"pose\": {}}"};
+    for (int i = 0; i < 3; i++) {
+        assert_true(ag_take_apply(p.world, p.instance, &take, lines[i], strlen(lines[i]), NULL));
+        assert_near(take.shift[1], i == 1 ? -40 : 0, 0);
+        ag_update(p.world, take.dt);
+        ag_sprite shown = test_sprite(&p, NULL, 0);
+        assert_xy(shown.position, i ? 22 : 2, i ? -44 : -4, 0);
+        assert_xy(shown.size, 16, -12, 0);
+        assert_near(shown.rotation, -30, 0);
+    }
+    ag_error error;
+    const char remote[] = "{\"pose\": {\"position\": [9e11, 0]}}";
+    assert_false(ag_take_apply(p.world, p.instance, &take, remote, sizeof remote - 1, &error));
+    assert_contains(error.text, "this world's units");
+    test_end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_carry_over),
@@ -424,6 +453,7 @@ int main(void) {
         cmocka_unit_test(a_lent_texture_is_recorded_with_or_without_a_name),
         cmocka_unit_test(failed_writes_are_reported),
         cmocka_unit_test(a_takes_coordinates_are_those_of_its_instance_alone),
+        cmocka_unit_test(a_take_is_converted_to_the_world_that_plays_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
