@@ -1,6 +1,8 @@
 /* The same geometry as the shaders make, on the CPU. */
 #include "draw/triangles.h"
 
+#include "assets/figure.h"
+
 #include <cglm/cglm.h>
 #include <string.h>
 
@@ -363,14 +365,14 @@ static corner mesh_corner(builder *b, int index, mat4 model, mat3 cofactors, con
 /* A vertex where the figure's bones have taken it. */
 static ag_mesh_vertex posed_vertex(const builder *b, const ag_mesh_desc *mesh, uint32_t index) {
     ag_mesh_vertex vertex = mesh->vertices[index];
-    if (!b->figure || (!mesh->skin && b->bone < 0))
+    if (!b->figure || (!mesh->skin && (b->bone < 0 || b->bone >= b->figure->bone_count)))
         return vertex;
     ag_mesh_skin skin = mesh->skin ? mesh->skin[index] : (ag_mesh_skin){{(uint16_t)b->bone}, {1}};
     mat4 blend = GLM_MAT4_ZERO_INIT;
     for (int k = 0; k < 4; k++) {
-        /* A mesh may have been replaced by one with more bones. */
-        for (int i = 0; skin.weights[k] > 0 && skin.bones[k] < b->figure->bone_count && i < 16; i++)
-            blend[i / 4][i % 4] += b->figure->bones[16 * skin.bones[k] + i] * skin.weights[k];
+        const float *bone = ag_bone_or_none(b->figure, skin.bones[k]);
+        for (int i = 0; skin.weights[k] > 0 && i < 16; i++)
+            blend[i / 4][i % 4] += bone[i] * skin.weights[k];
     }
     glm_mat4_mulv3(blend, vertex.position, 1, vertex.position);
     glm_mat4_mulv3(blend, vertex.normal, 0, vertex.normal);

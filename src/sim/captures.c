@@ -1,5 +1,7 @@
 #include "sim/captures.h"
 
+#include "assets/figure.h"
+
 #include <string.h>
 
 /* The start of a capture's content. Its meshes, bones and batch_heads follow, and then each batch's vertices and
@@ -16,7 +18,8 @@ typedef struct batch_head {
     ag_asset texture;
 } batch_head;
 
-/* A block. After the content come the figure's ag_figure_batches, which point into it. */
+/* A block. After the content come the figure's ag_figure_batches, which point into it, or its meshes as renderers see
+ * them. */
 typedef struct stored {
     int size; /* of the content, a multiple of 8 */
     int next_retired;
@@ -27,8 +30,13 @@ static stored *stored_in(const ag_captures *captures, int block) {
     return ag_block_data(&captures->blocks, block);
 }
 
-static int block_size(int content_size, int batch_count) {
-    return (int)offsetof(stored, head) + content_size + batch_count * (int)sizeof(ag_figure_batch);
+static int block_size(int content_size, int mesh_count, int batch_count) {
+    return (int)offsetof(stored, head) + content_size + mesh_count * (int)sizeof(ag_figure_mesh) +
+           batch_count * (int)sizeof(ag_figure_batch);
+}
+
+static void *after_content(stored *content) {
+    return (char *)&content->head + content->size;
 }
 
 static size_t vertex_bytes(int count) {
@@ -54,7 +62,7 @@ static ag_capture view_of(stored *content) {
     memcpy(view.least, head->least, sizeof view.least);
     memcpy(view.most, head->most, sizeof view.most);
     char *at = (char *)(content + 1);
-    ag_figure_batch *batches = (void *)((char *)&content->head + content->size);
+    ag_figure_batch *batches = after_content(content);
     view.figure.mesh_count = head->mesh_count;
     view.figure.bone_count = head->bone_count;
     view.figure.batch_count = head->batch_count;
@@ -84,8 +92,12 @@ static ag_asset fill_place(ag_captures *captures, int place, int block) {
         captures->places.data[captures->all.count] = (ag_capture_place){0};
     }
     AG_ASSERT(!captures->places.data[place].block);
-    captures->places.data[place] = (ag_capture_place){.block = block};
-    captures->all.data[place] = view_of(stored_in(captures, block));
+    ag_capture view = view_of(stored_in(captures, block));
+    captures->places.data[place] = (ag_capture_place){.block = block, .given = view.figure};
+    if (view.figure.mesh_count > 0)
+        view.figure.meshes = memcpy(after_content(stored_in(captures, block)), view.figure.meshes,
+                                    (size_t)view.figure.mesh_count * sizeof(ag_figure_mesh));
+    captures->all.data[place] = view;
     captures->all.data[place].serial = ++captures->serial;
     captures->bytes += stored_in(captures, block)->size;
     return (ag_asset){AG_FIRST_RESERVED_HANDLE + (uint32_t)place};
@@ -131,6 +143,36 @@ static bool holds(const ag_captures *captures, int place, const void *content, i
     return own_size == size && (!own || memcmp(own, content, (size_t)size) == 0);
 }
 
+/* ---- Following the meshes ---- */
+
+static void name_textures(ag_captures *captures, ag_store *store, int place) {
+    ag_capture_place *at = &captures->places.data[place];
+    ag_figure_mesh *shown = after_content(stored_in(captures, at->block));
+    for (int i = 0; i < at->given.mesh_count; i++)
+        if (!at->given.meshes[i].texture.id && ag_store_info(store, shown[i].mesh))
+            shown[i].texture = ag_store_use_own_textures(store, shown[i].mesh)->handle;
+}
+
+static bool has_newer_mesh(const ag_store *store, const ag_capture_place *at) {
+    for (int i = 0; i < at->given.mesh_count; i++) {
+        const ag_asset_info *info = ag_store_info(store, at->given.meshes[i].mesh);
+        if (info && info->version > at->fitted)
+            return true;
+    }
+    return false;
+}
+
+static void fit(ag_captures *captures, ag_store *store, int place) {
+    ag_capture_place *at = &captures->places.data[place];
+    if (at->fitted != store->version && has_newer_mesh(store, at)) {
+        ag_box box = ag_measure_meshes(store, &at->given);
+        memcpy(captures->all.data[place].least, box.least, sizeof(float[3]));
+        memcpy(captures->all.data[place].most, box.most, sizeof(float[3]));
+        name_textures(captures, store, place);
+    }
+    at->fitted = store->version;
+}
+
 /* ---- Capturing ---- */
 
 static int content_size(const ag_figure *figure) {
@@ -147,17 +189,13 @@ static char *put(char *at, const void *data, size_t size) {
 }
 
 /* Gaps are zeroed, so that contents can be compared. */
-static void write_figure(stored *to, ag_store *store, const ag_figure *figure, const ag_box *box) {
+static void write_figure(stored *to, const ag_figure *figure, const ag_box *box) {
     to->head = (content_head){
         .mesh_count = figure->mesh_count, .bone_count = figure->bone_count, .batch_count = figure->batch_count};
     memcpy(to->head.least, box->least, sizeof to->head.least);
     memcpy(to->head.most, box->most, sizeof to->head.most);
     char *at = (char *)(to + 1);
-    for (int i = 0; i < figure->mesh_count; i++) {
-        ag_figure_mesh part = figure->meshes[i];
-        part.texture = part.texture.id ? part.texture : ag_store_use_own_textures(store, part.mesh)->handle;
-        at = put(at, &part, sizeof part);
-    }
+    at = put(at, figure->meshes, (size_t)figure->mesh_count * sizeof(ag_figure_mesh));
     at = put(at, figure->bones, (size_t)figure->bone_count * sizeof(float[16]));
     for (int i = 0; i < figure->batch_count; i++) {
         const ag_figure_batch *batch = &figure->batches[i];
@@ -174,16 +212,23 @@ static void write_figure(stored *to, ag_store *store, const ag_figure *figure, c
 
 ag_asset ag_capture_figure(ag_captures *captures, ag_store *store, const ag_figure *figure, const ag_box *box,
                            ag_asset like) {
-    int size = content_size(figure), block = ag_block_alloc(&captures->blocks, block_size(size, figure->batch_count));
+    int size = content_size(figure);
+    int block = ag_block_alloc(&captures->blocks, block_size(size, figure->mesh_count, figure->batch_count));
     if (!block)
         return (ag_asset){0};
     stored *made = stored_in(captures, block);
     made->size = size;
-    write_figure(made, store, figure, box);
-    if (!like.id || !holds(captures, AG_ASSET_INDEX(like), &made->head, size))
-        return add(captures, block);
-    ag_block_free(&captures->blocks, block);
-    return like;
+    write_figure(made, figure, box);
+    if (like.id && holds(captures, AG_ASSET_INDEX(like), &made->head, size)) {
+        ag_block_free(&captures->blocks, block);
+        return like;
+    }
+    ag_asset added = add(captures, block);
+    if (added.id) {
+        name_textures(captures, store, AG_ASSET_INDEX(added));
+        captures->places.data[AG_ASSET_INDEX(added)].fitted = store->version;
+    }
+    return added;
 }
 
 ag_asset ag_capture_picture(ag_captures *captures, ag_asset texture, const float uv[4], uint64_t now) {
@@ -192,7 +237,7 @@ ag_asset ag_capture_picture(ag_captures *captures, ag_asset texture, const float
     for (int link = *bucket; link; link = captures->places.data[link - 1].next)
         if (holds(captures, link - 1, &head, sizeof head))
             return (ag_asset){AG_FIRST_RESERVED_HANDLE + (uint32_t)link - 1};
-    int block = ag_block_alloc(&captures->blocks, block_size(sizeof head, 0));
+    int block = ag_block_alloc(&captures->blocks, block_size(sizeof head, 0, 0));
     if (!block)
         return (ag_asset){0};
     *stored_in(captures, block) = (stored){.size = sizeof head, .head = head};
@@ -219,7 +264,9 @@ void ag_sweep_captures(ag_captures *captures) {
     memset(captures->pictures, 0, sizeof captures->pictures);
 }
 
-void ag_list_captures(ag_captures *captures) {
+void ag_list_captures(ag_captures *captures, ag_store *store) {
+    for (int place = 0; place < captures->places.count; place++)
+        fit(captures, store, place);
     while (captures->retired) {
         int block = captures->retired;
         captures->retired = stored_in(captures, block)->next_retired;
@@ -252,7 +299,7 @@ static saved_place next_saved(const char **at) {
     content_head head = {0};
     memcpy(&saved.size, *at, sizeof saved.size);
     memcpy(&head, saved.content, saved.size ? sizeof head : 0);
-    saved.block_size = block_size(saved.size, head.batch_count);
+    saved.block_size = block_size(saved.size, head.mesh_count, head.batch_count);
     *at = saved.content + saved.size;
     return saved;
 }

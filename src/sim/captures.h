@@ -23,6 +23,8 @@ typedef struct ag_capture_place {
     int block; /* 0 while free */
     int next;  /* of a picture of this update: the place before it in its bucket, plus 1 */
     bool is_marked;
+    uint32_t fitted; /* the store's version when its box and its meshes' own textures were found, or 0 */
+    ag_figure given; /* as the game lent it, without those textures */
 } ag_capture_place;
 
 /* The lowest free place is always taken, so handles follow from what is alive and not from the past. */
@@ -48,7 +50,7 @@ static inline const ag_capture *ag_capture_of(const ag_captures *captures, ag_as
     return &captures->all.data[AG_ASSET_INDEX(handle)];
 }
 
-/* Copies a figure that has been checked, and names its meshes' own textures. If the capture `like` has just that
+/* Copies a figure that has been checked. If the capture `like` has just that
  * content, it serves again. Each of these gives none at a limit, or if memory runs out. */
 ag_asset ag_capture_figure(ag_captures *captures, ag_store *store, const ag_figure *figure, const ag_box *box,
                            ag_asset like);
@@ -59,8 +61,9 @@ ag_asset ag_capture_picture(ag_captures *captures, ag_asset texture, const float
 /* Frees those that are not marked, and clears the marks. */
 void ag_sweep_captures(ag_captures *captures);
 
-/* A draw list is about to replace the last. What it points into is kept until the next. */
-void ag_list_captures(ag_captures *captures);
+/* A draw list is about to replace the last. What it points into is kept until the next. Figures whose meshes have been
+ * replaced get the box and the textures of the new ones. */
+void ag_list_captures(ag_captures *captures, ag_store *store);
 
 void ag_captures_trim(ag_captures *captures);
 void ag_captures_free(ag_captures *captures);

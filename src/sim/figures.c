@@ -1,12 +1,10 @@
 #include "sim/figures.h"
 
-#include "assets/figure.h"
-
 static bool is_sound(const ag_simulation *simulation, ag_loan *loan) {
     if (!loan->is_checked)
         loan->fault = ag_check_figure(simulation->store, &loan->figure, &loan->box);
     loan->is_checked = true;
-    return !loan->fault;
+    return !loan->fault.why;
 }
 
 const ag_figure *ag_figure_of(ag_simulation *simulation, const ag_instance_state *root) {
@@ -14,8 +12,9 @@ const ag_figure *ag_figure_of(ag_simulation *simulation, const ag_instance_state
     if (loan)
         return is_sound(simulation, loan) ? &loan->figure : NULL;
     /* Its meshes may have been replaced since. */
-    const ag_figure *last = root->capture.id ? &ag_capture_of(&simulation->captures, root->capture)->figure : NULL;
-    return last && !ag_check_figure(simulation->store, last, &(ag_box){{0}, {0}}) ? last : NULL;
+    const ag_figure *last =
+        root->capture.id ? &simulation->captures.places.data[AG_ASSET_INDEX(root->capture)].given : NULL;
+    return last && !ag_check_figure(simulation->store, last, &(ag_box){{0}, {0}}).why ? last : NULL;
 }
 
 static ag_asset capture_figure(ag_simulation *simulation, ag_instance_state *root) {

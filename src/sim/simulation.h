@@ -1,6 +1,7 @@
 /* What all of a world's elements share, and what one of them is given while it updates. */
 #pragma once
 
+#include "assets/figure.h"
 #include "base/sort.h"
 #include "sim/captures.h"
 #include "sim/workspace.h"
@@ -50,8 +51,8 @@ typedef struct ag_happening {
 typedef struct ag_loan {
     ag_instance borrower;
     ag_figure figure;
-    const char *fault; /* why it is refused */
-    ag_asset capture;  /* once a copy is made */
+    ag_figure_fault fault; /* why it is refused */
+    ag_asset capture;      /* once a copy is made */
     bool is_checked;
     ag_box box;
 } ag_loan;

@@ -49,7 +49,7 @@ static const ag_draw_list *build_list(ag_world *world, const ag_camera *camera, 
         share = share < 0 ? 0 : 1;
     }
     ag_list_begin(lister);
-    ag_list_captures(&world->simulation.captures);
+    ag_list_captures(&world->simulation.captures, world->store);
     if (camera && !is_finite(camera)) {
         ag_refuse(world, AG_COMPLAINT_CAMERA, call, "the camera has a number that is not finite");
         camera = NULL;

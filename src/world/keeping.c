@@ -4,6 +4,8 @@
 #include "sim/shown.h"
 #include "world/reports.h"
 
+#include <stdio.h>
+
 static void mark_capture(void *context, ag_asset handle) {
     ag_captures *captures = context;
     AG_ASSERT(!ag_is_capture(handle) || ag_capture_of(captures, handle));
@@ -51,11 +53,18 @@ void ag_sweep_assets(ag_world *world) {
     ag_store_sweep(world->store);
 }
 
+static void refuse_figure(ag_world *world, ag_figure_fault fault) {
+    char why[160];
+    if (fault.part)
+        snprintf(why, sizeof why, "%s %d %s", fault.part, fault.index, fault.why);
+    ag_refuse(world, AG_COMPLAINT_POSE, "ag_set_figure", fault.part ? why : fault.why);
+}
+
 void ag_end_loans(ag_world *world) {
     ag_simulation *simulation = &world->simulation;
     for (int i = 0; i < simulation->loans.count; i++)
-        if (simulation->loans.data[i].fault)
-            ag_refuse(world, AG_COMPLAINT_POSE, "ag_set_figure", simulation->loans.data[i].fault);
+        if (simulation->loans.data[i].fault.why)
+            refuse_figure(world, simulation->loans.data[i].fault);
     if (simulation->captures.all.count > 0)
         sweep_captures(world);
     simulation->loans.count = 0;

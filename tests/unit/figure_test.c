@@ -252,6 +252,48 @@ static void bones_move_a_skin_and_what_hangs_from_them(void **state) {
     test_end(&play);
 }
 
+static void a_ghost_takes_the_shape_of_a_mesh_that_replaces_its_own(void **state) {
+    (void)state;
+    static char snapshot[1 << 16];
+    test_play play = test_start(TEST_ONE_3D("afterimage", GHOSTS));
+    float bones[2][16];
+    for (int i = 0; i < 2; i++)
+        memcpy(bones[i], identity, sizeof identity);
+    bones[1][13] = 20;
+    const ag_figure_mesh part = {make_mesh(play.world, true), {0}, 0};
+    assert_true(ag_set_figure(play.world, play.instance, &play.pose, &(ag_figure){&part, *bones, NULL, 1, 2, 0}));
+    ag_update(play.world, TEST_FRAME);
+    size_t size = ag_snapshot_save(play.world, snapshot, sizeof snapshot);
+    ag_camera camera = ag_camera_2d(100, 300, -100, 100);
+    assert_int_equal(ag_build_draw_list(play.world, &camera)->sprite_count, 0);
+
+    /* Two of its corners follow bones that the capture lacks. */
+    const ag_mesh_vertex corners[] = {{.position = {150, 0, 0}}, {.position = {160, 0, 0}}, {.position = {150, 10, 0}}};
+    const ag_mesh_skin skin[] = {{{2}, {1}}, {{AG_MAX_BONES - 1}, {1}}, {{1}, {1}}};
+    ag_mesh_create(play.world,
+                   &(ag_mesh_desc){.name = "body",
+                                   .vertices = corners,
+                                   .indices = (const uint32_t[]){0, 1, 2},
+                                   .vertex_count = 3,
+                                   .index_count = 3,
+                                   .skin = skin},
+                   NULL);
+    for (int restored = 0; restored < 2; restored++) {
+        const ag_capture *capture = capture_at(ag_build_draw_list(play.world, &camera), 0);
+        assert_xyz(capture->least, 150, 0, 0, 0);
+        assert_xyz(capture->most, 160, 30, 0, 0);
+        int count;
+        const ag_flat_batch *batch = ag_build_triangles(play.world, 200, 200, &count);
+        const float expected[3][2] = {{50, 100}, {60, 100}, {50, 70}};
+        assert_true(count == 1 && batch->index_count == 3);
+        for (int i = 0; i < 3; i++)
+            assert_xy(batch->vertices[batch->indices[i]].position, expected[i][0], expected[i][1], 1e-3);
+        test_frames(&play, 12);
+        assert_true(count_captures(&play) == 0 && ag_snapshot_restore(play.world, snapshot, size, NULL));
+    }
+    test_end(&play);
+}
+
 /* ---- When a figure is read ---- */
 
 static void a_figure_is_read_only_for_a_copy(void **state) {
@@ -288,22 +330,45 @@ static void without_a_call_copies_show_the_last_capture(void **state) {
     test_end(&play);
 }
 
+typedef struct reports {
+    const char *expected;
+    int count;
+} reports;
+
 static void count_report(void *user, const ag_error *report) {
+    reports *told = user;
     assert_contains(report->text, "ag_set_figure");
-    ++*(int *)user;
+    assert_contains(report->text, told->expected);
+    told->count++;
 }
 
 static void a_bad_figure_is_refused_and_told_once(void **state) {
     (void)state;
-    for (int mistake = 0; mistake < 15; mistake++) {
-        int told = 0;
+    static const char *const messages[] = {"batch 1 has an index",
+                                           "batch 1 has a number",
+                                           "batch 1 has a number",
+                                           "batch 1 needs",
+                                           "batch 1 takes the figure past",
+                                           "batch 1 has a texture",
+                                           "batch 1 needs",
+                                           "is empty",
+                                           "bone 1 has a number",
+                                           "mesh 1 has a skin",
+                                           "AG_MAX_BONES",
+                                           "without its array",
+                                           "mesh 1 has a texture",
+                                           "mesh 1 has been released",
+                                           "mesh 1 hangs from a bone",
+                                           "mesh 1 has not been lent"};
+    for (int mistake = 0; mistake < 16; mistake++) {
+        reports told = {messages[mistake], 0};
         test_play play = test_start_in(ag_world_create(&(ag_world_desc){.log = count_report, .user = &told}),
                                        TEST_EFFECT_3D(TEST_ELEMENT("a", "afterimage", "'interval':0") "," TEST_ELEMENT(
                                            "b", "clones", "'delay':0")));
         float bones[32] = {0};
         flat quad;
         ag_figure_mesh part = {make_mesh(play.world, true), {0}, 0};
-        ag_figure skinned = {&part, bones, NULL, 1, 2, 0};
+        ag_figure skinned = {NULL, bones, NULL, 2, 2, 0};
         make_flat(&quad, 0, (ag_asset){0});
         quad.indices[5] = mistake == 0 ? 4 : 3;
         quad.vertices[3].position[1] = mistake == 1 ? NAN : 0;
@@ -312,7 +377,7 @@ static void a_bad_figure_is_refused_and_told_once(void **state) {
         quad.batch.vertex_count = mistake == 4 ? AG_MAX_FIGURE_VERTICES + 1 : 4;
         quad.batch.texture.id = mistake == 5 ? part.mesh.id : 0;
         quad.batch.indices = mistake == 6 ? NULL : quad.indices;
-        quad.figure.batch_count = mistake == 7 ? 0 : 1;
+        quad.figure.batch_count = mistake == 7 ? 0 : 2;
         bones[31] = mistake == 8 ? -2e12f : 0;
         skinned.bone_count = mistake == 9 ? 1 : mistake == 10 ? AG_MAX_BONES + 1 : 2;
         skinned.bones = mistake == 11 ? NULL : bones;
@@ -321,11 +386,17 @@ static void a_bad_figure_is_refused_and_told_once(void **state) {
             ag_asset_release(play.world, part.mesh);
         if (mistake == 14)
             part = (ag_figure_mesh){make_mesh(play.world, false), {0}, 2};
+        if (mistake == 15)
+            part.mesh = ag_mesh_load(play.world, "game:nobody", NULL);
+        const ag_figure_batch batches[] = {{0}, quad.batch};
+        const ag_figure_mesh meshes[] = {{make_mesh(play.world, false), {0}, -1}, part};
+        quad.figure.batches = batches;
+        skinned.meshes = meshes;
         for (int frame = 0; frame < 3; frame++) {
             assert_true(ag_set_figure(play.world, play.instance, &play.pose, mistake < 8 ? &quad.figure : &skinned));
             ag_update(play.world, TEST_FRAME);
         }
-        assert_true(told == 1 && ag_get_stats(play.world).refused == 3 && test_count(&play, NULL) == 0);
+        assert_true(told.count == 1 && ag_get_stats(play.world).refused == 3 && test_count(&play, NULL) == 0);
         test_end(&play);
     }
 }
@@ -529,8 +600,9 @@ static void ignore(void *user, const ag_error *report) {
     (void)report;
 }
 
-static match start_match(ag_allocator allocator) {
-    match m = {.count = 3, .world = ag_world_create(&(ag_world_desc){.allocator = allocator, .log = ignore})};
+static match start_match(ag_world_desc desc) {
+    desc.log = ignore;
+    match m = {.count = 3, .world = ag_world_create(&desc)};
     m.effect = test_load(m.world, TEST_EFFECT_3D(MATCH));
     m.mesh = make_mesh(m.world, true);
     m.canvas = make_texture(m.world, true);
@@ -602,7 +674,7 @@ static void rollbacks_restores_and_reloads_change_nothing(void **state) {
     (void)state;
     static char snapshot[1 << 20];
     static uint64_t contents[1 << 14];
-    match straight = start_match((ag_allocator){0}), rolled = start_match((ag_allocator){0});
+    match straight = start_match((ag_world_desc){0}), rolled = start_match((ag_world_desc){0});
     for (int frame = 0; frame < 200; frame++) {
         size_t size = ag_snapshot_save(rolled.world, snapshot, sizeof snapshot);
         assert_true(size <= sizeof snapshot);
@@ -621,7 +693,7 @@ static void rollbacks_restores_and_reloads_change_nothing(void **state) {
         assert_int_equal(step_match(&rolled, frame, 0), expected);
         if (frame % 10)
             continue;
-        match fresh = start_match((ag_allocator){0});
+        match fresh = start_match((ag_world_desc){0});
         assert_true(ag_snapshot_restore(fresh.world, snapshot, size, NULL));
         assert_int_equal(step_match(&fresh, frame, 0), expected);
         ag_world_destroy(fresh.world);
@@ -633,16 +705,15 @@ static void rollbacks_restores_and_reloads_change_nothing(void **state) {
     ag_world_destroy(rolled.world);
 }
 
-static match start_duel(void) {
-    match m = start_match((ag_allocator){0});
+static match start_duel(ag_world_desc desc) {
+    match m = start_match(desc);
     while (m.count > 1)
         ag_destroy(m.world, m.fighters[--m.count]);
     return m;
 }
 
-static void a_take_replays_every_form_exactly(void **state) {
-    (void)state;
-    match game = start_duel(), replay = start_duel();
+static void check_replay(ag_world_desc desc) {
+    match game = start_duel(desc), replay = start_duel(desc);
     uint64_t hashes[140];
     assert_true(ag_record_start(game.world, game.fighters[0], test_scratch("forms.jsonl").text, NULL));
     for (int frame = 0; frame < 140; frame++)
@@ -650,6 +721,7 @@ static void a_take_replays_every_form_exactly(void **state) {
     assert_true(ag_record_stop(game.world, NULL));
     char *text = test_read(test_scratch("forms.jsonl").text, NULL), *line = text;
     static ag_take take;
+    take = (ag_take){0};
     for (int frame = 0; frame < 140; frame++, line = strchr(line, '\n') + 1) {
         assert_true(ag_take_apply(replay.world, replay.fighters[0], &take, line, strcspn(line, "\n"), NULL));
         ag_update(replay.world, take.dt);
@@ -674,12 +746,18 @@ static void a_take_replays_every_form_exactly(void **state) {
     ag_world_destroy(replay.world);
 }
 
+static void a_take_replays_every_form_exactly(void **state) {
+    (void)state;
+    check_replay((ag_world_desc){0});
+    check_replay((ag_world_desc){.y_down = true, .unit = 0.25f});
+}
+
 static void any_allocation_may_fail(void **state) {
     (void)state;
     static char snapshot[1 << 20];
     for (long which = 1;; which++) {
         test_allocator allocator = {0};
-        match m = start_match(test_allocator_hook(&allocator));
+        match m = start_match((ag_world_desc){.allocator = test_allocator_hook(&allocator)});
         allocator.fail_at = allocator.calls + which;
         ag_asset_release(m.world, make_mesh(m.world, true));
         size_t size = 0;
@@ -707,6 +785,7 @@ int main(void) {
         cmocka_unit_test(a_figure_snaps_by_its_origin_and_leaves_sprites_alone),
         cmocka_unit_test(a_figure_is_culled_by_its_box),
         cmocka_unit_test(bones_move_a_skin_and_what_hangs_from_them),
+        cmocka_unit_test(a_ghost_takes_the_shape_of_a_mesh_that_replaces_its_own),
         cmocka_unit_test(a_figure_is_read_only_for_a_copy),
         cmocka_unit_test(without_a_call_copies_show_the_last_capture),
         cmocka_unit_test(a_bad_figure_is_refused_and_told_once),

@@ -97,6 +97,21 @@ static void a_ghost_shows_its_pose_s_texture_alone(void **state) {
     test_end(&p);
 }
 
+static void a_figure_s_ghost_follows_them(void **state) {
+    (void)state;
+    write_image("art/a.tga", 3, 1, 255);
+    test_play p = start("a.tga", "");
+    test_reload(p.world, p.effect, TEST_ONE_3D("afterimage", "'interval':0"));
+    const ag_figure_mesh part = {ag_mesh_load(p.world, "art/m.mesh", NULL), {0}, -1};
+    assert_true(ag_set_figure(p.world, p.instance, &p.pose, &(ag_figure){.meshes = &part, .mesh_count = 1}));
+    ag_update(p.world, TEST_FRAME);
+    assert_int_equal(info_of(p.world, test_draw(&p)->captures->figure.meshes->texture).texture.width, 3);
+    write_image("art/a.tga", 4, 1, 255);
+    assert_int_equal(ag_reload_changed(p.world), 1);
+    assert_int_equal(info_of(p.world, test_draw(&p)->captures->figure.meshes->texture).texture.width, 4);
+    test_end(&p);
+}
+
 static void they_follow_the_image_and_the_mesh(void **state) {
     (void)state;
     write_image("art/a.tga", 3, 1, 255);
@@ -202,6 +217,7 @@ int main(void) {
         cmocka_unit_test(several_textures_make_parts_and_the_run_s_is_blank),
         cmocka_unit_test(an_element_s_texture_replaces_them_and_their_mistakes),
         cmocka_unit_test(a_ghost_shows_its_pose_s_texture_alone),
+        cmocka_unit_test(a_figure_s_ghost_follows_them),
         cmocka_unit_test(they_follow_the_image_and_the_mesh),
         cmocka_unit_test(a_missing_image_is_told_once_and_shows_when_it_comes),
         cmocka_unit_test(a_broken_save_keeps_the_last_good_image),
