@@ -1,6 +1,7 @@
 #include "draw/copies.h"
 
 #include <math.h>
+#include <string.h>
 
 static float dot(const float a[3], const float b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -60,6 +61,38 @@ void ag_finish_copies(const ag_drawing *drawing, ag_source *source, ag_sprite *s
     source->count = kept;
 }
 
+static void gather_leads(const ag_pool *pool, ag_operand own, ag_word *words) {
+    ag_operand parts = ag_read_column(pool, AG_COLUMN_PART);
+    uint32_t later = 0; /* what the later parts of the last copy bear */
+    ag_word lead = {0};
+    for (int row = pool->head; row < pool->tail; row++) {
+        uint32_t part = ag_at(parts, row).bits;
+        if (part != later || !(part & AG_LATER_PART)) {
+            lead = ag_at(own, row);
+            later = part | AG_LATER_PART;
+        }
+        words[row] = lead;
+    }
+}
+
+bool ag_find_leads(ag_leads *leads, ag_memory *memory, ag_source *source) {
+    const ag_pool *pool = &source->element->pool;
+    int stride = (pool->tail / AG_WIDEST + 2) * AG_WIDEST;
+    if (!AG_RESERVE_RAW(memory, leads->columns, pool->column_count + AG_LEAD_COLUMNS) ||
+        !AG_RESERVE(memory, leads->words, AG_LEAD_COLUMNS * stride))
+        return false;
+    source->columns = memcpy(leads->columns.data, pool->values, (size_t)pool->column_count * sizeof *pool->values);
+    for (int i = 0; i < AG_LEAD_COLUMNS; i++) {
+        int place = ag_pool_find(pool, AG_COLUMN_POSITION + i);
+        ag_word *words = leads->words.data + (ptrdiff_t)i * stride;
+        ag_operand own = place < 0 ? (ag_operand){words, 0} : ag_pool_read(pool, place);
+        if (own.mask)
+            gather_leads(pool, own, words);
+        leads->columns.data[pool->column_count + i] = own.mask ? (ag_operand){words, -1} : own;
+    }
+    return true;
+}
+
 void ag_number_copies(ag_run *runs, int run_count, ag_sprite *sprites) {
     int last = 0, number = 0;
     const char *element = NULL;
@@ -71,7 +104,7 @@ void ag_number_copies(ag_run *runs, int run_count, ag_sprite *sprites) {
         run->has_parts = false;
         for (int at = run->first; at < end; at++) {
             ag_paint *paint = &sprites[at].paint;
-            int own = paint->rim | paint->shade << 8;
+            int own = ag_copy_number(&sprites[at]);
             number = own && own != last ? number % 0xffff + 1 : number;
             last = own;
             if (!own)

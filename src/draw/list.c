@@ -1,6 +1,5 @@
 #include "draw/list.h"
 
-#include "draw/copies.h"
 #include "draw/finishes.h"
 #include "draw/rings.h"
 
@@ -48,7 +47,7 @@ void ag_list_add(ag_lister *lister, ag_memory *memory, const ag_effect_state *ef
             return;
         }
         bool was_partly_hidden = source->element == element && source->was_partly_hidden;
-        *source = (ag_source){element, element->compiled.run, .was_partly_hidden = was_partly_hidden};
+        *source = (ag_source){element, .run = element->compiled.run, .was_partly_hidden = was_partly_hidden};
         source->run.effect = effect->handle;
     }
 }
@@ -120,6 +119,22 @@ static bool write_aside(listing *l, ag_source *source, bool are_few) {
     return true;
 }
 
+/* The parts of a copy all get the depth of its first, so that the sort leaves them together and as listed. Meshes hide
+ * each other by their own depths. */
+static void keep_copies_whole(const ag_lister *lister, const ag_source *source, ag_sort_entry *entry) {
+    int last = 0;
+    uint32_t depth = 0;
+    for (int i = source->first, end = i + source->count; i < end; i++, entry++) {
+        ag_asset mesh = source->has_layers ? lister->layers.data[i].mesh : source->layer.mesh;
+        if (mesh.id && mesh.id != AG_LAYER_OF_PICTURES)
+            continue;
+        int number = ag_copy_number(&lister->aside.data[i]);
+        depth = number && number == last ? depth : (uint32_t)entry->key;
+        entry->key = entry->key >> 32 << 32 | depth;
+        last = number;
+    }
+}
+
 static bool enter_items(listing *l, int index, bool by_depth) {
     ag_lister *lister = l->lister;
     const ag_source *source = &lister->sources.data[index];
@@ -136,6 +151,8 @@ static bool enter_items(listing *l, int index, bool by_depth) {
                                       ((uint32_t)AG_ASSET_INDEX(layer->instance_texture) & textures);
         *entry++ = (ag_sort_entry){key, index, i};
     }
+    if (by_depth && source->run.has_parts)
+        keep_copies_whole(lister, source, entry - source->count);
     l->turn += source->textures_differ && l->turn < LAST_TURN;
     lister->entries.count += source->count;
     return true;
@@ -150,13 +167,16 @@ static bool enter_source(listing *l, int index) {
     l->sprite_total += pool->count;
     l->has_details |= source->run.axes == AG_AXES_DETAIL;
     l->has_parts |= source->run.has_parts;
+    bool has_leads = source->element->compiled.has_leads;
+    if (has_leads && !ag_find_leads(&l->lister->leads, l->memory, source))
+        return false;
     bool is_general = l->drawing.simulation->skips_short_cuts, has_copies = may_show_captures(l, source),
          are_few = pool->tail - pool->head <= AG_FEW && !is_general && !has_copies;
     if (!are_few)
         ag_find_layers(&l->drawing, source);
     source->has_layers |= has_copies;
     l->has_details |= has_copies;
-    bool is_aside = are_few || source->has_layers || by_depth || is_general;
+    bool is_aside = are_few || source->has_layers || by_depth || is_general || has_leads;
     if (is_aside && !write_aside(l, source, are_few))
         return false;
     if (is_aside && source->count == 0)
@@ -409,6 +429,7 @@ bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_works
 void ag_lister_free(ag_lister *lister, ag_memory *memory) {
     AG_FREE_ALL(memory, lister->runs.data, lister->sprites.data, lister->aside.data, lister->details.data,
                 lister->details_aside.data, lister->layers.data, lister->indices.data, lister->sources.data,
-                lister->entries.data, lister->spare.data, lister->captures.data);
+                lister->entries.data, lister->spare.data, lister->captures.data, lister->leads.columns.data,
+                lister->leads.words.data);
     ag_strips_free(&lister->strips, memory);
 }

@@ -4,6 +4,7 @@
  * their records aside, are sorted item by item, and are copied. */
 #pragma once
 
+#include "draw/copies.h"
 #include "draw/game_sprites.h"
 #include "draw/records.h"
 #include "draw/strips.h"
@@ -20,6 +21,7 @@ typedef struct ag_lister {
     AG_ARRAY(ag_source) sources;
     AG_ARRAY(ag_capture) captures; /* copied, since an update changes the world's */
     ag_strips strips;
+    ag_leads leads;
     ag_sort_list entries, spare;
     bool failed;
 } ag_lister;

@@ -131,13 +131,14 @@ static void write_rows(void *job, int worker, int from, int end) {
     all->counts[worker] = written;
 }
 
-static AG_ALWAYS_INLINE void prepare(ag_inputs *inputs, ag_drawing *drawing, const ag_element *element,
+static AG_ALWAYS_INLINE void prepare(ag_inputs *inputs, ag_drawing *drawing, const ag_source *source,
                                      ag_program_id program) {
+    const ag_element *element = source->element;
     /* A pose's mesh can be any, so ghosts of meshes are never culled. */
     ag_asset mesh = element->compiled.run.mesh;
     drawing->globals[AG_GLOBAL_MESH_RADIUS].real =
         mesh.id ? ag_store_mesh_radius(drawing->simulation->store, mesh) : FLT_MAX;
-    ag_set_inputs(inputs, drawing->globals, element, element->pool.values);
+    ag_set_inputs(inputs, drawing->globals, element, source->columns ? source->columns : element->pool.values);
     if (element->past)
         ag_read_past(inputs, drawing->globals, element);
     ag_share_instances(inputs, drawing->workspace, element, ag_program_of(element, program),
@@ -154,7 +155,7 @@ static int write_to(ag_drawing *drawing, ag_source *source, sink first, sink sec
     all.sinks[1] = second;
     all.sinks[2] = third;
     all.starts[0] = 0;
-    prepare(&all.inputs, drawing, source->element, AG_PROGRAM_DRAW);
+    prepare(&all.inputs, drawing, source, AG_PROGRAM_DRAW);
     AG_ASSERT(first.records && pool->count > 0 && workers >= 1 && workers <= AG_MAX_WORKERS);
     if (workers > 1)
         find_starts(&all, rows, workers);
@@ -231,7 +232,7 @@ void ag_find_layers(ag_drawing *drawing, ag_source *source) {
     ag_machine *machine = drawing->workspace->machines;
     layer_outputs of = {machine, ag_program_of(source->element, AG_PROGRAM_LAYER), 0, 0};
     ag_inputs inputs;
-    prepare(&inputs, drawing, source->element, AG_PROGRAM_LAYER);
+    prepare(&inputs, drawing, source, AG_PROGRAM_LAYER);
     int oldest = ag_next_row(pool->living, pool->head, pool->tail);
     AG_ASSERT(oldest < pool->tail && !source->has_layers && !source->textures_differ);
     for (int first = oldest; first < pool->tail; first += AG_CHUNK) {
@@ -266,7 +267,7 @@ int ag_write_few_sprites(ag_drawing *drawing, ag_source *source, ag_sprite *spri
     int rows = pool->tail - pool->head;
     AG_ASSERT(rows <= AG_FEW);
     ag_inputs inputs;
-    prepare(&inputs, drawing, source->element, AG_PROGRAM_DRAW);
+    prepare(&inputs, drawing, source, AG_PROGRAM_DRAW);
     ag_run_early(machine, program, &inputs, pool->head, rows);
     /* A copy, of which the compiler knows where each output lies. */
     const ag_machine ran = {machine->kernels, {machine->slots.data, 0, 0}, .ran_few = true};

@@ -16,12 +16,13 @@ typedef struct ag_layer {
 typedef struct ag_source {
 
     const ag_element *element;
-    ag_run run;             /* that its next items go into, but for the range */
-    ag_layer layer;         /* of its oldest item */
-    int first, count;       /* its records that were written aside */
-    bool has_layers;        /* its living items differ in order, texture or mesh */
-    bool textures_differ;   /* among its living items */
-    bool was_partly_hidden; /* in the last list; it only chooses the faster way to the same records */
+    const ag_operand *columns; /* that its programs read, if those are more than the pool's; else NULL */
+    ag_run run;                /* that its next items go into, but for the range */
+    ag_layer layer;            /* of its oldest item */
+    int first, count;          /* its records that were written aside */
+    bool has_layers;           /* its living items differ in order, texture or mesh */
+    bool textures_differ;      /* among its living items */
+    bool was_partly_hidden;    /* in the last list; it only chooses the faster way to the same records */
 } ag_source;
 
 /* Each writes the items that are in view, and returns how many. An array has room for all the element's items, and any

@@ -40,11 +40,15 @@ static void build(ag_builder *builder) {
     builder->compiled->reads_velocity = builder->params[AG_SPACING].written || builder->params[AG_MIN_SPEED].written;
 
     ag_build_mortal(builder);
-    ag_appearance appearance = ag_ghost_appearance(builder);
-    ag_keep(builder, AG_COLUMN_POSITION, ag_anchor(builder, &builder->birth, &appearance.basis, AG_OFFSET), 3);
+    ag_appearance appearance = ag_ghost_appearance(builder), born = appearance;
+    ag_scope birth = builder->birth;
+    if (!builder->element->parent)
+        ag_place_scope(&birth, born.lead.position);
+    ag_move_copy(graph, &born, ag_anchor(builder, &birth, &born.lead, AG_OFFSET));
+    ag_keep(builder, AG_COLUMN_POSITION, born.basis.position, 3);
     ag_vec drifted = ag_summed(builder, &builder->params[AG_DRIFT], AG_COLUMN_TRAVEL, 0);
-    appearance.basis.position =
-        ag_vec_add(graph, appearance.basis.position, ag_turn_and_mirror(graph, &appearance.basis, drifted));
+    drifted = ag_turn_and_mirror(graph, &appearance.lead, drifted);
+    ag_move_copy(graph, &appearance, ag_vec_add(graph, appearance.lead.position, drifted));
 
     if (builder->params[AG_FLICKER].written) {
         ag_term turn = AG_OWN_LEAF(builder, own_state, turn);
@@ -72,6 +76,11 @@ static bool has_room(emission *e, int parts) {
     return e->emitter->alive < MOST_IMAGES;
 }
 
+static void set_lead(ag_birth birth, const ag_pose *first) {
+    /* The same row, seen so that a stance's columns fall on the lead's. */
+    ag_set_pose_fields((ag_birth){ag_field(birth, AG_COLUMN_LEAD_STANCE - AG_COLUMN_POSITION)}, first, true);
+}
+
 static void copy_found_pose(emission *e, uint32_t key, uint32_t number, ag_ticks ago, ag_ticks time) {
     const ag_pose *parts = e->context->simulation->parts;
     float tint[4] = {1, 1, 1, 1}, shift[3] = {0};
@@ -82,6 +91,8 @@ static void copy_found_pose(emission *e, uint32_t key, uint32_t number, ag_ticks
         ag_birth birth = ag_add_birth(e->context, e->row, key, ago, time);
         ag_copy_part(e->context, birth, &parts[part], shift, copy | (part > 0));
         ag_set_fields(birth, AG_COLUMN_TINT, tint, 4);
+        if (e->context->element->compiled.has_leads)
+            set_lead(birth, parts);
     }
 }
 
@@ -89,7 +100,8 @@ static void copy_pose(emission *e, ag_ticks ago, ag_ticks time) {
     AG_ASSERT(ago >= 0 && time >= 0);
     /* The lowest bit says whose turn it is to flicker. */
     uint32_t number = e->emitter->born++, key = (ag_hash_pair(e->emitter->key, number) & ~1u) | (number & 1);
-    if (e->context->element->roster->above || e->context->element->compiled.captures) {
+    const ag_element *element = e->context->element;
+    if (element->roster->above || element->compiled.captures || element->compiled.has_leads) {
         copy_found_pose(e, key, number, ago, time);
         return;
     }

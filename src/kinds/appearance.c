@@ -191,13 +191,107 @@ static void snap_corner(ag_builder *builder, placement *placed, ag_term is_figur
     }
 }
 
+/* ---- Copies of several parts ---- */
+
+static ag_vec into_plane(ag_graph *graph, plane axes, ag_vec vector) {
+    return ag_vec3(ag_dot(graph, vector, axes.right), ag_dot(graph, vector, axes.up),
+                   ag_dot(graph, vector, ag_cross(graph, axes.right, axes.up)));
+}
+
+static ag_vec from_plane(ag_graph *graph, ag_vec origin, plane axes, ag_vec vector) {
+    origin = ag_vec_along(graph, ag_vec_along(graph, origin, axes.right, vector.at[0]), axes.up, vector.at[1]);
+    return ag_vec_along(graph, origin, ag_cross(graph, axes.right, axes.up), vector.at[2]);
+}
+
+static plane select_plane(ag_graph *graph, ag_term condition, plane yes, plane no) {
+    return (plane){ag_vec_select(graph, condition, yes.right, no.right),
+                   ag_vec_select(graph, condition, yes.up, no.up)};
+}
+
+static plane posed_plane(ag_graph *graph, const ag_basis *basis) {
+    return (plane){ag_turn(graph, basis, world_plane.right), ag_turn(graph, basis, world_plane.up)};
+}
+
+/* The turn that a pose gives a sprite within its plane. */
+static ag_term heading_of(const ag_builder *builder, const ag_basis *basis) {
+    return builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS ? AG_ZERO : basis->rotation;
+}
+
+/* What the element's scale and turns do to a copy's first part, and so to all of the copy. */
+typedef struct reshaping {
+    plane before, after;
+    ag_term heading, rotation; /* within those */
+    ag_vec scale;
+} reshaping;
+
+static ag_vec reshape(ag_graph *graph, const reshaping *whole, ag_vec origin, ag_vec vector) {
+    vector = ag_rotate(graph, into_plane(graph, whole->before, vector), 2, ag_sub(graph, AG_ZERO, whole->heading));
+    vector = ag_rotate(graph, ag_vec_op(graph, AG_OP_MUL, vector, whole->scale), 2, whole->rotation);
+    return from_plane(graph, origin, whole->after, vector);
+}
+
+/* A record cannot shear, so under an uneven scale a slanting part keeps its x axis and its area. `size` is the gain. */
+static placement reshape_facing(const ag_builder *builder, const ag_appearance *appearance, const reshaping *whole) {
+    ag_graph *graph = builder->graph;
+    ag_term slant = ag_sub(graph, heading_of(builder, &appearance->basis), whole->heading);
+    placement part = {.size = whole->scale};
+    if (whole->scale.at[0] != whole->scale.at[1]) {
+        ag_vec right = ag_vec_op(graph, AG_OP_MUL, ag_rotate(graph, world_plane.right, 2, slant), whole->scale);
+        slant = ag_times(graph, ag_op2(graph, AG_OP_ATAN2, right.at[1], right.at[0]), 360);
+        part.size.at[0] = ag_length(graph, right);
+        part.size.at[1] = ag_div(graph, ag_mul(graph, whole->scale.at[0], whole->scale.at[1]), part.size.at[0]);
+    }
+    part.rotation = ag_add(graph, whole->rotation, slant);
+    return part;
+}
+
+/* The same for a part that has axes of its own. */
+static placement reshape_fixed(ag_graph *graph, const ag_appearance *appearance, const reshaping *whole) {
+    plane posed = posed_plane(graph, &appearance->basis);
+    ag_vec right = reshape(graph, whole, ag_splat(AG_ZERO), posed.right);
+    ag_vec up = reshape(graph, whole, ag_splat(AG_ZERO), posed.up);
+    placement part = {.axes.right = ag_normalize(graph, right)};
+    up = ag_vec_sub(graph, up, ag_vec_scale(graph, part.axes.right, ag_dot(graph, up, part.axes.right)));
+    part.axes.up = ag_normalize(graph, up);
+    ag_term width = ag_length(graph, right), height = ag_length(graph, up);
+    ag_term volume = ag_mul(graph, ag_mul(graph, whole->scale.at[0], whole->scale.at[1]), whole->scale.at[2]);
+    part.size = ag_vec3(width, height, ag_div(graph, volume, ag_mul(graph, width, height)));
+    return part;
+}
+
+/* Takes a later part along as the first is scaled and turned. `size` is the part's own, and `centre` still its pivot.
+ */
+static void follow_lead(ag_builder *builder, const ag_appearance *appearance, ag_term is_fixed, ag_vec size,
+                        ag_vec scale, ag_term own, placement *placed) {
+    ag_graph *graph = builder->graph;
+    ag_appearance first = {.basis = appearance->lead};
+    plane facing = facing_plane(builder, &first);
+    own = ag_mirrored_turn(graph, &first.basis, 2, own);
+    ag_term heading = heading_of(builder, &first.basis), later = appearance->is_later_part;
+    reshaping flat = {facing, facing, heading, ag_add(graph, own, heading), scale};
+    reshaping solid = {posed_plane(graph, &first.basis), fixed_plane(builder, &first), AG_ZERO, own, scale};
+    placement as_facing = reshape_facing(builder, appearance, &flat),
+              as_fixed = reshape_fixed(graph, appearance, &solid);
+
+    ag_vec origin = first.basis.position, arm = ag_vec_sub(graph, placed->centre, origin);
+    ag_vec centre =
+        ag_vec_select(graph, is_fixed, reshape(graph, &solid, origin, arm), reshape(graph, &flat, origin, arm));
+    size = ag_vec_op(graph, AG_OP_MUL, size, ag_vec_select(graph, is_fixed, as_fixed.size, as_facing.size));
+    placed->axes = select_plane(graph, ag_mul(graph, later, is_fixed), as_fixed.axes, placed->axes);
+    placed->centre = ag_vec_select(graph, later, centre, placed->centre);
+    placed->size = ag_vec_select(graph, later, size, placed->size);
+    placed->rotation =
+        ag_select(graph, later, ag_select(graph, is_fixed, AG_ZERO, as_facing.rotation), placed->rotation);
+}
+
+/* ---- Records ---- */
+
 static placement place(ag_builder *builder, const ag_appearance *appearance, ag_term is_fixed) {
     ag_graph *graph = builder->graph;
     ag_scope *live = &builder->live;
     plane fixed = is_fixed == AG_ZERO ? world_plane : fixed_plane(builder, appearance),
           facing = facing_plane(builder, appearance);
-    placement placed = {.axes = {ag_vec_select(graph, is_fixed, fixed.right, facing.right),
-                                 ag_vec_select(graph, is_fixed, fixed.up, facing.up)}};
+    placement placed = {select_plane(graph, is_fixed, fixed, facing), .centre = appearance->basis.position};
 
     ag_vec scale = ag_get(builder, live, AG_SCALE), size = appearance->size;
     size.at[2] =
@@ -207,9 +301,7 @@ static placement place(ag_builder *builder, const ag_appearance *appearance, ag_
 
     ag_term own = ag_repeating(graph, ag_get_number(builder, live, AG_ROTATION), ag_number(graph, 360));
     own = ag_add(graph, own, ag_summed(builder, &builder->params[AG_SPIN], AG_COLUMN_SPUN, 360).at[0]);
-    own = ag_mirrored_turn(graph, &appearance->basis, 2, own);
-    bool about_axis = builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS;
-    ag_term heading = about_axis ? AG_ZERO : appearance->basis.rotation;
+    ag_term heading = heading_of(builder, &appearance->basis);
     if (ag_is_aligned(builder)) {
         ag_vec seen = as_seen(builder, appearance, facing, appearance->velocity),
                way = as_seen(builder, appearance, facing, appearance->heading);
@@ -218,17 +310,18 @@ static placement place(ag_builder *builder, const ag_appearance *appearance, ag_
         placed.size.at[0] = ag_add(graph, ag_op1(graph, AG_OP_ABS, placed.size.at[0]), stretch);
         heading = ag_times(graph, ag_op2(graph, AG_OP_ATAN2, way.at[1], way.at[0]), 360);
     }
-    placed.rotation = ag_add(graph, own, ag_select(graph, is_fixed, AG_ZERO, heading));
+    placed.rotation = ag_add(graph, ag_mirrored_turn(graph, &appearance->basis, 2, own),
+                             ag_select(graph, is_fixed, AG_ZERO, heading));
+    if (appearance->is_later_part != AG_ZERO && ag_is_reshaped(builder))
+        follow_lead(builder, appearance, is_fixed, ag_vec_op(graph, AG_OP_MUL, size, appearance->basis.scale), scale,
+                    own, &placed);
 
     ag_term half = ag_number(graph, 0.5f);
     ag_vec to_centre =
         ag_vec3(ag_sub(graph, half, appearance->pivot.at[0]), ag_sub(graph, appearance->pivot.at[1], half), AG_ZERO);
     to_centre = ag_vec_sub(graph, to_centre, ag_get(builder, live, AG_MESH_PIVOT));
     to_centre = ag_rotate(graph, ag_vec_op(graph, AG_OP_MUL, to_centre, placed.size), 2, placed.rotation);
-    placed.centre = ag_vec_along(graph, appearance->basis.position, placed.axes.right, to_centre.at[0]);
-    placed.centre = ag_vec_along(graph, placed.centre, placed.axes.up, to_centre.at[1]);
-    ag_vec normal = ag_cross(graph, placed.axes.right, placed.axes.up);
-    placed.centre = ag_vec_along(graph, placed.centre, normal, to_centre.at[2]);
+    placed.centre = from_plane(graph, placed.centre, placed.axes, to_centre);
     snap_corner(builder, &placed, appearance->is_figure);
     return placed;
 }

@@ -6,6 +6,8 @@
 /* What a kind says of its item, before the parameters that all kinds share. */
 typedef struct ag_appearance {
     ag_basis basis; /* its `position` is where the pivot goes */
+    ag_basis lead;  /* of a copy's first part; for that part itself, the same as `basis` */
+    ag_term is_later_part;
     ag_vec size, pivot;
     ag_vec velocity, heading; /* `heading` is along the velocity, and stays at rest */
     ag_term uv[2], border, rotated, texture, mesh;
@@ -24,6 +26,12 @@ static inline bool ag_is_aligned(const ag_builder *builder) {
 /* Whether an aligned item keeps its +y up, as cards that stand in a circle do. Others keep their +z. */
 static inline bool ag_stays_upright(const ag_builder *builder) {
     return builder->is_3d && ag_choice(builder->element, AG_FACE_OUTWARD);
+}
+
+static inline bool ag_is_reshaped(const ag_builder *builder) {
+    const ag_param *params = builder->params;
+    return params[AG_SCALE].written || params[AG_ROTATION].written || params[AG_SPIN].written ||
+           params[AG_ANGLES].written;
 }
 
 /* Fills in builder->drawn for sprites and meshes. */

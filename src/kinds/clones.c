@@ -46,7 +46,7 @@ static void build(ag_builder *builder) {
     ag_read_from_column(builder, AG_COLUMN_LIFE);
     builder->played = ag_sub(graph, builder->played, builder->live.variables.age);
     ag_appearance appearance = ag_ghost_appearance(builder);
-    appearance.basis.position = ag_anchor(builder, &builder->live, &appearance.basis, AG_OFFSET);
+    ag_move_copy(graph, &appearance, ag_anchor(builder, &builder->live, &appearance.lead, AG_OFFSET));
     ag_build_ghosts(builder, &appearance);
 }
 

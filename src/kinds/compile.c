@@ -157,11 +157,12 @@ static bool reads_velocity(const ag_program *program) {
 /* So that it can read the pool's own array of values. */
 static void number_by_place(const ag_program *program, const layout *all) {
     for (int i = 0; i < program->columns_end; i++) {
-        int place = 0;
-        while (place < all->count && all->columns[place].id != program->loads[i].value.whole)
+        int id = program->loads[i].value.whole, place = 0;
+        while (place < all->count && all->columns[place].id != id)
             place++;
-        AG_ASSERT(place < all->count);
-        program->loads[i].value.whole = place;
+        int lead = place < all->count ? 0 : id - AG_COLUMN_LEAD_STANCE;
+        AG_ASSERT(lead >= 0 && lead < AG_LEAD_COLUMNS);
+        program->loads[i].value.whole = place + lead;
     }
 }
 

@@ -5,8 +5,31 @@
 #include "sim/figures.h"
 
 #include <float.h>
+#include <string.h>
 
 #define SILHOUETTE_WORD (AG_DRAW_RECORD + AG_WORD_OF(ag_sprite, paint.silhouette))
+
+/* Parts need their first only if the element scales, turns or moves the copy. */
+static void find_lead(ag_builder *builder, ag_appearance *appearance) {
+    ag_graph *graph = builder->graph;
+    const ag_param *params = builder->params;
+    bool is_moved = params[AG_POSITION].written || params[AG_OFFSET].written || params[AG_DRIFT].written;
+    builder->compiled->has_leads = builder->abilities & AG_CAN_NUMBER && (is_moved || ag_is_reshaped(builder));
+    appearance->lead = appearance->basis;
+    if (!builder->compiled->has_leads)
+        return;
+    appearance->lead = ag_basis_in_columns(builder, AG_COLUMN_LEAD_STANCE);
+    ag_term later = ag_op2(graph, AG_OP_AND, ag_column_leaf(builder, AG_COLUMN_PART), ag_bits(graph, AG_LATER_PART));
+    appearance->is_later_part = ag_op1(graph, AG_OP_TO_REAL, later);
+}
+
+void ag_move_copy(ag_graph *graph, ag_appearance *appearance, ag_vec to) {
+    ag_vec arm = ag_vec_sub(graph, appearance->basis.position, appearance->lead.position);
+    if (!memcmp(to.at, appearance->lead.position.at, 3 * sizeof *to.at))
+        return;
+    appearance->basis.position = ag_vec_select(graph, appearance->is_later_part, ag_vec_add(graph, to, arm), to);
+    appearance->lead.position = to;
+}
 
 ag_appearance ag_ghost_appearance(ag_builder *builder) {
     ag_graph *graph = builder->graph;
@@ -23,6 +46,7 @@ ag_appearance ag_ghost_appearance(ag_builder *builder) {
     ag_build_steps(builder);
 
     ag_appearance appearance = {.basis = ag_item_basis(builder), .visible = AG_ONE, .opacity = AG_ONE};
+    find_lead(builder, &appearance);
     appearance.size = ag_column_leaves(builder, AG_COLUMN_SIZE, 2);
     appearance.pivot = ag_column_leaves(builder, AG_COLUMN_PIVOT, 2);
     appearance.uv[0] = ag_column_leaf(builder, AG_COLUMN_UV);

@@ -8,6 +8,9 @@
 /* Keeps the copied pose, and returns it as an appearance. */
 ag_appearance ag_ghost_appearance(ag_builder *builder);
 
+/* Moves a whole copy, so that its first part lies at `to`. */
+void ag_move_copy(ag_graph *graph, ag_appearance *appearance, ag_vec to);
+
 /* ag_build_sprites, with what figures and characters of several parts need. */
 void ag_build_ghosts(ag_builder *builder, const ag_appearance *appearance);
 

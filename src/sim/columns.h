@@ -59,6 +59,11 @@ typedef enum ag_column {
 #define AG_LATER_PART 1u
 #define AG_COPY_NUMBER 0xffff0000u
 
+/* A copy of several parts moves as its first part does. Programs read that one's position, scale, orientation and
+ * rotation from here: in the queue of births, and when drawing from columns that follow the pool's. */
+#define AG_COLUMN_LEAD_STANCE AG_COLUMN_PLAIN
+#define AG_LEAD_COLUMNS (AG_COLUMN_ORDER - AG_COLUMN_POSITION)
+
 /* A particle copies no pose, so three of those columns hold the way from where the pose was at its birth to its
  * position. */
 #define AG_COLUMN_LEAD AG_COLUMN_SIZE

@@ -141,6 +141,7 @@ typedef struct ag_compiled_element {
     bool sorts_by_depth;
     bool thins;          /* an instance's density may be below 1 */
     bool captures;       /* its items may show captures */
+    bool has_leads;      /* its programs read the stance of each item's first part */
     bool reads_picture;  /* its items are born on the character */
     bool numbers_births; /* its items have an index and a count */
     uint16_t batch_rank; /* sorts elements of one order: it keeps file order, and puts like ones together */
