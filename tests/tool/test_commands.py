@@ -169,6 +169,19 @@ class CommandTest(unittest.TestCase):
             self.assertEqual(read_png(self.folder / "out.png").count(0, 0, 255), 16)
         self.assertRegex(self.run_tool("trace e.json --sheet take", 1).stderr, "^take: error: .*PNG")
 
+    def test_what_the_game_lent_to_a_figure_is_asked_for(self) -> None:
+        self.effect({"type": "clones", "count": 1, "delay": 0})
+        batch = {"texture": "game:atlas", "vertices": [[0, 0], [9, 0], [0, 9]], "indices": [0, 1, 2]}
+        cases: list[tuple[dict[str, object], str]] = [
+            ({"batches": [batch]}, "texture .* --sheet"),
+            ({"meshes": [{"mesh": "builtin:cube", "texture": "game:"}]}, "texture .* --sheet"),
+            ({"meshes": [{"mesh": "game:body"}]}, "mesh .* --character\n.*mesh 0 has not been lent.*")]
+        for figure, told in cases:
+            line = json.dumps({"pose": {}, "figure": figure})
+            (self.folder / "take").write_text(f"{{}}\n{line}\n{line}\n")
+            for command in ("trace e.json --input take", "render e.json --input take --out out.png --size 8x8 --zoom 1"):
+                self.assertRegex(self.run_tool(command).stderr, rf"^take:2:1: warning: a {told}\n$")
+
     def test_render_shows_nothing_of_a_shift(self) -> None:
         self.effect({**CARD, "position": [-9, 4]}, {"type": "afterimage", "color": "#00ff00"})
         for name, by in (("plain", 0), ("shifted", -500)):

@@ -139,6 +139,10 @@ static void run_frame(tuner *t) {
         t->told_of_texture = true;
         tell(t, true, "%s: " LENT_TEXTURE_MESSAGE, file_name(t->scene.take.name));
     }
+    if (t->scene.lacks_mesh && !t->told_of_mesh) {
+        t->told_of_mesh = true;
+        tell(t, true, "%s: " LENT_MESH_MESSAGE, file_name(t->scene.take.name));
+    }
     glDisable(GL_SCISSOR_TEST);
     clear_target((float[4]){0.05f, 0.055f, 0.075f, 1});
     ui_end_frame();

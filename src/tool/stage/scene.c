@@ -326,15 +326,31 @@ static void update(scene *play, double dt, const ag_pose *parts, int part_count)
     ag_update(play->world, dt);
 }
 
-static void warn_of_lent_texture(scene *play) {
-    ag_asset_list list = ag_get_assets(play->world);
-    for (int i = 0; i < play->take.part_count && !play->lacks_texture; i++) {
-        ag_asset texture = play->take.parts[i].texture;
-        const ag_texture_desc *picture = texture.id ? &list.assets[AG_ASSET_INDEX(texture)].texture : NULL;
-        if (picture && !picture->pixels) {
-            play->lacks_texture = true;
-            fprintf(stderr, "%s:%d:1: warning: " LENT_TEXTURE_MESSAGE "\n", play->take.name, play->take.line);
-        }
+static void warn_if_lent(scene *play, ag_asset asset) {
+    const ag_asset_info *info = asset.id ? &ag_get_assets(play->world).assets[AG_ASSET_INDEX(asset)] : NULL;
+    if (!info || info->texture.pixels || info->mesh.vertex_count > 0) {
+        return;
+    }
+    bool is_mesh = info->kind == AG_ASSET_MESH, *told = is_mesh ? &play->lacks_mesh : &play->lacks_texture;
+    if (!*told) {
+        fprintf(stderr, "%s:%d:1: warning: %s\n", play->take.name, play->take.line,
+                is_mesh ? LENT_MESH_MESSAGE : LENT_TEXTURE_MESSAGE);
+    }
+    *told = true;
+}
+
+static void warn_of_lent_assets(scene *play) {
+    const ag_take *take = &play->take;
+    for (int i = 0; i < take->part_count; i++) {
+        warn_if_lent(play, take->parts[i].texture);
+        warn_if_lent(play, take->parts[i].mesh);
+    }
+    for (int i = 0; i < take->figure.mesh_count; i++) {
+        warn_if_lent(play, take->figure.meshes[i].mesh);
+        warn_if_lent(play, take->figure.meshes[i].texture);
+    }
+    for (int i = 0; i < take->figure.batch_count; i++) {
+        warn_if_lent(play, take->figure.batches[i].texture);
     }
 }
 
@@ -351,7 +367,9 @@ bool scene_feed(scene *play, const char *line, size_t size, ag_error *error) {
     }
     if (play->take.part_count > 0) {
         play->pose = play->take.parts[0];
-        warn_of_lent_texture(play);
+    }
+    if (!play->given.character) { /* which stands in for all that the take shows */
+        warn_of_lent_assets(play);
     }
     for (int i = 0; i < 3; i++) {
         play->shifted[i] += play->take.shift[i];

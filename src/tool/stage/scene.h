@@ -11,6 +11,8 @@
 #define ACTOR_GROUP 1
 #define CUT_TAKE_MESSAGE "the take is cut short, as by a crash; its whole lines are played"
 #define LENT_TEXTURE_MESSAGE "a texture that the game lent shows as white boxes; give its image or sheet with --sheet"
+#define LENT_MESH_MESSAGE                                                                                              \
+    "a mesh that the game lent is not in the take, so nothing of it shows; give a model with --character"
 
 typedef struct scene {
     ag_world *world;
@@ -28,7 +30,7 @@ typedef struct scene {
     size_t take_offset;
     int take_length;
     bool take_is_cut;
-    bool lacks_texture; /* the take has shown one that only the game has */
+    bool lacks_texture, lacks_mesh; /* the take has shown one that only the game has */
 
     character character;
     hero_art art;

@@ -46,7 +46,7 @@ typedef struct tuner {
     ag_error asset_mistake;
     buffer notice; /* the latest news, in the top bar */
     bool notice_is_bad;
-    bool told_of_texture;
+    bool told_of_texture, told_of_mesh;
     use *uses;
     int use_count;
     nested_files nested;
