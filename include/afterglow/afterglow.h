@@ -206,7 +206,8 @@ AG_API bool ag_set_pose(ag_world *world, ag_instance instance, const ag_pose *po
 AG_API bool ag_set_pose_parts(ag_world *world, ag_instance instance, const ag_pose *parts, int count);
 
 /* A pose that shows a figure in place of its picture or mesh. Nothing of the figure is read until the next update, and
- * then only if a copy is made, so all that it points to must stay as it is until that update returns. */
+ * then only if a copy is made, so all that it points to must stay as it is until that update returns. So
+ * true does not mean that it is sound: the update checks it, and tells the log of a bad one. */
 AG_API bool ag_set_figure(ag_world *world, ag_instance instance, const ag_pose *pose, const ag_figure *figure);
 
 /* These four act in the next update. */
