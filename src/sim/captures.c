@@ -94,7 +94,7 @@ static ag_asset fill_place(ag_captures *captures, int place, int block) {
     AG_ASSERT(!captures->places.data[place].block);
     ag_capture view = view_of(stored_in(captures, block));
     captures->places.data[place] = (ag_capture_place){.block = block, .given = view.figure};
-    if (view.figure.mesh_count > 0)
+    if (view.figure.meshes)
         view.figure.meshes = memcpy(after_content(stored_in(captures, block)), view.figure.meshes,
                                     (size_t)view.figure.mesh_count * sizeof(ag_figure_mesh));
     captures->all.data[place] = view;
