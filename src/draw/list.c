@@ -1,6 +1,6 @@
 #include "draw/list.h"
 
-#include "draw/finishes.h"
+#include "draw/copies.h"
 #include "draw/rings.h"
 
 #include <string.h>
@@ -18,8 +18,8 @@
 #define LAST_TURN ((1u << (30 - TEXTURE_BITS)) / AG_BATCH_RANKS - 1)
 #define AHEAD 24 /* how many items ahead to prefetch */
 
-/* One list in the making. */
-typedef struct listing {
+        /* One list in the making. */
+        typedef struct listing {
     ag_lister *lister;
     ag_memory *memory;
     ag_drawing drawing;
@@ -33,7 +33,7 @@ typedef struct listing {
 void ag_list_begin(ag_lister *lister) {
     lister->runs.count = lister->sprites.count = lister->aside.count = lister->indices.count = 0;
     lister->sources.count = lister->entries.count = lister->strips.vertices.count = lister->strips.all.count = 0;
-    lister->captures.count = lister->strips.finishes.count = 0;
+    lister->captures.count = lister->strips.finishes.of_vertices.count = 0;
     lister->failed = false;
 }
 
@@ -395,7 +395,8 @@ static bool fill(listing *l) {
            (!l->sorts_by_depth || !sorts_light || gather_light(l)) &&
            AG_RESERVE_RAW(l->memory, lister->sprites, l->sprite_total) &&
            AG_RESERVE(l->memory, lister->details, l->has_details ? l->sprite_total : 0) && write_entries(l) &&
-           (lister->strips.finishes.count == 0 || ag_pad_finishes(&lister->strips, l->memory));
+           (lister->strips.finishes.of_vertices.count == 0 ||
+            ag_pad_finishes(&lister->strips.finishes, l->memory, lister->strips.vertices.count));
 }
 
 bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_workspace *workspace,
@@ -409,20 +410,21 @@ bool ag_list_finish(ag_lister *lister, const ag_simulation *simulation, ag_works
         ag_list_begin(lister);
     if (l.has_parts)
         ag_number_copies(lister->runs.data, lister->runs.count, lister->sprites.data);
-    lister->list = (ag_draw_list){.camera = camera ? *camera : ag_identity_camera(),
-                                  .runs = lister->runs.data,
-                                  .sprites = lister->sprites.data,
-                                  .details = l.has_details ? lister->details.data : NULL,
-                                  .vertices = lister->strips.vertices.data,
-                                  .indices = lister->indices.data,
-                                  .run_count = lister->runs.count,
-                                  .sprite_count = lister->sprites.count,
-                                  .vertex_count = lister->strips.vertices.count,
-                                  .index_count = lister->indices.count,
-                                  .serial = lister->list.serial + 1,
-                                  .captures = lister->captures.data,
-                                  .capture_count = capture_count,
-                                  .finishes = lister->strips.finishes.count > 0 ? lister->strips.finishes.data : NULL};
+    lister->list = (ag_draw_list){
+        .camera = camera ? *camera : ag_identity_camera(),
+        .runs = lister->runs.data,
+        .sprites = lister->sprites.data,
+        .details = l.has_details ? lister->details.data : NULL,
+        .vertices = lister->strips.vertices.data,
+        .indices = lister->indices.data,
+        .run_count = lister->runs.count,
+        .sprite_count = lister->sprites.count,
+        .vertex_count = lister->strips.vertices.count,
+        .index_count = lister->indices.count,
+        .serial = lister->list.serial + 1,
+        .captures = lister->captures.data,
+        .capture_count = capture_count,
+        .finishes = lister->strips.finishes.of_vertices.count > 0 ? lister->strips.finishes.of_vertices.data : NULL};
     return filled;
 }
 

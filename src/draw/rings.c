@@ -1,6 +1,5 @@
 #include "draw/rings.h"
 
-#include "draw/finishes.h"
 #include "formula/float3.h"
 
 #include <float.h>
@@ -140,9 +139,9 @@ bool ag_add_rings(ag_strips *strips, ag_drawing *drawing, ag_source *source, boo
     ag_memory *memory = drawing->workspace->memory;
     int count = source->element->pool.count;
     if (!AG_RESERVE_RAW(memory, strips->rings, count) || !AG_RESERVE_RAW(memory, strips->ring_details, count) ||
-        !AG_RESERVE_RAW(memory, strips->point_finishes, source->run.has_finish ? count : 0))
+        !AG_RESERVE_RAW(memory, strips->finishes.of_points, source->run.has_finish ? count : 0))
         return false;
-    ag_finish *finishes = source->run.has_finish ? strips->point_finishes.data : NULL;
+    ag_finish *finishes = source->run.has_finish ? strips->finishes.of_points.data : NULL;
     count = ag_write_points(drawing, source, strips->rings.data, strips->ring_details.data, finishes);
     bool is_patterned = source->run.texture.id || source->run.shader.id;
     for (int i = 0; i < count; i++) {
@@ -155,8 +154,8 @@ bool ag_add_rings(ag_strips *strips, ag_drawing *drawing, ag_source *source, boo
         if (by_depth)
             find_storeys(&c, &drawing->view);
         int first_vertex = strips->vertices.count;
-        if ((c.pieces > 0 && !add_bands(&c)) ||
-            (finishes && !ag_finish_alike(strips, memory, first_vertex, &finishes[i])))
+        if ((c.pieces > 0 && !add_bands(&c)) || (finishes && !ag_finish_alike(&strips->finishes, memory, first_vertex,
+                                                                              strips->vertices.count, &finishes[i])))
             return false;
     }
     return true;

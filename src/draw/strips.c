@@ -1,7 +1,6 @@
 #include "draw/strips.h"
 
 #include "base/hash.h"
-#include "draw/finishes.h"
 
 #include <math.h>
 #include <string.h>
@@ -430,10 +429,10 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source, bo
     j.is_fixed = !j.screen.is_xy && j.form != AG_FORM_SWORD && ag_choice(source->element, AG_FACING) == AG_FACING_FIXED;
     int count = source->element->pool.count;
     if (!AG_RESERVE_RAW(j.memory, strips->points, count + AG_CHAINS_AHEAD) ||
-        !AG_RESERVE_RAW(j.memory, strips->point_finishes, run->has_finish ? count : 0))
+        !AG_RESERVE_RAW(j.memory, strips->finishes.of_points, run->has_finish ? count : 0))
         return false;
     count = ag_write_points(drawing, source, strips->points.data, NULL,
-                            run->has_finish ? strips->point_finishes.data : NULL);
+                            run->has_finish ? strips->finishes.of_points.data : NULL);
     if (!find_chains(strips, j.memory, count, source->element->parent != NULL))
         return false;
     for (int i = 0; i < strips->heads.count; i++) {
@@ -443,8 +442,11 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source, bo
         if (newest < 0)
             continue;
         if (!AG_RESERVE_RAW(j.memory, strips->chain, head->source + AG_CHAIN_SLACK) ||
-            (run->has_finish && !ag_number_points(strips, j.memory, newest, head->source)) || !add_chain(&j, newest) ||
-            (run->has_finish && !ag_finish_chain(strips, j.memory, first_vertex)))
+            (run->has_finish && !ag_number_points(&strips->finishes, j.memory, strips->points.data, strips->older.data,
+                                                  newest, head->source)) ||
+            !add_chain(&j, newest) ||
+            (run->has_finish && !ag_finish_chain(&strips->finishes, j.memory, strips->vertices.data, first_vertex,
+                                                 strips->vertices.count)))
             return false;
     }
     return !by_depth || strips->all.count == first_strip || cut_strips(strips, j.memory, first_strip);
@@ -475,6 +477,6 @@ void ag_strips_free(ag_strips *strips, ag_memory *memory) {
     AG_FREE_ALL(memory, strips->vertices.data, strips->all.data, strips->points.data, strips->rings.data,
                 strips->ring_details.data, strips->chain.data, strips->rounded.data, strips->seen.data,
                 strips->outline.spots.data, strips->outline.room.data, strips->older.data, strips->table.data,
-                strips->heads.data, strips->spare.data, strips->finishes.data, strips->point_finishes.data,
-                strips->stations.data);
+                strips->heads.data, strips->spare.data, strips->finishes.of_vertices.data,
+                strips->finishes.of_points.data, strips->finishes.stations.data);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/sort.h"
+#include "draw/finishes.h"
 #include "draw/outline.h"
 #include "draw/records.h"
 
@@ -19,22 +20,14 @@ typedef struct ag_open_chain {
     uint32_t chain;
 } ag_open_chain;
 
-/* What a point of a chain with a finish gives its vertices. */
-typedef struct ag_station {
-    float params[4];
-    int point;
-} ag_station;
-
 /* The strips of all ribbons and rings in one list, and then the space in which one chain at a time is shaped. Starts
  * zeroed, and keeps its memory from one list to the next. */
 typedef struct ag_strips {
     AG_ARRAY(ag_vertex) vertices;
-    AG_ARRAY(ag_finish) finishes; /* beside those, up to the last that has one */
+    ag_finishes finishes;
     AG_ARRAY(ag_strip) all;
 
     AG_ARRAY(ag_ribbon_point) points;
-    AG_ARRAY(ag_finish) point_finishes; /* beside those, or the rings */
-    AG_ARRAY(ag_station) stations;
     AG_ARRAY(ag_ring) rings;
     AG_ARRAY(ag_ring_detail) ring_details;
     AG_ARRAY(ag_knot) chain, rounded, seen;

@@ -9,7 +9,8 @@ bool ag_gl_grow(ag_gl *gl, void *data, int *capacity, int kept, int wanted, size
     int room = wanted < INT_MAX / 2 ? ag_gl_most(wanted + wanted / 2, 16) : wanted;
     void *grown = (size_t)room <= SIZE_MAX / item_size ? ag_gl_allocate(gl, (size_t)room * item_size) : NULL, *old;
     if (!grown) {
-        ag_gl_lose_copies(gl, AG_ERROR_MEMORY, "out of memory; some afterimages or clones are not drawn");
+        ag_gl_lose_copies(gl, AG_ERROR_MEMORY,
+                          "out of memory; some afterimages, clones or distortions are not drawn as they should be");
         return false;
     }
     memcpy(&old, data, sizeof old);

@@ -1,4 +1,4 @@
-/* Grows the arrays that copies of characters need. They never shrink, so steady drawing allocates nothing. */
+/* Grows the arrays that only some effects need. They never shrink, so steady drawing allocates nothing. */
 #pragma once
 
 #include "context.h"

@@ -4,10 +4,7 @@
 #include "assets.h"
 #include "patches.h"
 
-#include <math.h>
 #include <string.h>
-
-#define BRIGHTEST 60000.0f /* a half float holds little more */
 
 void ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene) {
     if (!gl)
@@ -149,80 +146,4 @@ void ag_gl_take_depth(ag_gl_pass *p) {
     if (!p->scene_depth)
         p->scene_depth = copy_target(gl, &gl->depth_mirror, ag_gl_ask_depth_storage(&gl->api), false);
     p->program = NULL;
-}
-
-/* ---- What shaders are told ---- */
-
-/* A row of the inverse projection, as it applies to (pixel, stored depth, 1). */
-static void fold_row(mat4 inverse, int row, const GLint viewport[4], const float depth_line[2], float sign,
-                     float out[4]) {
-    out[2] = sign * inverse[2][row] * depth_line[0];
-    out[3] = sign * (inverse[3][row] + inverse[2][row] * depth_line[1]);
-    for (int axis = 0; axis < 2; axis++) {
-        out[axis] = sign * inverse[axis][row] * 2 / (float)ag_gl_most(viewport[2 + axis], 1);
-        out[3] -= sign * inverse[axis][row] + out[axis] * (float)viewport[axis];
-    }
-}
-
-static void describe_lens(ag_gl_pass *p) {
-    ag_gl_meeting *meeting = &p->meeting;
-    const GLint *viewport = ag_gl_find_surface(&p->gl->guest)->viewport;
-    mat4 projection, inverse;
-    float line[2];
-    memcpy(projection, p->list->camera.projection, sizeof projection);
-    glm_mat4_inv(projection, inverse);
-    ag_gl_ask_depth_line(&p->gl->api, p->gl->has_clip_control, line);
-    fold_row(inverse, 2, viewport, line, -1, meeting->dividend);
-    fold_row(inverse, 3, viewport, line, 1, meeting->divisor);
-    vec4 nearest = {0, 0, p->list->camera.reversed_depth, 1};
-    for (int axis = 0; axis < 2; axis++) {
-        vec4 step = {0};
-        glm_vec3_copy(p->camera_axes + 3 * (size_t)axis, step);
-        glm_mat4_mulv(p->view_projection, step, step);
-        meeting->lens.pixels_per_unit[axis] =
-            hypotf(step[0] * p->target.half_size[0], step[1] * p->target.half_size[1]);
-        meeting->box[axis] = (float)ag_gl_most(viewport[axis], 0);
-        meeting->box[2 + axis] = (float)(viewport[axis] + viewport[2 + axis] - 1);
-        nearest[axis] = (float)viewport[axis] + p->target.half_size[axis];
-    }
-    meeting->lens.has_perspective = projection[2][3] != 0;
-    for (int i = 0; i < 2; i++) {
-        /* An array inside a struct lacks the alignment that cglm's four-wide code needs. */
-        const float *row = i ? meeting->divisor : meeting->dividend;
-        line[i] = row[0] * nearest[0] + row[1] * nearest[1] + row[2] * nearest[2] + row[3];
-    }
-    meeting->lens.near_plane = line[1] > 0 ? line[0] / line[1] : 0;
-}
-
-/* What is negative or not a number counts as black. */
-static void describe_light(ag_gl_pass *p) {
-    ag_gl_meeting *meeting = &p->meeting;
-    const ag_gl_scene *given = &p->gl->scene;
-    float sum = 0, length = hypotf(hypotf(given->to_light[0], given->to_light[1]), given->to_light[2]);
-    for (int i = 0; i < 3; i++) {
-        meeting->sun.to_light[i] = length > 0 && length < INFINITY ? given->to_light[i] / length : 0;
-        sum += meeting->light[i] = fminf(fmaxf(given->light[i], 0), BRIGHTEST);
-        sum += meeting->ambient[i] = fminf(fmaxf(given->ambient[i], 0), BRIGHTEST);
-    }
-    for (int i = 0; i < 3 && sum == 0; i++)
-        meeting->ambient[i] = 1;
-    meeting->sun.handedness = p->is_mirrored ? -1 : 1;
-}
-
-void ag_gl_use_scene(ag_gl_pass *p) {
-    ag_gl *gl = p->gl;
-    if (!p->knows_meeting) {
-        describe_lens(p);
-        describe_light(p);
-    }
-    p->knows_meeting = true;
-    p->meeting.has_depth = p->scene_depth != 0;
-    ag_gl_set_floats(p, AG_UNIFORM_SCENE, &p->meeting, AG_TEXELS_OF(ag_gl_meeting));
-    GLuint nearest = gl->samplers[AG_SAMPLER_NEAREST];
-    if (p->program->reads_color)
-        ag_gl_bind_unit(&gl->guest, AG_UNIT_SCENE_COLOR,
-                        (ag_gl_unit){p->scene_color ? p->scene_color : gl->white.name, nearest});
-    if (p->program->reads_depth)
-        ag_gl_bind_unit(&gl->guest, AG_UNIT_SCENE_DEPTH,
-                        (ag_gl_unit){p->scene_depth ? p->scene_depth : gl->white.name, nearest});
 }

@@ -1,4 +1,4 @@
-/* What effects read of the game's scene: its colour and depth, each copied at most once in a draw, and its light. */
+/* What effects read of the game's scene: its colour and depth, each copied at most once in a draw. */
 #pragma once
 
 #include "pass.h"
@@ -15,8 +15,5 @@ ag_gl_schedule ag_gl_schedule_runs(ag_gl *gl, const ag_draw_list *list, const ag
 /* Each takes the game's texture, or else copies the target. */
 void ag_gl_take_color(ag_gl_pass *p);
 void ag_gl_take_depth(ag_gl_pass *p);
-
-/* For a present program that meets the scene. */
-void ag_gl_use_scene(ag_gl_pass *p);
 
 void ag_gl_delete_mirrors(ag_gl *gl);

@@ -50,6 +50,8 @@ typedef struct test_stage {
     uint32_t background;
     test_picture picture;
     GLuint framebuffer, color, depth;
+    GLenum color_format, depth_format;
+    int samples;
     int error_count; /* reports that reached the world's log, unless the description brought its own */
     ag_error last_error;
 } test_stage;
@@ -58,13 +60,16 @@ typedef struct test_stage {
 test_stage *test_stage_create(const ag_world_desc *desc, int width, int height);
 void test_stage_destroy(test_stage *stage);
 
-/* Makes the target anew, as GL_RGBA8 or GL_SRGB8_ALPHA8. */
+/* Makes the target anew, in that format and with the stage's `depth_format` and `samples`. */
 void test_stage_make_target(test_stage *stage, GLenum format);
 void test_stage_clear(test_stage *stage);
 
 /* These fail the test on a GL error. The picture is the stage's, and lasts until the next of them. */
 test_picture test_stage_read(test_stage *stage);
 test_picture test_stage_draw(test_stage *stage); /* clears, draws the world with the stage's camera, and reads */
+
+/* One pixel from the top left, of a target that may be float or multisampled. */
+void test_stage_read_light(test_stage *stage, int x, int y, float rgba[4]);
 
 /* A copy of the stage's last picture, for test_picture_free. */
 test_picture test_stage_keep(const test_stage *stage);

@@ -117,6 +117,18 @@ static void compare_vertices(double *largest, const ag_vertex *a, const ag_verte
     compare_paint(largest, &a->paint, &b->paint);
 }
 
+static void compare_finishes(double *largest, const ag_finish *a, const ag_finish *b) {
+    compare(largest, (const void *)a, (const void *)b, offsetof(ag_finish, next_uv) / sizeof(float));
+    for (int i = 0; i < 2; i++)
+        *largest = fmax(*largest, fabs((a->next_uv[i] - b->next_uv[i]) / 65535.0));
+}
+
+const ag_finish *test_finish(const ag_draw_list *list, const ag_run *run, int index) {
+    assert_true(run->has_finish && index < run->count);
+    int at = run->first + index;
+    return run->kind == AG_RUN_STRIPS ? &list->finishes[list->indices[at]] : &list->details[at].finish;
+}
+
 double test_difference(const ag_draw_list *a, const ag_draw_list *b) {
     if (a->run_count != b->run_count)
         return INFINITY;
@@ -134,6 +146,10 @@ double test_difference(const ag_draw_list *a, const ag_draw_list *b) {
                 compare_sprites(&largest, &a->sprites[i], &b->sprites[i]);
             if (one->kind != AG_RUN_STRIPS && one->axes == AG_AXES_DETAIL)
                 compare_details(&largest, &a->details[i], &b->details[i]);
+            /* One that is written at its defaults has none, and one that is bound has. */
+            static const ag_finish none = {.intensity = 1};
+            compare_finishes(&largest, one->has_finish ? test_finish(a, one, i - one->first) : &none,
+                             other->has_finish ? test_finish(b, other, i - one->first) : &none);
         }
     }
     return largest;

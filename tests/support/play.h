@@ -46,6 +46,9 @@ ag_sprite test_sprite(test_play *play, const char *element, int index);
 /* The largest difference between matching numbers, with a step of a colour as 0.001. Infinite if runs differ. */
 double test_difference(const ag_draw_list *a, const ag_draw_list *b);
 
+/* Of the run's record, or of the vertex that its index names. */
+const ag_finish *test_finish(const ag_draw_list *list, const ag_run *run, int index);
+
 /* Of two or three floats. */
 #define assert_xy(pair, x, y, tolerance)                                                                               \
     test_check_vector(pair, (const double[]){x, y}, 2, tolerance, #pair, __FILE__, __LINE__)

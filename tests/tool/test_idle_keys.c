@@ -41,6 +41,7 @@ static const char *const elements[] = {
     "'type':'billboard','facing':'axis'",
     "'type':'billboard','duration':0.6,'play':'loop'" CARDS,
     "'type':'billboard','play':'hold','facing':'fixed'" CARDS,
+    "'type':'billboard','blend':'distort','depth_test':false",
     "'type':'model'",
     "'type':'model','loop':0.3,'texture':'builtin:noise'",
     "'type':'ribbon'",
@@ -88,8 +89,11 @@ static void add_floats(buffer *out, const float *values, int count) {
 
 static void add_run(buffer *out, const ag_draw_list *list, const ag_run *run) {
     bool textured = run->texture.id != 0, mesh = run->kind == AG_RUN_MESHES;
-    add_floats(out, (float[]){run->order, (float)run->blend, textured && run->smooth, run->depth_write}, 4);
+    add_floats(out, (float[]){run->order, (float)run->blend, textured && run->smooth, run->depth_write, run->depth_test}, 5);
     for (int i = run->first; i < run->first + run->count; i++) {
+        ag_finish finish = run->has_finish ? *test_finish(list, run, i - run->first) : (ag_finish){.intensity = 1};
+        finish.depth_bias *= run->depth_test;
+        add_floats(out, (const void *)&finish, offsetof(ag_finish, next_uv) / sizeof(float));
         if (run->kind == AG_RUN_STRIPS) {
             const ag_vertex *vertex = &list->vertices[list->indices[i]];
             add_floats(out, vertex->position, 3);

@@ -36,9 +36,16 @@ static const setup setups[] = {
     {" bounce friction ", PLANE, 0.125f, 0.25f},
     {" frame fps ", "'texture':'builtin:disc','grid':[4,4],'play':'loop'", 2, 5},
     {" shader_params ", "'shader':'tint.glsl'", 3, 5},
+    {" distortion ", "'blend':'distort'", 3, 5},
     {" axis ", "'facing':'axis'", 3, 5},
     {" radial tangential attraction turbulence spread angles tumble ", "", 16, 8},
 };
+
+static bool is_among(const ag_param_info *param, const char *names) {
+    char word[64];
+    snprintf(word, sizeof word, " %s ", param->name);
+    return strstr(names, word) != NULL;
+}
 
 static bool is_node(ag_kind kind) {
     return kind == AG_KIND_NODE || kind == AG_KIND_EFFECT;
@@ -69,7 +76,7 @@ static setup setup_for(const ag_param_info *param, ag_kind kind) {
     if (is_node(kind) && strstr(" rotation spin ", word))
         found = (setup){"", "", 16, 8};
     if (kind == AG_KIND_RING || is_node(kind))
-        found.keys = strcmp(param->name, "loop") == 0 ? found.keys : "";
+        found.keys = strstr(" loop distortion ", word) ? found.keys : "";
     return found;
 }
 
@@ -111,7 +118,8 @@ static test_play start_with(const ag_param_info *param, ag_kind kind, const char
     /* Pieces of a strip at nearly one depth may change places. */
     if (kind == AG_KIND_RING || kind == AG_KIND_RIBBON)
         more = "'depth_sort':false,";
-    bool needs_3d = strcmp(param->section, "3D") == 0 || width_of(param) == 3 || strcmp(param->name, "height") == 0;
+    bool needs_3d = strcmp(param->section, "3D") == 0 || width_of(param) == 3 ||
+                    is_among(param, " height soft near_fade depth_bias ");
     test_play p = test_start_in(scratch_world((ag_world_desc){0}),
                                 "{'version':1,'dimensions':%d,'elements':[{'name':'e','type':'%s',%s%s%s%s%s}]}",
                                 needs_3d ? 3 : 2, ag_get_vocabulary()->kinds[kind], more, keys, keys[0] ? "," : "",
@@ -181,12 +189,6 @@ static double compare_easing(test_play a, test_play b, double dt, const float *e
 
 static double compare(test_play a, test_play b) {
     return compare_easing(a, b, 1 / 24.0, NULL);
-}
-
-static bool is_among(const ag_param_info *param, const char *names) {
-    char word[64];
-    snprintf(word, sizeof word, " %s ", param->name);
-    return strstr(names, word) != NULL;
 }
 
 static void spread_values(float first, float step, float values[4]) {

@@ -261,7 +261,7 @@ static void built_in_shapes_fade_out_before_their_edges(void **state) {
                 edge = AG_MAX(edge, alpha);
         }
         assert_in_range(most, 240, 255);
-        assert_int_equal(edge, strcmp(*name, "builtin:noise") == 0 ? 255 : 0);
+        assert_int_equal(edge, strstr("builtin:noise builtin:haze", *name) ? 255 : 0);
     }
     ag_error error;
     assert_int_equal(ag_texture_load(world, "builtin:cube", &error).id, 0);

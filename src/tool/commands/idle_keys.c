@@ -254,13 +254,16 @@ static void judge_element(const holder *h) {
         {is(h, "collision", "die") && !is_parent, "bounce friction", "the particles die when they hit"},
 
         {!is(h, "blend", "normal"), "additive", "only the normal `blend` moves towards additive"},
+        {!is(h, "blend", "distort"), "distortion", "it serves only \"blend\": \"distort\""},
+        {is(h, "blend", "distort"), "intensity lit normal_map", "the blend `distort` paints nothing"},
+        {has(h, "lit") && !uses(h, "lit"), "normal_map", "`lit` is 0"},
         {!pictured, "silhouette tile scroll uv tiles uv_scroll filter", "there is no `texture`"},
-        {!has(h, "sheet grid"), "play frame fps", "there is no flipbook; add `sheet`, or `texture` and `grid`"},
+        {!has(h, "sheet grid"), "play frame fps blend_frames", "there is no flipbook; add `sheet`, or `texture` and `grid`"},
         {is(h, "play", "life hold"), "fps", "it sets the pace only when `play` is `loop` or `once`"},
         {facts.lives_as_a_whole && !facts.is_mesh && is(h, "play", "life") && is_endless(h), "play", "with no `duration` or `loop`, life stays 0, so the first frame stays"},
         {!has(h, "shader"), "shader_params shader_texture", "there is no `shader`"},
 
-        {flat, "axis depth_sort depth_write", "it is for 3D; set \"dimensions\": 3"},
+        {flat, "axis depth_sort depth_write depth_test depth_bias soft near_fade", "it is for 3D; set \"dimensions\": 3"},
         {flat && (is(h, "facing", "axis") || ribbon || facts.is_ring), "facing", "it is for 3D; set \"dimensions\": 3"},
         {flat && is_along_z(h, "gravity"), "gravity", "particles in 2D have no z; set \"dimensions\": 3"},
         {flat && is_along_z(h, "direction"), "direction", "particles in 2D have no z; set \"dimensions\": 3"},
@@ -270,6 +273,7 @@ static void judge_element(const holder *h) {
         {!ribbon && (mesh || !is(h, "facing", "axis")) && !uses(h, "tangential"), "axis", "it serves only a picture with \"facing\": \"axis\", and `tangential`"},
         {!may_be_mesh && !facts.is_node && !facts.is_ring && !is(h, "facing", "fixed"), "angles tumble", "it turns only a mesh, or a picture with \"facing\": \"fixed\"; others have `rotation` and `spin`"},
         {uses(h, "depth_write"), "depth_sort", "what writes depth is not sorted"},
+        {has(h, "depth_test") && !uses(h, "depth_test"), "depth_sort depth_write depth_bias", "with no `depth_test`, it is drawn over the rest, unsorted"},
     };
     // clang-format on
     judge_keys(h, rules, facts.is_listed ? COUNT_OF(rules) : 0);

@@ -60,6 +60,22 @@ static void add_repeats(buffer *out, const ag_run *run, const ag_detail *detail)
     }
 }
 
+/* Likewise. */
+static void add_finish(buffer *out, const ag_finish *finish) {
+    const struct {
+        const char *key;
+        float value, usual;
+    } members[] = {{"intensity", finish->intensity, 1},   {"soft", finish->soft, 0},
+                   {"near_fade", finish->near_fade, 0},   {"depth_bias", finish->depth_bias, 0},
+                   {"distortion", finish->distortion, 0}, {"lit", finish->lit, 0},
+                   {"next_share", finish->next_share, 0}};
+    for (int i = 0; i < COUNT_OF(members); i++) {
+        if (members[i].value != members[i].usual) {
+            buffer_add_member(out, members[i].key, &members[i].value, 1);
+        }
+    }
+}
+
 static void add_sprite(buffer *out, const ag_draw_list *list, const ag_run *run, int index) {
     const ag_sprite *sprite = &list->sprites[index];
     float uv[4];
@@ -77,6 +93,9 @@ static void add_sprite(buffer *out, const ag_draw_list *list, const ag_run *run,
         buffer_add_member(out, "right", list->details[index].right, 3);
         buffer_add_member(out, "up", list->details[index].up, 3);
         add_repeats(out, run, &list->details[index]);
+    }
+    if (run->has_finish) {
+        add_finish(out, &list->details[index].finish);
     }
     if (run->kind == AG_RUN_MESHES || run->kind == AG_RUN_CAPTURES) {
         buffer_add_member(out, "depth", &list->details[index].depth, 1);
@@ -104,6 +123,9 @@ static void add_ribbon(buffer *out, const ag_draw_list *list, const ag_run *run)
         buffer_add_numbers(out, list->vertices[i].position, 3);
         buffer_add_member(out, "uv", list->vertices[i].uv, 2);
         add_paint(out, &list->vertices[i].paint);
+        if (run->has_finish) {
+            add_finish(out, &list->finishes[i]);
+        }
         buffer_add(out, "}");
     }
     buffer_add(out, "]}");
