@@ -82,7 +82,11 @@ int ag_finish_of_record(int index) {
 void ag_place_finished(vec3 centre, vec3 spot) {
 #ifdef AG_FINISH
     float share = ag_bias / max(length(ag_eye.xyz - centre * ag_eye.w), 2.0 * ag_eye.w * abs(ag_bias) + 1e-18);
-    gl_Position += (ag_view_projection * ag_eye - gl_Position * ag_eye.w) * share;
+    vec4 slide = (ag_view_projection * ag_eye - gl_Position * ag_eye.w) * share;
+    // It stops short of the near and far planes.
+    vec2 room = gl_Position.w + vec2(1.0, -1.0) * gl_Position.z, used = -slide.w - vec2(1.0, -1.0) * slide.z;
+    vec2 most = mix(vec2(1.0), 0.99 * room / max(used, 1e-18), greaterThan(min(room, used), vec2(0.0)));
+    gl_Position += slide * min(min(most.x, most.y), 1.0);
     ag_spot = spot;
 #endif
 }

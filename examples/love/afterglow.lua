@@ -76,6 +76,10 @@ typedef ag_gl_function (*ag_gl_loader)(const char *name);
 ag_gl *ag_gl_create(ag_world *world, ag_gl_loader loader, ag_error *error);
 void ag_gl_destroy(ag_gl *gl);
 bool ag_gl_prepare(ag_gl *gl, ag_error *error);
+typedef enum ag_gl_colors { AG_GL_ASK, AG_GL_ENCODED, AG_GL_LINEAR } ag_gl_colors;
+typedef struct ag_gl_scene { ag_gl_colors colors; uint32_t color, depth; float to_light[3], light[3], ambient[3]; }
+    ag_gl_scene;
+void ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene);
 void ag_gl_draw_orders(ag_gl *gl, const ag_draw_list *list, float from, float to);
 ]])
 ffi.cdef("ag_gl_function SDL_GL_GetProcAddress(const char *name);")
@@ -120,7 +124,16 @@ local function new_world()
     local gl = renderer.ag_gl_create(world, sdl.SDL_GL_GetProcAddress, failure)
     if gl == nil then core.ag_world_destroy(world) end
     check(gl ~= nil)
-    return setmetatable({ world = world, gl = gl }, World)
+    local self = setmetatable({ world = world, gl = gl }, World)
+    self:set_light()
+    return self
+end
+
+-- Unless LOVE is gamma-correct, even its float canvases hold encoded colours.
+function World:set_light(to_light, light, ambient)
+    local colors = love.graphics.isGammaCorrect() and "AG_GL_ASK" or "AG_GL_ENCODED"
+    local scene = { colors = colors, to_light = to_light or {}, light = light or {}, ambient = ambient or {} }
+    renderer.ag_gl_set_scene(self.gl, ffi.new("ag_gl_scene", scene))
 end
 
 function World:release()

@@ -1,6 +1,5 @@
 #include "draw/list.h"
 
-#include "draw/copies.h"
 #include "draw/rings.h"
 
 #include <string.h>
@@ -18,8 +17,8 @@
 #define LAST_TURN ((1u << (30 - TEXTURE_BITS)) / AG_BATCH_RANKS - 1)
 #define AHEAD 24 /* how many items ahead to prefetch */
 
-        /* One list in the making. */
-        typedef struct listing {
+/* One list in the making. */
+typedef struct listing {
     ag_lister *lister;
     ag_memory *memory;
     ag_drawing drawing;

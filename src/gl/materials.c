@@ -39,6 +39,8 @@ bool ag_gl_add_finish(const ag_gl *gl, ag_gl_materials *materials, int first, co
     const ag_gl_texture *normals = ag_gl_find_texture(gl, run->normal_map);
     bool has_normals = normals && normals != &gl->white;
     materials->all[first].place.finish = has_normals ? AG_WITH_NORMAL_MAP : AG_FINISHED;
+    if (has_normals) /* the map is filtered as its picture is, even a blank one */
+        materials->all[first].format.is_smooth = run->smooth;
     return (!has_normals && materials->has_atlas) ||
            ag_gl_add_material(gl, materials, has_normals ? normals : &gl->white, run->smooth) >= 0;
 }

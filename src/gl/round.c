@@ -40,8 +40,8 @@ static int copy_number(const ag_sprite *sprite) {
 bool ag_gl_shows_overlaps(const ag_draw_list *list, const ag_run *run) {
     for (const ag_sprite *sprite = list->sprites + run->first; sprite < list->sprites + run->first + run->count;
          sprite++)
-        if (copy_number(sprite) &&
-            (sprite->paint.color[3] < 255 || sprite->paint.additive || run->blend != AG_BLEND_NORMAL))
+        if (copy_number(sprite) && (sprite->paint.color[3] < 255 || sprite->paint.additive ||
+                                    run->blend != AG_BLEND_NORMAL || run->has_finish))
             return true;
     return false;
 }

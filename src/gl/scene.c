@@ -56,6 +56,8 @@ ag_gl_schedule ag_gl_schedule_runs(ag_gl *gl, const ag_draw_list *list, const ag
     bool any_meets = false;
     for (; at < count && !distorts(&first[at]) && !snippet_of(gl, &first[at])->reads_color; at++)
         any_meets |= first[at].has_finish || first[at].shader.id;
+    /* The game's own copy is older than any of these runs. */
+    at = at < count && gl->scene.color ? 0 : at;
     first = at < count ? gather(gl, first, count, at) : first;
     ag_gl_schedule found = {first, first + count, at < count ? first + at : NULL, NULL};
     /* The depth is taken as soon as it is final, where a batch ends anyway. */

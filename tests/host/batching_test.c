@@ -108,8 +108,8 @@ static void a_small_gpu_draws_in_pages_and_refuses_large_images(void **state) {
     test_stage *stage = test_stage_create(NULL, 64, 64);
     ag_gl_destroy(stage->gl);
     stage->gl = ag_gl_create(stage->world, load_a_small_gpu, NULL);
-    /* Pages of 585 sprites with their details make nine cuts in the seven runs. */
-    assert_int_equal(draw_long_list(stage, 7 * 777, 7), 16);
+    /* Pages of 455 sprites with their details make eleven cuts in the seven runs. */
+    assert_int_equal(draw_long_list(stage, 7 * 777, 7), 18);
 
     ag_error error;
     ag_texture_create(stage->world, &(ag_texture_desc){.width = 65, .height = 1, .pixels = pixels}, NULL);

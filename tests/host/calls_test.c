@@ -182,7 +182,7 @@ static void a_draw_asks_only_for_what_it_changes(void **state) {
     (void)state;
     test_stage *stage = watch_a_trail();
     test_stage_draw(stage);
-    expect(stage, (int[]){53, 90}, (int[]){32, 69});
+    expect(stage, (int[]){56, 93}, (int[]){33, 70});
 }
 
 static void ranges_can_share_the_queries(void **state) {
@@ -191,7 +191,7 @@ static void ranges_can_share_the_queries(void **state) {
     ag_gl_begin(stage->gl, AG_GL_RESTORE);
     draw_in_three_ranges(stage);
     ag_gl_end(stage->gl);
-    expect(stage, (int[]){53, 167}, (int[]){32, 118});
+    expect(stage, (int[]){56, 170}, (int[]){33, 119});
 }
 
 /* It still learns about the target, and whether the GPU has finished with a list. */
@@ -201,7 +201,7 @@ static void a_game_that_sets_its_own_state_is_not_asked_for_it(void **state) {
     ag_gl_begin(stage->gl, AG_GL_RESET);
     test_stage_draw(stage);
     ag_gl_end(stage->gl);
-    expect(stage, (int[]){11, 74}, (int[]){5, 53});
+    expect(stage, (int[]){14, 77}, (int[]){6, 54});
 }
 
 /* Each frame has several lists, each drawn in ranges, and now and then a reload. */

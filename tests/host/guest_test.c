@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define NAMES 0x9700 /* GL's enumerants lie below this */
-#define UNITS 12
+#define UNITS 16
 
 typedef struct state {
     GLint values[NAMES][4];
@@ -235,6 +235,60 @@ static void copies_can_be_drawn_between_a_beginning_and_an_end(void **unused) {
     test_stage_destroy(stage);
 }
 
+/* It reads the target's colour and depth, in both of its ranges of orders. */
+static test_stage *create_haze(void) {
+    test_stage *stage = test_stage_create(NULL, 64, 64);
+    stage->camera = ag_camera_3d((float[]){0, 0, 100}, (float[]){0, 0, 0}, 35, 1, 10, 200);
+    ag_effect effect = test_load(stage->world, "{'version':1,'dimensions':3,'elements':["
+                                               "{'name':'ball','type':'model','mesh':'builtin:sphere','size':40,'depth_"
+                                               "write':true,'order':-1,'texture':'builtin:noise'},"
+                                               "{'name':'mist','type':'billboard','size':50,'offset':[0,0,15],'soft':"
+                                               "20,'order':-1,'color':'#ff000080','normal_map':'builtin:haze'},"
+                                               "{'name':'haze','type':'billboard','size':50,'offset':[0,0,30],'blend':'"
+                                               "distort','texture':'builtin:ripple'}]}");
+    test_play(stage->world, effect, 0);
+    return stage;
+}
+
+static void copying_the_scene_changes_no_state_and_heeds_none(void **unused) {
+    (void)unused;
+    test_stage *calm = create_haze();
+    test_picture wanted = test_stage_draw(calm);
+    assert_int_equal(ag_gl_get_stats(calm->gl).scene_copies, 2);
+    test_stage *stage = create_haze();
+    set_odd_state();
+    glScissor(1, 2, 3, 4);
+    glReadBuffer(GL_NONE);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, calm->framebuffer);
+    state *before = read_state();
+    ag_gl_draw(stage->gl, ag_build_draw_list(stage->world, &stage->camera));
+    assert_state(before);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, stage->framebuffer);
+    GLint read = 1;
+    glGetIntegerv(GL_READ_BUFFER, &read);
+    assert_int_equal(read, GL_NONE);
+    glReadBuffer(GL_COLOR_ATTACHMENT0);
+    assert_int_equal(test_picture_difference(test_stage_read(stage), wanted), 0);
+    free(before);
+    test_stage_destroy(stage);
+    test_stage_destroy(calm);
+}
+
+static void a_reset_clears_up_after_a_copy_of_the_scene(void **unused) {
+    (void)unused;
+    test_stage *stage = create_haze();
+    state *fresh = read_state(), *before;
+    ag_gl_begin(stage->gl, AG_GL_RESET);
+    test_stage_draw(stage);
+    ag_gl_end(stage->gl);
+    assert_state(fresh);
+    draw_ranges_amid_odd_state(stage, AG_GL_RESTORE, &before);
+    assert_state(before);
+    free(fresh);
+    free(before);
+    test_stage_destroy(stage);
+}
+
 static void a_reset_leaves_the_state_of_a_new_context(void **unused) {
     (void)unused;
     test_stage *stage = scene_create((ag_allocator){0});
@@ -351,6 +405,7 @@ static void bad_arguments_are_harmless(void **unused) {
     ag_gl_draw(stage->gl, NULL);
     ag_gl_begin(NULL, AG_GL_RESET);
     ag_gl_end(NULL);
+    ag_gl_set_scene(NULL, NULL);
     ag_texture_create(stage->world, &(ag_texture_desc){.name = "figure", .width = 4, .height = 4, .native = 9999},
                       NULL);
     test_stage_draw(stage);
@@ -367,6 +422,8 @@ int main(void) {
         IN_A_NEW_CONTEXT(the_end_restores_what_several_ranges_changed),
         IN_A_NEW_CONTEXT(copies_change_no_state_and_heed_none),
         IN_A_NEW_CONTEXT(copies_can_be_drawn_between_a_beginning_and_an_end),
+        IN_A_NEW_CONTEXT(copying_the_scene_changes_no_state_and_heeds_none),
+        IN_A_NEW_CONTEXT(a_reset_clears_up_after_a_copy_of_the_scene),
         IN_A_NEW_CONTEXT(a_reset_leaves_the_state_of_a_new_context),
         IN_A_NEW_CONTEXT(beginning_again_or_destroying_ends_too),
         IN_A_NEW_CONTEXT(a_missing_end_is_told_once),

@@ -1,6 +1,8 @@
 /* Runs that share a draw call look as they do with a call each. */
 #include "picture.h"
 
+#include <afterglow/tools.h>
+
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +23,7 @@ typedef struct jumble {
     ag_sprite sprites[MOST_RUNS * MOST_EACH];
     ag_detail details[MOST_RUNS * MOST_EACH];
     ag_vertex vertices[MOST_RUNS * (MOST_EACH + 1) * 2];
+    ag_finish finishes[MOST_RUNS * (MOST_EACH + 1) * 2];
     uint32_t indices[MOST_RUNS * MOST_EACH * 6];
     ag_draw_list list;
 } jumble;
@@ -98,6 +101,14 @@ static ag_paint make_paint(jumble *j, const ag_run *run) {
     return paint;
 }
 
+static ag_finish make_finish(jumble *j, const ag_run *run) {
+    ag_finish finish = {.intensity = between(j, 0.2f, 2)};
+    finish.near_fade = pick(j, 3) ? 0 : 200;
+    finish.lit = pick(j, 2) ? 0 : between(j, 0, 1);
+    finish.next_share = run->kind == AG_RUN_STRIPS || pick(j, 2) ? 0 : between(j, 0, 1);
+    return finish;
+}
+
 static void add_sprites(jumble *j, ag_run *run, int count) {
     run->first = j->list.sprite_count;
     run->count = count;
@@ -117,6 +128,7 @@ static void add_sprites(jumble *j, ag_run *run, int count) {
         }
         sprite->paint.rotated = !run->plain && pick(j, 4) == 0;
         j->details[i] = (ag_detail){.right = {1, between(j, -1, 1)}, .up = {0, 1}, .tiles = {pick(j, 20) ? 0 : 2.5f}};
+        j->details[i].finish = make_finish(j, run);
     }
 }
 
@@ -130,6 +142,7 @@ static void add_strip(jumble *j, ag_run *run, int quads) {
         ag_vertex vertex = {.position = {x + 9.7f * (float)row, y + width * (float)(i % 2) + between(j, 0, 2)},
                             .uv = {0.61f * (float)row - 0.3f, (float)(i % 2)}};
         vertex.paint = make_paint(j, run);
+        j->finishes[j->list.vertex_count] = make_finish(j, run);
         j->vertices[j->list.vertex_count++] = vertex;
     }
     run->first = j->list.index_count;
@@ -142,13 +155,15 @@ static void add_strip(jumble *j, ag_run *run, int quads) {
 /* What a list has beside sprites without details. */
 enum {
     SHAPES = 1, /* strips and details */
-    MODES = 2   /* the rarer blends, and depth */
+    MODES = 2,  /* the rarer blends, and depth */
+    FINISHES = 4
 };
 
 static void fill(jumble *j, int run_count, int extras) {
     static uint64_t serial = 1u << 20;
-    j->list = (ag_draw_list){j->stage->camera, j->runs,    j->sprites, j->details,
-                             j->vertices,      j->indices, run_count,  .serial = ++serial};
+    j->list = (ag_draw_list){
+        j->stage->camera,       j->runs, j->sprites, j->details, j->vertices, j->indices, run_count, .serial = ++serial,
+        .finishes = j->finishes};
     ag_run mode = {0};
     for (int i = 0; i < run_count; i++) {
         if (extras & MODES && pick(j, 12) == 0) {
@@ -165,6 +180,10 @@ static void fill(jumble *j, int run_count, int extras) {
         run->kind = extras & SHAPES && pick(j, 4) == 0 ? AG_RUN_STRIPS : AG_RUN_SPRITES;
         run->axes = (ag_axes)pick(j, extras & SHAPES ? 3 : 2);
         run->plain = run->kind == AG_RUN_SPRITES && pick(j, 3) == 0;
+        run->has_finish = extras & FINISHES && pick(j, 2);
+        run->plain &= !run->has_finish;
+        run->axes = run->has_finish ? AG_AXES_DETAIL : run->axes;
+        run->normal_map = run->has_finish && pick(j, 2) ? j->textures[pick(j, j->texture_count)] : (ag_asset){0};
         (run->kind == AG_RUN_SPRITES ? add_sprites : add_strip)(j, run, 1 + pick(j, MOST_EACH));
     }
 }
@@ -210,7 +229,11 @@ static void any_runs_look_as_they_do_alone(void **state) {
         j->stage->camera = pick(j, 3) ? flat : slanted;
         /* The atlas alone, then one more slot, then many, since each has its programs. */
         j->texture_count = (int[]){13, 14, 18}[seed % 3];
-        fill(j, 40, seed % 4);
+        ag_gl_set_scene(j->stage->gl, &(ag_gl_scene){.colors = seed % 5 ? AG_GL_ASK : AG_GL_LINEAR,
+                                                     .to_light = {1, 2, 1},
+                                                     .light = {1, 1, 1},
+                                                     .ambient = {0.2f}});
+        fill(j, 40, seed % 8);
         calls += compare_with_single_runs(j->stage, &j->list, "seed", seed);
     }
     assert_in_range(calls, SEEDS, SEEDS * 3);
@@ -291,9 +314,13 @@ static void the_gallery_sorted_by_y_looks_as_it_does_run_by_run(void **state) {
     ag_instance instances[64];
     int count = 0;
     assert_int_equal(glob("effects/*.json", 0, NULL, &files), 0);
-    for (size_t i = 0; i < files.gl_pathc && count < 64; i++)
-        if (!strstr(files.gl_pathv[i], "schema") && !strstr(files.gl_pathv[i], "_3d"))
-            instances[count++] = ag_spawn(stage->world, ag_effect_load(stage->world, files.gl_pathv[i], NULL), NULL);
+    for (size_t i = 0; i < files.gl_pathc && count < 64; i++) {
+        ag_effect effect = strstr(files.gl_pathv[i], "schema") ? (ag_effect){0}
+                                                               : ag_effect_load(stage->world, files.gl_pathv[i], NULL);
+        ag_effect_info info;
+        if (effect.id && ag_inspect_effect(stage->world, effect, &info) && info.dimensions == 2)
+            instances[count++] = ag_spawn(stage->world, effect, NULL);
+    }
     globfree(&files);
     for (int frame = 1; frame <= 45; frame++) {
         for (int i = 0; i < count; i++) {

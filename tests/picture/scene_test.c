@@ -31,7 +31,8 @@ static test_stage *create_stage(bool y_down) {
                                              {{0.5f, 0.5f}, {0, 0, 1}, {1, 0}, {255, 255, 255, 255}},
                                              {{0.5f, -0.5f}, {0, 0, 1}, {1, 1}, {255, 255, 255, 255}}};
     static const uint32_t indices[] = {0, 1, 2, 2, 1, 3};
-    ag_mesh_desc square = {.name = "square", .vertices = corners, .vertex_count = 4, .indices = indices, .index_count = 6};
+    ag_mesh_desc square = {
+        .name = "square", .vertices = corners, .vertex_count = 4, .indices = indices, .index_count = 6};
     assert_true(ag_mesh_create(stage->world, &square, NULL).id);
     return stage;
 }
@@ -180,7 +181,7 @@ static void bias_and_depth_test_lift_an_effect_over_the_scene(void **state) {
             snprintf(what, sizeof what, "%s, %s, camera %d", kinds[variant / 4], cases[i].keys, variant % 4);
             assert_red(stage, 28, 32, cases[i].near_wall, what);
             assert_red(stage, 42, 32, cases[i].far_wall, what);
-            assert_red(stage, 45, 32, 0, what); /* it has not grown */
+            assert_red(stage, 42, 19, 0, what); /* it has not grown */
         }
     }
     test_stage_destroy(stage);
@@ -273,12 +274,13 @@ static void the_scene_is_copied_once_unless_it_is_lent(void **state) {
     play(stage, 3, 0, "'type':'particles','rate':600,'prewarm':1,'shape':'box','extent':[9,9,40],'size':2,'soft':1",
          "'offset':[0,20,0]},{'name':'haze','type':'particles','rate':600,'prewarm':1,'shape':'box','size':24,"
          "'extent':[1,1,40],'blend':'distort','distortion':8,'color':'#ff8000'},"
+         "{'name':'spark','type':'billboard','size':4,'offset':[-8,0,0],'order':-1},"
          "{'name':'mist','type':'billboard','size':8,'offset':[0,-24,0],'soft':50");
     draw_wall(stage, 0, SIDE, -40, 0);
     test_draw_rectangle(0, 0, SIDE, SIDE, 0, 0xffffffff, ramps);
     draw(stage);
     assert_int_equal(ag_gl_get_stats(stage->gl).scene_copies, 2);
-    assert_in_range(ag_gl_get_stats(stage->gl).draw_calls, 2, 3);
+    assert_in_range(ag_gl_get_stats(stage->gl).draw_calls, 2, 4);
     assert_shows_from(stage, 32, 32, 8, 0, "copied");
 
     static float depths[SIDE * SIDE];
@@ -294,6 +296,7 @@ static void the_scene_is_copied_once_unless_it_is_lent(void **state) {
     assert_int_equal(ag_gl_get_stats(stage->gl).scene_copies, 0);
     assert_shows_from(stage, 32, 32, 8, 0, "lent");
     assert_red(stage, 32, 56, 0.5, "lent depth");
+    assert_red(stage, 24, 32, 1, "what a lent colour lacks");
     test_stage_destroy(stage);
     glDeleteTextures(2, (const GLuint[]){ramps, depth});
 }
@@ -372,14 +375,15 @@ static void frames_fade_into_one_another(void **state) {
                       NULL);
     static const struct {
         const char *keys;
-        double red;
-    } cases[] = {{"'play':'hold','frame':0.25", 50},
-                 {"'play':'hold','frame':1.5", 150},
-                 {"'play':'loop','fps':0,'frame':2.75", 25},
-                 {"'play':'once','fps':0,'frame':2.75", 100}};
+        double seconds, red;
+    } cases[] = {{"'play':'loop','fps':1", 0.25, 50},
+                 {"'play':'life','duration':6", 3, 150},
+                 {"'play':'loop','fps':1", 2.75, 25},
+                 {"'play':'once','fps':1", 2.75, 100}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         play(stage, 2, 0, "'type':'billboard','size':24,'texture':'game:strip','grid':[3,1],'blend_frames':true",
              cases[i].keys);
+        ag_update(stage->world, cases[i].seconds);
         assert_middle(stage, cases[i].red / 255, cases[i].keys);
     }
     test_stage_destroy(stage);

@@ -167,6 +167,34 @@ static void pixel_art_stays_whole_at_half_pixel_positions(void **state) {
     }
 }
 
+static void APIENTRY get_integers_of_a_coarse_gpu(GLenum name, GLint *values) {
+    glGetIntegerv(name, values);
+    if (name == GL_SUBPIXEL_BITS)
+        *values = 4;
+}
+
+static ag_gl_function load_a_coarse_gpu(const char *name) {
+    return strcmp(name, "glGetIntegerv") == 0 ? (ag_gl_function)get_integers_of_a_coarse_gpu : test_gl_loader(name);
+}
+
+/* Such a rasteriser would round anything less than a sixteenth of a pixel away. */
+static void four_subpixel_bits_get_a_whole_step_of_nudge(void **state) {
+    (void)state;
+    ag_gl *fine = stage->gl;
+    stage->gl = ag_gl_create(stage->world, load_a_coarse_gpu, NULL);
+    ag_run run = {.texture = test_figure(stage->world)};
+    ag_sprite sprite = square(16);
+    draw(run, sprite);
+    test_picture whole = test_stage_keep(stage);
+    sprite.position[0] = sprite.position[1] = 0.555f;
+    assert_int_equal(test_picture_difference(draw(run, sprite), whole), 0);
+    sprite.position[0] = sprite.position[1] = 0.57f;
+    assert_int_not_equal(test_picture_difference(draw(run, sprite), whole), 0);
+    test_picture_free(whole);
+    ag_gl_destroy(stage->gl);
+    stage->gl = fine;
+}
+
 static void a_border_shrinks_the_quad_and_keeps_the_picture(void **state) {
     (void)state;
     ag_run run = {.texture = test_figure(stage->world)};
@@ -294,6 +322,7 @@ int main(void) {
         cmocka_unit_test(blends_follow_their_formulas),
         cmocka_unit_test(frames_never_bleed),
         cmocka_unit_test(pixel_art_stays_whole_at_half_pixel_positions),
+        cmocka_unit_test(four_subpixel_bits_get_a_whole_step_of_nudge),
         cmocka_unit_test(a_border_shrinks_the_quad_and_keeps_the_picture),
         cmocka_unit_test(transparent_texels_leave_no_fringe),
         cmocka_unit_test(premultiplied_textures_are_not_multiplied_again),

@@ -38,6 +38,8 @@ uint64_t test_hash_list(uint64_t hash, const ag_draw_list *list) {
         hash = hash_run(hash, list, &list->runs[i]);
     hash = test_hash_bytes(hash, list->sprites, (size_t)list->sprite_count * sizeof *list->sprites);
     hash = test_hash_bytes(hash, list->vertices, (size_t)list->vertex_count * sizeof *list->vertices);
+    hash =
+        test_hash_bytes(hash, list->finishes, list->finishes ? (size_t)list->vertex_count * sizeof *list->finishes : 0);
     return test_hash_bytes(hash, list->indices, (size_t)list->index_count * sizeof *list->indices);
 }
 

@@ -259,6 +259,7 @@ static void judge_element(const holder *h) {
         {has(h, "lit") && !uses(h, "lit"), "normal_map", "`lit` is 0"},
         {!pictured, "silhouette tile scroll uv tiles uv_scroll filter", "there is no `texture`"},
         {!has(h, "sheet grid"), "play frame fps blend_frames", "there is no flipbook; add `sheet`, or `texture` and `grid`"},
+        {is(h, "play", "hold"), "blend_frames", "a held frame has no next one"},
         {is(h, "play", "life hold"), "fps", "it sets the pace only when `play` is `loop` or `once`"},
         {facts.lives_as_a_whole && !facts.is_mesh && is(h, "play", "life") && is_endless(h), "play", "with no `duration` or `loop`, life stays 0, so the first frame stays"},
         {!has(h, "shader"), "shader_params shader_texture", "there is no `shader`"},
@@ -273,7 +274,7 @@ static void judge_element(const holder *h) {
         {!ribbon && (mesh || !is(h, "facing", "axis")) && !uses(h, "tangential"), "axis", "it serves only a picture with \"facing\": \"axis\", and `tangential`"},
         {!may_be_mesh && !facts.is_node && !facts.is_ring && !is(h, "facing", "fixed"), "angles tumble", "it turns only a mesh, or a picture with \"facing\": \"fixed\"; others have `rotation` and `spin`"},
         {uses(h, "depth_write"), "depth_sort", "what writes depth is not sorted"},
-        {has(h, "depth_test") && !uses(h, "depth_test"), "depth_sort depth_write depth_bias", "with no `depth_test`, it is drawn over the rest, unsorted"},
+        {has(h, "depth_test") && !uses(h, "depth_test"), "depth_sort depth_bias", "with no `depth_test`, it is drawn over the rest, unsorted"},
     };
     // clang-format on
     judge_keys(h, rules, facts.is_listed ? COUNT_OF(rules) : 0);
