@@ -187,6 +187,8 @@ FEATURES = {
     "mesh-particles": feature(PUFF_3D | {"mesh": "builtin:cube", "tumble": [40, 90, 0]}, dimensions=3),
     "unsorted-3d": feature(PUFF_3D, dimensions=3),
     "depth-sorted": feature(PUFF_3D | {"depth_sort": True}, dimensions=3),
+    "soft-and-lit": feature(PUFF_3D | {"soft": 4, "lit": 1, "intensity": 2}, dimensions=3),
+    "distorting": feature(PUFF_3D | {"blend": "distort"}, dimensions=3),
     "idle": feature(PUFF | {"start": 1000}),
     "finished": feature(PUFF | {"duration": 0.1}),
     "off-camera": feature(PUFF, camera_left=10_000),

@@ -73,7 +73,7 @@ static void answer_flight(answering *a, const ag_trigger *flight, uint32_t key, 
     int row = flight->row;
     ag_word halves[2] = {a->words[OWED][row], a->words[OWED + 1][row]}; /* NOLINT(*NullDereference): all are set */
     double owed;
-    ag_stream s;
+    ag_stream s = {0};
     memcpy(&owed, halves, sizeof owed);
     bool flows = rate > 0 && ag_find_flow(e, &window, ag_pace_of(e, rate), &owed, &a->words[BORN][row].bits, &s);
     memcpy(halves, &owed, sizeof owed);
