@@ -129,12 +129,20 @@ vec3 ag_read_normal(vec2 at, vec2 rate) {
     uv.y = ag_bumps.w < 0.0 ? 1.0 - uv.y : uv.y;
     float last = min(log2(min(size.x, size.y)) - 2.0, 3.0) * ag_format.ag_is_smooth;
     int level = int(max(min(log2(max(max(rate.x * size.x, rate.y * size.y), 1.0)), last), 0.0));
+    vec2 next = ag_surface.ag_next_shift * vec2(1.0, sign(ag_bumps.w));
+    vec4 texel = vec4(0.0);
+    for (int i = 0; i < (ag_surface.ag_next_share > 0.0 ? 2 : 1); i++, uv += next) {
+        float weight = i == 0 ? 1.0 - ag_surface.ag_next_share : ag_surface.ag_next_share;
 #ifdef AG_MIXED
-    vec4 texel = ag_read(-ag_bumps.x, ag_bumps.xy, size, uv, level);
+        texel += weight * ag_read(-ag_bumps.x, ag_bumps.xy, size, uv, level);
 #else
-    vec4 texel = textureLod(ag_slots[AG_SLOTS - 1], uv, float(level));
+        texel += weight * textureLod(ag_slots[AG_SLOTS - 1], uv, float(level));
 #endif
-    return texel.a > 0.0 ? 2.0 * texel.rgb / texel.a - 1.0 : vec3(0.0, 0.0, 1.0);
+    }
+    // A reversed `uv` mirrors the surface with its picture.
+    vec2 mirror = sign(ag_edges.zw - ag_edges.xy) * vec2(1.0, 1.0 - 2.0 * ag_format.ag_is_bottom_up);
+    vec3 normal = texel.a > 0.0 ? 2.0 * texel.rgb / texel.a - 1.0 : vec3(0.0, 0.0, 1.0);
+    return normal * vec3(ag_style.ag_rotated > 0.0 ? mirror.yx : mirror, 1.0);
 }
 
 // The light that falls on this fragment. The picture's axes in the world come from the slopes between pixels.
@@ -201,10 +209,14 @@ vec4 second_texel(int x, int y) {
     return second((clamp(vec2(x, y), vec2(0.0), second_size - 1.0) + 0.5) / second_size);
 }
 
+float ag_ceiling = 1.0; // a snippet may give back as much light as it reads
+
 vec4 scene_color(vec2 offset) {
     vec2 pixels = ag_in_pixels(offset, ag_distance(ag_pixel(), gl_FragCoord.z));
     vec4 color = vec4(ag_scene_beside(pixels, false, 0.0), 1.0);
-    return ag_target.ag_is_linear > 0.0 ? ag_to_srgb(max(color, 0.0)) : color;
+    color = ag_target.ag_is_linear > 0.0 ? ag_to_srgb(max(color, 0.0)) : color;
+    ag_ceiling = max(max(ag_ceiling, color.r), max(color.g, color.b));
+    return color;
 }
 
 float scene_gap() {
@@ -219,7 +231,8 @@ vec4 ag_run_snippet(vec4 color) {
     texel_size = 1.0 / (ag_style.ag_rotated > 0.0 ? size.yx : size);
     second_size = vec2(textureSize(ag_second, 0));
     params = ag_params;
-    return ag_premultiplied(clamp(effect(ag_straight(color)), 0.0, 1.0));
+    color = effect(ag_straight(color));
+    return ag_premultiplied(clamp(color, vec4(0.0), vec4(vec3(ag_ceiling), 1.0)));
 }
 #endif
 

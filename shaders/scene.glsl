@@ -35,12 +35,14 @@ vec2 ag_in_pixels(vec2 units, float distance) {
 // is not fetched, since it lies in front.
 vec3 ag_scene_beside(vec2 offset, bool keeps_depth, float distance) {
     vec2 here = ag_pixel(), at = here + offset - 0.5, low = floor(at), share = at - low;
+    // It looks a pixel further too, since a multisampled edge has colour where its one depth says that it is not.
+    for (int i = 0; i < 8 && keeps_depth; i++)
+        if (ag_scene_distance(low + 1.0 + (vec2(i & 1, i >> 1 & 1) - 0.5) * (i < 4 ? 1.0 : 3.0)) < distance)
+            return texelFetch(ag_scene_color, ag_in_view(here), 0).rgb;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < 4; i++) {
-        vec2 is_far = vec2(i & 1, i >> 1), weights = mix(1.0 - share, share, is_far), pixel = low + is_far + 0.5;
-        if (keeps_depth && ag_scene_distance(pixel) < distance)
-            pixel = here;
-        sum += weights.x * weights.y * texelFetch(ag_scene_color, ag_in_view(pixel), 0).rgb;
+        vec2 is_far = vec2(i & 1, i >> 1), weights = mix(1.0 - share, share, is_far);
+        sum += weights.x * weights.y * texelFetch(ag_scene_color, ag_in_view(low + is_far + 0.5), 0).rgb;
     }
     return sum;
 }
@@ -50,7 +52,10 @@ vec3 ag_scene_beside(vec2 offset, bool keeps_depth, float distance) {
 vec4 ag_brightened(vec4 color, vec3 gain) {
     if (ag_target.ag_is_linear > 0.0)
         return min(ag_to_linear(color) * vec4(gain, 1.0), 65000.0);
-    return color * vec4(pow(max(gain, 1e-20), vec3(1.0 / 2.2)), 1.0);
+    color.rgb *= pow(max(gain, 1e-20), vec3(1.0 / 2.2));
+    // The target cuts each channel off at 1 before it blends, which would turn a warm multiply green.
+    float most = ag_mode.ag_heeds_additive != 0 ? 1.0 : max(max(color.r, color.g), max(color.b, 1.0));
+    return vec4(color.rgb / most, color.a);
 }
 
 // From a premultiplied, encoded colour at that depth to what is blended with the target.

@@ -10,6 +10,15 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+# The gallery's mesh files need it.
+add_library(afterglow_test_meshes INTERFACE)
+if(TARGET afterglow::meshes)
+  target_link_libraries(afterglow_test_meshes INTERFACE afterglow::meshes)
+  target_compile_definitions(afterglow_test_meshes INTERFACE TEST_READ_MESH=ag_read_mesh)
+else()
+  target_compile_definitions(afterglow_test_meshes INTERFACE TEST_READ_MESH=NULL)
+endif()
+
 if(AFTERGLOW_GL)
   add_subdirectory(bench)
   add_subdirectory(picture)

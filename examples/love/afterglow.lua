@@ -79,7 +79,7 @@ bool ag_gl_prepare(ag_gl *gl, ag_error *error);
 typedef enum ag_gl_colors { AG_GL_ASK, AG_GL_ENCODED, AG_GL_LINEAR } ag_gl_colors;
 typedef struct ag_gl_scene { ag_gl_colors colors; uint32_t color, depth; float to_light[3], light[3], ambient[3]; }
     ag_gl_scene;
-void ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene);
+bool ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene);
 void ag_gl_draw_orders(ag_gl *gl, const ag_draw_list *list, float from, float to);
 ]])
 ffi.cdef("ag_gl_function SDL_GL_GetProcAddress(const char *name);")

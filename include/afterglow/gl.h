@@ -65,8 +65,9 @@ typedef struct ag_gl_scene {
     float to_light[3], light[3], ambient[3];
 } ag_gl_scene;
 
-/* It is copied, and holds until the next call. NULL is a zeroed one. Set `colors` outside ag_gl_begin and ag_gl_end. */
-AG_API void ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene);
+/* It is copied, and holds until the next call. NULL is a zeroed one. Set `colors` outside ag_gl_begin and ag_gl_end.
+ * False, with no change, if a number is refused. */
+AG_API bool ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene);
 
 /* Summed over the draws of the latest list. */
 AG_API ag_gl_stats ag_gl_get_stats(const ag_gl *gl);

@@ -59,6 +59,12 @@ static float glow(float x, float y) {
     return saturate(1.05f * bell(distance) / (1 + 7 * distance * distance));
 }
 
+/* A glow in greys, whose faint steps are finer than alpha's, so that it stays smooth at a high `intensity`. */
+static float flare(float x, float y) {
+    float distance = length(x, y);
+    return saturate(1.05f * (1 - distance) / (1 + 5 * distance * distance));
+}
+
 /* A crisp rim that fades inwards, as a shock wave does. */
 static float ring(float x, float y) {
     float distance = length(x, y), wake = ramp(0.5f, 0.92f, distance);
@@ -130,7 +136,8 @@ static float push_of(float (*shape)(float, float), float x, float y, int axis) {
 
 #define SHAPES(EACH)                                                                                                   \
     EACH(disc)                                                                                                         \
-    EACH(glow) EACH(ring) EACH(spark) EACH(star) EACH(smoke) EACH(flame) EACH(beam) EACH(noise) EACH(ripple) EACH(haze)
+    EACH(glow)                                                                                                         \
+    EACH(ring) EACH(spark) EACH(star) EACH(smoke) EACH(flame) EACH(beam) EACH(noise) EACH(ripple) EACH(haze) EACH(flare)
 
 const char *const ag_builtin_texture_names[] = {SHAPES(AG_BUILTIN_NAME) NULL};
 
@@ -141,13 +148,14 @@ bool ag_builtin_texture(ag_memory *memory, int number, ag_texture_desc *image) {
     *image = (ag_texture_desc){.width = SIDE, .height = SIDE, .pixels = texel};
     if (!texel)
         return false;
-    bool grey = shapes[number] == noise, pushes = shapes[number] == ripple || shapes[number] == haze;
+    bool is_flare = shapes[number] == flare, grey = shapes[number] == noise || is_flare;
+    bool pushes = shapes[number] == ripple || shapes[number] == haze;
     for (int row = 0; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++, texel += 4) {
             float x = (float)(2 * column + 1) / SIDE - 1, y = 1 - (float)(2 * row + 1) / SIDE;
             uint8_t value = (uint8_t)lroundf(shapes[number](x, y) * 255);
             memset(texel, grey ? value : 255, 3);
-            texel[3] = grey ? 255 : value;
+            texel[3] = is_flare && value == 0 ? 0 : grey ? 255 : value;
             for (int axis = 0; axis < 2 && pushes; axis++)
                 texel[axis] = (uint8_t)lroundf(saturate(0.5f + push_of(shapes[number], x, y, axis) / 2) * 255);
         }

@@ -9,8 +9,8 @@ bool ag_gl_grow(ag_gl *gl, void *data, int *capacity, int kept, int wanted, size
     int room = wanted < INT_MAX / 2 ? ag_gl_most(wanted + wanted / 2, 16) : wanted;
     void *grown = (size_t)room <= SIZE_MAX / item_size ? ag_gl_allocate(gl, (size_t)room * item_size) : NULL, *old;
     if (!grown) {
-        ag_gl_lose_copies(gl, AG_ERROR_MEMORY,
-                          "out of memory; some afterimages, clones or distortions are not drawn as they should be");
+        ag_gl_tell_once(gl, AG_ERROR_MEMORY,
+                        "out of memory; some afterimages, clones or distortions are not drawn as they should be");
         return false;
     }
     memcpy(&old, data, sizeof old);
@@ -21,13 +21,4 @@ bool ag_gl_grow(ag_gl *gl, void *data, int *capacity, int kept, int wanted, size
     memcpy(data, &grown, sizeof grown);
     *capacity = room;
     return true;
-}
-
-void ag_gl_lose_copies(ag_gl *gl, ag_status status, const char *message) {
-    if (gl->told_lost_copies)
-        return;
-    ag_error error;
-    ag_gl_fail(&error, status, NULL, 0, message);
-    ag_report(gl->world, &error);
-    gl->told_lost_copies = true;
 }

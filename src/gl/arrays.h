@@ -13,9 +13,6 @@
 
 bool ag_gl_grow(ag_gl *gl, void *data, int *capacity, int kept, int wanted, size_t item_size);
 
-/* Tells the game, once, that some copies are not drawn. */
-void ag_gl_lose_copies(ag_gl *gl, ag_status status, const char *message);
-
 static inline int ag_gl_least(int a, int b) {
     return a < b ? a : b;
 }

@@ -233,7 +233,7 @@ struct ag_gl {
     uint32_t assets_version;
     bool assets_current;
     bool short_of_memory; /* and has said so */
-    bool told_missing_end;
+    const char *told[16]; /* the messages of ag_gl_tell_once */
 
     /* None of this is made until a list has copies that need it. */
     AG_GL_ARRAY(ag_gl_held) held; /* at the places of the list's captures */
@@ -244,7 +244,6 @@ struct ag_gl {
     ag_gl_program patch[2][2]; /* without and with depth, and likewise a finish */
     ag_gl_geometry pieces, patches;
     GLuint album_framebuffer;
-    bool told_lost_copies;
 
     ag_gl_scene scene; /* as the game gave it */
     ag_gl_mirror color_mirror, depth_mirror;

@@ -189,8 +189,11 @@ static void draw_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *first, 
     for (const ag_run *run = due.first, *stop; run < due.end; run = stop) {
         if (run == due.depth_at)
             ag_gl_take_depth(&p);
-        if (run == due.color_at)
+        if (run == due.color_at) {
             ag_gl_take_color(&p);
+            while (!p.scene_color && run < due.end && ag_gl_reads_color(gl, run))
+                run++;
+        }
         stop = due.depth_at && due.depth_at > run ? due.depth_at : due.end;
         stop = due.color_at && due.color_at > run && due.color_at < stop ? due.color_at : stop;
         draw_stretch(&p, run, stop);

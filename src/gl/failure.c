@@ -16,3 +16,15 @@ bool ag_gl_fail(ag_error *error, ag_status status, const char *file, int line, c
                  message);
     return false;
 }
+
+void ag_gl_tell_once(ag_gl *gl, ag_status status, const char *message) {
+    size_t at = 0, last = sizeof gl->told / sizeof *gl->told - 1;
+    while (at < last && gl->told[at] && gl->told[at] != message)
+        at++;
+    if (gl->told[at] == message)
+        return;
+    gl->told[at] = message;
+    ag_error error;
+    ag_gl_fail(&error, status, NULL, 0, message);
+    ag_report(gl->world, &error);
+}

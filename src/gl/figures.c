@@ -3,6 +3,7 @@
 #include "figures.h"
 
 #include "arrays.h"
+#include "failure.h"
 
 #include <cglm/mat4.h>
 #include <string.h>
@@ -135,7 +136,7 @@ static void upload(ag_gl *gl, const ag_draw_list *list, int first_row, int rows)
         const ag_figure *figure = &list->captures[i].figure;
         int64_t texels = count_texels(figure);
         if (texels > room - used) {
-            ag_gl_lose_copies(gl, AG_ERROR_LIMIT, "the captured figures outgrow this GPU's largest texture");
+            ag_gl_tell_once(gl, AG_ERROR_LIMIT, "the captured figures outgrow this GPU's largest texture");
             continue;
         }
         ag_gl_held *held = &gl->held.data[i];

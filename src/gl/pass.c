@@ -47,13 +47,15 @@ static void fold_row(mat4 inverse, int row, const GLint viewport[4], const float
     }
 }
 
-static void describe_lens(ag_gl_pass *p) {
+/* `up` is the sign of the pixels' y as the camera's grows. */
+static void describe_lens(ag_gl_pass *p, float up) {
     ag_gl_meeting *meeting = &p->meeting;
     const GLint *viewport = ag_gl_find_surface(&p->gl->guest)->viewport;
     mat4 projection, inverse;
     float line[2];
     memcpy(projection, p->list->camera.projection, sizeof projection);
     glm_mat4_inv(projection, inverse);
+    glm_vec4_scale(inverse[1], up, inverse[1]);
     ag_gl_ask_depth_line(&p->gl->api, p->gl->has_clip_control, line);
     fold_row(inverse, 2, viewport, line, -1, meeting->dividend);
     fold_row(inverse, 3, viewport, line, 1, meeting->divisor);
@@ -68,6 +70,8 @@ static void describe_lens(ag_gl_pass *p) {
         meeting->box[2 + axis] = (float)(viewport[axis] + viewport[2 + axis] - 1);
         nearest[axis] = (float)viewport[axis] + p->target.half_size[axis];
     }
+    meeting->lens.pixels_per_unit[1] *= up;
+    meeting->sun.handedness = p->is_mirrored ? -up : up;
     meeting->lens.has_perspective = projection[2][3] != 0;
     for (int i = 0; i < 2; i++) {
         /* An array inside a struct lacks the alignment that cglm's four-wide code needs. */
@@ -77,25 +81,23 @@ static void describe_lens(ag_gl_pass *p) {
     meeting->lens.near_plane = line[1] > 0 ? line[0] / line[1] : 0;
 }
 
-/* What is negative or not a number counts as black. */
 static void describe_light(ag_gl_pass *p) {
     ag_gl_meeting *meeting = &p->meeting;
     const ag_gl_scene *given = &p->gl->scene;
     float sum = 0, length = hypotf(hypotf(given->to_light[0], given->to_light[1]), given->to_light[2]);
     for (int i = 0; i < 3; i++) {
         meeting->sun.to_light[i] = length > 0 && length < INFINITY ? given->to_light[i] / length : 0;
-        sum += meeting->light[i] = fminf(fmaxf(given->light[i], 0), BRIGHTEST);
-        sum += meeting->ambient[i] = fminf(fmaxf(given->ambient[i], 0), BRIGHTEST);
+        sum += meeting->light[i] = fminf(given->light[i], BRIGHTEST);
+        sum += meeting->ambient[i] = fminf(given->ambient[i], BRIGHTEST);
     }
     for (int i = 0; i < 3 && sum == 0; i++)
         meeting->ambient[i] = 1;
-    meeting->sun.handedness = p->is_mirrored ? -1 : 1;
 }
 
 static void use_scene(ag_gl_pass *p) {
     ag_gl *gl = p->gl;
     if (!p->knows_meeting) {
-        describe_lens(p);
+        describe_lens(p, ag_gl_origin_is_high(&gl->api, gl->has_clip_control) ? -1 : 1);
         describe_light(p);
     }
     p->knows_meeting = true;

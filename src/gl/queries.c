@@ -3,6 +3,7 @@
 #include <string.h>
 
 /* Names from GL 4.5, which the loader's header lacks. */
+#define CLIP_ORIGIN 0x935C
 #define CLIP_DEPTH_MODE 0x935D
 #define ZERO_TO_ONE 0x935F
 
@@ -111,11 +112,14 @@ ag_gl_storage ag_gl_ask_color_storage(const GladGLContext *api, ag_gl_profile pr
     GLenum attachment = find_color_attachment(api, profile);
     if (attachment == GL_NONE)
         return (ag_gl_storage){0};
-    if (is_linear && encodes_srgb(api, profile, attachment))
-        return (ag_gl_storage){GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
+    GLint alpha_bits = ask_target(api, attachment, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE);
+    if (is_linear && encodes_srgb(api, profile, attachment)) {
+        /* A GLES window can be sRGB with no alpha, but no texture that is drawn into can. */
+        bool has_no_match = profile == AG_PROFILE_ES && alpha_bits == 0 && ag_gl_integer(api, GL_SAMPLE_BUFFERS) > 0;
+        return has_no_match ? (ag_gl_storage){0} : (ag_gl_storage){GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
+    }
     return find_storage(color_formats, is_float(api, attachment),
-                        ask_target(api, attachment, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE),
-                        ask_target(api, attachment, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE));
+                        ask_target(api, attachment, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE), alpha_bits);
 }
 
 ag_gl_storage ag_gl_ask_depth_storage(const GladGLContext *api) {
@@ -138,6 +142,10 @@ bool ag_gl_has_clip_control(const GladGLContext *api) {
             return true;
     }
     return false;
+}
+
+bool ag_gl_origin_is_high(const GladGLContext *api, bool has_clip_control) {
+    return has_clip_control && ag_gl_integer(api, CLIP_ORIGIN) == GL_UPPER_LEFT;
 }
 
 void ag_gl_ask_depth_line(const GladGLContext *api, bool has_clip_control, float line[2]) {

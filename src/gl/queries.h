@@ -36,6 +36,7 @@ ag_gl_storage ag_gl_ask_color_storage(const GladGLContext *api, ag_gl_profile pr
 ag_gl_storage ag_gl_ask_depth_storage(const GladGLContext *api);
 
 bool ag_gl_has_clip_control(const GladGLContext *api);
+bool ag_gl_origin_is_high(const GladGLContext *api, bool has_clip_control);
 
 /* The normalised z that a stored depth stands for is `depth * line[0] + line[1]`. */
 void ag_gl_ask_depth_line(const GladGLContext *api, bool has_clip_control, float line[2]);

@@ -143,13 +143,9 @@ bool ag_gl_prepare(ag_gl *gl, ag_error *error) {
 void ag_gl_begin(ag_gl *gl, ag_gl_ending ending) {
     if (!gl)
         return;
-    if (gl->guest.is_held && !gl->told_missing_end) {
-        ag_error error;
-        ag_gl_fail(&error, AG_ERROR_ARGUMENT, NULL, 0,
-                   "ag_gl_begin: the last one had no ag_gl_end, so the renderer's GL state stayed until now");
-        ag_report(gl->world, &error);
-        gl->told_missing_end = true;
-    }
+    if (gl->guest.is_held)
+        ag_gl_tell_once(gl, AG_ERROR_ARGUMENT,
+                        "ag_gl_begin: the last one had no ag_gl_end, so the renderer's GL state stayed until now");
     ag_gl_hold(&gl->guest, ending != AG_GL_RESET);
 }
 

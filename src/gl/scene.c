@@ -2,15 +2,35 @@
 
 #include "arrays.h"
 #include "assets.h"
+#include "failure.h"
 #include "patches.h"
 
+#include <math.h>
 #include <string.h>
 
-void ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene) {
-    if (!gl)
-        return;
+static const char *find_mistake(const ag_gl_scene *scene) {
+    float light = 0, length = 0;
+    for (int i = 0; i < 3; i++) {
+        if (!(scene->light[i] >= 0 && scene->ambient[i] >= 0 && isfinite(scene->light[i] + scene->ambient[i]) &&
+              isfinite(scene->to_light[i])))
+            return "ag_gl_set_scene: a light's number is not finite, or its colour is negative";
+        light += scene->light[i];
+        length += fabsf(scene->to_light[i]);
+    }
+    if (light > 0 && length == 0)
+        return "ag_gl_set_scene: there is a `light`, but `to_light` gives it no direction";
+    return (unsigned)scene->colors > AG_GL_LINEAR ? "ag_gl_set_scene: `colors` is not an ag_gl_colors" : NULL;
+}
+
+bool ag_gl_set_scene(ag_gl *gl, const ag_gl_scene *scene) {
+    const char *mistake = scene ? find_mistake(scene) : NULL;
+    if (gl && mistake)
+        ag_gl_tell_once(gl, AG_ERROR_ARGUMENT, mistake);
+    if (!gl || mistake)
+        return false;
     gl->scene = scene ? *scene : (ag_gl_scene){0};
     gl->guest.colors = gl->scene.colors;
+    return true;
 }
 
 /* ---- When to copy ---- */
@@ -28,17 +48,17 @@ static const ag_gl_program *snippet_of(const ag_gl *gl, const ag_run *run) {
     return asset ? &asset->snippet.of[AG_RUN_SPRITES][AG_GRADE_USUAL] : &none;
 }
 
-static bool distorts(const ag_run *run) {
-    return run->blend == AG_BLEND_DISTORT;
+bool ag_gl_reads_color(const ag_gl *gl, const ag_run *run) {
+    return run->blend == AG_BLEND_DISTORT || snippet_of(gl, run)->reads_color;
 }
 
 /* Returns the runs as they are where they need no change, or memory has run out. */
 static const ag_run *gather(ag_gl *gl, const ag_run *runs, int count, int at) {
     int next = at;
-    while (next < count && distorts(&runs[next]))
+    while (next < count && ag_gl_reads_color(gl, &runs[next]))
         next++;
     int later = next;
-    while (later < count && !distorts(&runs[later]))
+    while (later < count && !ag_gl_reads_color(gl, &runs[later]))
         later++;
     if (later == count || !AG_GL_RESERVE(gl, gl->gathered, count))
         return runs;
@@ -46,7 +66,7 @@ static const ag_run *gather(ag_gl *gl, const ag_run *runs, int count, int at) {
     int written = next;
     for (int turn = 0; turn < 2; turn++)
         for (int i = next; i < count; i++)
-            if (distorts(&runs[i]) == (turn == 0))
+            if (ag_gl_reads_color(gl, &runs[i]) == (turn == 0))
                 to[written++] = runs[i];
     return to;
 }
@@ -54,7 +74,7 @@ static const ag_run *gather(ag_gl *gl, const ag_run *runs, int count, int at) {
 ag_gl_schedule ag_gl_schedule_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *first, const ag_run *end) {
     int count = (int)(end - first), at = 0;
     bool any_meets = false;
-    for (; at < count && !distorts(&first[at]) && !snippet_of(gl, &first[at])->reads_color; at++)
+    for (; at < count && !ag_gl_reads_color(gl, &first[at]); at++)
         any_meets |= first[at].has_finish || first[at].shader.id;
     /* The game's own copy is older than any of these runs. */
     at = at < count && gl->scene.color ? 0 : at;
@@ -63,7 +83,8 @@ ag_gl_schedule ag_gl_schedule_runs(ag_gl *gl, const ag_draw_list *list, const ag
     /* The depth is taken as soon as it is final, where a batch ends anyway. */
     const ag_run *settled = first;
     for (const ag_run *run = first; (any_meets || found.color_at) && run < found.end && !found.depth_at; run++) {
-        if ((distorts(run) && run->depth_test) || snippet_of(gl, run)->reads_depth || is_soft(list, run))
+        if ((run->blend == AG_BLEND_DISTORT && run->depth_test) || snippet_of(gl, run)->reads_depth ||
+            is_soft(list, run))
             found.depth_at = settled;
         settled = run->depth_write ? run + 1 : settled;
     }
@@ -133,18 +154,30 @@ static GLuint copy_target(ag_gl *gl, ag_gl_mirror *mirror, ag_gl_storage storage
     return mirror->texture;
 }
 
+static GLuint check_lent(ag_gl *gl, GLuint texture) {
+    if (!texture || gl->api.IsTexture(texture))
+        return texture;
+    ag_gl_tell_once(gl, AG_ERROR_GL, "ag_gl_set_scene: `color` or `depth` is not a texture of this GL context");
+    return 0;
+}
+
 void ag_gl_take_color(ag_gl_pass *p) {
     ag_gl *gl = p->gl;
-    p->scene_color = gl->scene.color;
-    if (!p->scene_color)
-        p->scene_color = copy_target(
-            gl, &gl->color_mirror, ag_gl_ask_color_storage(&gl->api, gl->guest.profile, p->target.is_linear > 0), true);
     p->program = NULL;
+    p->scene_color = check_lent(gl, gl->scene.color);
+    if (p->scene_color)
+        return;
+    ag_gl_storage storage = ag_gl_ask_color_storage(&gl->api, gl->guest.profile, p->target.is_linear > 0);
+    p->scene_color = copy_target(gl, &gl->color_mirror, storage, true);
+    if (!storage.format)
+        ag_gl_tell_once(
+            gl, AG_ERROR_GL,
+            "the target's colour cannot be copied, so what reads it is not drawn; lend a texture with ag_gl_set_scene");
 }
 
 void ag_gl_take_depth(ag_gl_pass *p) {
     ag_gl *gl = p->gl;
-    p->scene_depth = gl->scene.depth;
+    p->scene_depth = check_lent(gl, gl->scene.depth);
     if (!p->scene_depth)
         p->scene_depth = copy_target(gl, &gl->depth_mirror, ag_gl_ask_depth_storage(&gl->api), false);
     p->program = NULL;

@@ -9,7 +9,9 @@ typedef struct ag_gl_schedule {
     const ag_run *color_at, *depth_at;
 } ag_gl_schedule;
 
-/* Runs that distort all show the one copy, and would erase what was drawn since it. So they are gathered there. */
+bool ag_gl_reads_color(const ag_gl *gl, const ag_run *run);
+
+/* Runs that read colour all show the one copy, and would erase what was drawn since it. So they are gathered there. */
 ag_gl_schedule ag_gl_schedule_runs(ag_gl *gl, const ag_draw_list *list, const ag_run *first, const ag_run *end);
 
 /* Each takes the game's texture, or else copies the target. */

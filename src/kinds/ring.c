@@ -53,16 +53,16 @@ static void build_detail(ag_builder *builder) {
     ag_vec params = ag_get(builder, &builder->live, AG_SHADER_PARAMS),
            tiles = ag_get(builder, &builder->live, AG_TILES);
     ag_vec scrolled = ag_summed(builder, &builder->params[AG_UV_SCROLL], AG_COLUMN_SCROLLED, 1);
-    /* A picture reads from left to right on the outside of a wall, and on the top of a flat ring. */
-    if (!builder->params[AG_HEIGHT].written) {
-        scrolled.at[0] = ag_add(builder->graph, scrolled.at[0], tiles.at[0]);
-        tiles.at[0] = ag_sub(builder->graph, AG_ZERO, tiles.at[0]);
-    }
     for (unsigned i = 0; i < 4; i++)
         words[DETAIL_WORD(params) + i] = params.at[i];
     for (unsigned i = 0; i < 2; i++) {
         words[DETAIL_WORD(tiles) + i] = tiles.at[i];
         words[DETAIL_WORD(scroll) + i] = ag_wrap(builder->graph, scrolled.at[i], AG_ONE);
+    }
+    /* A picture reads from left to right on the outside of a wall, and on the top of a flat ring. */
+    if (!builder->params[AG_HEIGHT].written) {
+        words[DETAIL_WORD(scroll)] = ag_add(builder->graph, words[DETAIL_WORD(scroll)], tiles.at[0]);
+        words[DETAIL_WORD(tiles)] = ag_sub(builder->graph, AG_ZERO, tiles.at[0]);
     }
     words[DETAIL_WORD(outer_color)] = color_bytes(builder, AG_OUTER_COLOR);
     words[DETAIL_WORD(inner_color)] = color_bytes(builder, AG_INNER_COLOR);

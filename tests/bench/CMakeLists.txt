@@ -18,7 +18,7 @@ function(bench_program name)
   add_dependencies(bench ${name})
 endfunction()
 
-bench_program(afterglow_bench afterglow::gl afterglow_test_jobs)
+bench_program(afterglow_bench afterglow::gl afterglow_test_jobs afterglow_test_meshes)
 target_sources(afterglow_bench PRIVATE game.c)
 bench_program(characters afterglow::gl)
 bench_program(sdl_peer bench_sdl_stage)

@@ -2,6 +2,7 @@
 
 #include "support/jobs.h"
 
+#include <afterglow/meshes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,8 +121,11 @@ static void open_world(game *g) {
     if (setting("threads") > 1)
         g->jobs = test_jobs_start();
     bool flat = setting("dimensions") != 3;
-    g->world = ag_world_create(
-        &(ag_world_desc){.y_down = flat, .jobs = g->jobs, .log = complain, .lanes = (ag_lanes_choice)setting("lanes")});
+    g->world = ag_world_create(&(ag_world_desc){.y_down = flat,
+                                                .jobs = g->jobs,
+                                                .log = complain,
+                                                .read_mesh = TEST_READ_MESH,
+                                                .lanes = (ag_lanes_choice)setting("lanes")});
     float left = (float)setting("camera_left");
     g->camera = flat ? ag_camera_2d(left, left + WIDTH, HEIGHT, 0)
                      : ag_camera_3d((float[]){640, 600, 1100}, (float[]){640, 360, 0}, 45, 16.0f / 9, 1, 5000);

@@ -92,6 +92,23 @@ static void a_million_sprites_are_one_call(void **state) {
     test_stage_destroy(stage);
 }
 
+static void a_sorted_explosion_of_a_hundred_items_takes_six_calls_at_most(void **state) {
+    (void)state;
+    test_stage *stage = test_stage_create(&(ag_world_desc){.read_mesh = test_read_any_mesh}, 32, 32);
+    stage->camera = ag_camera_3d((float[]){6, 6, 16}, (float[]){0, 2, 0}, 60, 1, 1, 100);
+    ag_instance blast = test_play(stage->world, ag_effect_load(stage->world, "effects/ground_blast.json", NULL), 0);
+    int most_items = 0;
+    while (ag_is_alive(stage->world, blast)) {
+        test_stage_draw(stage);
+        assert_in_range(ag_gl_get_stats(stage->gl).draw_calls, 0, 6);
+        int items = ag_get_stats(stage->world).items;
+        most_items = items > most_items ? items : most_items;
+        ag_update(stage->world, 1.0 / 20);
+    }
+    assert_in_range(most_items, 95, 120);
+    test_stage_destroy(stage);
+}
+
 static void APIENTRY get_integers_of_a_small_gpu(GLenum name, GLint *values) {
     glGetIntegerv(name, values);
     if (name == GL_MAX_TEXTURE_SIZE)
@@ -123,6 +140,7 @@ int main(void) {
         cmocka_unit_test(instances_share_draw_calls),
         cmocka_unit_test(trails_with_an_order_each_are_one_call),
         cmocka_unit_test(a_million_sprites_are_one_call),
+        cmocka_unit_test(a_sorted_explosion_of_a_hundred_items_takes_six_calls_at_most),
         cmocka_unit_test(a_small_gpu_draws_in_pages_and_refuses_large_images),
     };
     return cmocka_run_group_tests(tests, test_context_start, test_context_stop);

@@ -305,7 +305,7 @@ static void replaced_and_released_textures_take_effect(void **state) {
 
 static void the_gallery_sorted_by_y_looks_as_it_does_run_by_run(void **state) {
     (void)state;
-    test_stage *stage = test_stage_create(NULL, SIDE, SIDE);
+    test_stage *stage = test_stage_create(&(ag_world_desc){.read_mesh = test_read_any_mesh}, SIDE, SIDE);
     stage->camera = ag_camera_2d(-200, 200, -200, 200);
     ag_pose pose = ag_default_pose();
     assert_true(

@@ -1,6 +1,8 @@
 /* Each of the gallery's effects against a reference picture. */
 #include "picture.h"
 
+#include <afterglow/meshes.h>
+
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,16 +15,23 @@ typedef struct shot {
     float centre[2];  /* of a 2D effect's view */
     float zoom_out;   /* 0 makes a unit a pixel, and 1 shows twice as far */
     const char *mesh; /* in place of the hero */
+    bool is_grounded, reads_meshes;
 } shot;
 
 static void effect_matches_its_picture(void **state) {
     const shot *wanted = *state;
-    test_stage *stage = test_stage_create(NULL, 128, 96);
+    const ag_world_desc desc = {.read_mesh = TEST_READ_MESH};
+    if (wanted->reads_meshes && !desc.read_mesh)
+        skip();
+    test_stage *stage = test_stage_create(&desc, 128, 96);
     stage->background = 0x14161fff;
     float x = wanted->centre[0], y = wanted->centre[1], scale = 1 + wanted->zoom_out;
     stage->camera = ag_camera_2d(x - 64 * scale, x + 64 * scale, y - 48 * scale, y + 48 * scale);
     if (wanted->distance > 0)
         stage->camera = ag_camera_3d((float[]){0, 1, wanted->distance}, (float[]){-0.8f, 0, 0}, 40, 4.0f / 3, 1, 20);
+    if (wanted->is_grounded)
+        stage->camera = ag_camera_3d((float[]){0, 1 + wanted->distance / 3, wanted->distance}, (float[]){0, 1, 0}, 40,
+                                     4.0f / 3, 1, 40);
     char text[64];
     ag_error error;
     snprintf(text, sizeof text, "effects/%s.json", wanted->name);
@@ -52,6 +61,12 @@ static void effect_matches_its_picture(void **state) {
 }
 
 static const shot shots[] = {
+    {"bonfire_3d", .frames = 60, .distance = 4, .is_grounded = true, .reads_meshes = true},
+    {"frost_nova", .frames = 70, .distance = 9, .is_grounded = true, .reads_meshes = true},
+    {"ground_blast", .frames = 24, .distance = 9, .is_grounded = true, .reads_meshes = true},
+    {"meteor_strike", .frames = 78, .distance = 11, .is_grounded = true, .reads_meshes = true},
+    {"portal", .frames = 70, .distance = 5, .is_grounded = true},
+    {"sword_combo", .frames = 40, .distance = 6, .is_grounded = true, .reads_meshes = true},
     {"campfire", .frames = 30, .centre = {-28, 20}},
     {"charge_aura", .frames = 50, .centre = {0, 24}},
     {"coin_pickup", .frames = 12, .centre = {0, 12}},

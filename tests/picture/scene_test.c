@@ -243,6 +243,16 @@ static void what_lies_in_front_is_not_smeared(void **state) {
         assert_shows_from(stage, 32, 32, 10, 0, "past the post");
         assert_pixel(test_stage_read(stage), 38, 32, 0x0000ffff);
     }
+    stage->samples = 4;
+    test_stage_make_target(stage, GL_RGBA8);
+    test_draw_rectangle(0, 0, SIDE, SIDE, 0, 0xffffffff, ramps);
+    draw_wall(stage, 36.7f, 3.6f, 10, 0x0000ffff);
+    draw(stage);
+    for (int x = 21; x < 36; x++) {
+        float found[4];
+        test_stage_read_light(stage, x, 32, found);
+        assert_near(found[2], 0, 0.01);
+    }
     test_stage_destroy(stage);
     glDeleteTextures(1, &ramps);
 }
@@ -328,6 +338,45 @@ static void snippets_read_the_scene(void **state) {
     glDeleteTextures(1, &ramps);
 }
 
+/* There is one copy of the scene, and it lacks what is drawn after it. */
+static void glass_erases_nothing_and_dims_no_light(void **state) {
+    (void)state;
+    static const char glass[] = "vec4 effect(vec4 color) { return scene_color(vec2(0.0)); }";
+    test_write("glass.glsl", glass, strlen(glass));
+    test_stage *stage = create_stage(false);
+    test_stage_make_target(stage, GL_RGBA16F);
+    for (int order = -1; order <= 2; order += 3) {
+        char keys[256];
+        snprintf(keys, sizeof keys,
+                 "'intensity':20},{'name':'glass','type':'billboard','shader':'glass.glsl','order':1},"
+                 "{'name':'far','type':'billboard','size':2,'offset':[28,28],'blend':'distort','order':%d",
+                 order);
+        play(stage, 2, 0, kinds[0], keys);
+        assert_middle(stage, 20, keys);
+        assert_int_equal(ag_gl_get_stats(stage->gl).scene_copies, 1);
+    }
+    test_stage_destroy(stage);
+}
+
+static void a_bad_scene_is_refused_and_told_once(void **state) {
+    (void)state;
+    static const ag_gl_scene bad[] = {{.ambient = {NAN}}, {.light = {1}}, {.colors = (ag_gl_colors)7}};
+    GLuint ramps = make_ramps();
+    test_stage *stage = create_stage(false);
+    for (int i = 0; i < 2 * COUNT_OF(bad); i++)
+        assert_false(ag_gl_set_scene(stage->gl, &bad[i / 2]));
+    assert_int_equal(stage->error_count, COUNT_OF(bad));
+
+    assert_true(ag_gl_set_scene(stage->gl, &(ag_gl_scene){.color = 9999}));
+    play(stage, 2, 0, kinds[0], "'blend':'distort','color':'#ff8000'");
+    test_draw_rectangle(0, 0, SIDE, SIDE, 0, 0xffffffff, ramps);
+    draw(stage);
+    assert_shows_from(stage, 32, 32, 8, 0, "copied instead");
+    assert_contains(stage->last_error.text, "not a texture");
+    test_stage_destroy(stage);
+    glDeleteTextures(1, &ramps);
+}
+
 static void set_sun(test_stage *stage, float x, float y, float z) {
     ag_gl_set_scene(stage->gl, &(ag_gl_scene){.to_light = {x, y, z}, .light = {2, 2, 2}, .ambient = {0.25f}});
 }
@@ -337,6 +386,7 @@ static void lit_things_face_the_sun(void **state) {
     test_stage *stage = create_stage(false);
     aim(stage, false, false);
     test_stage_make_target(stage, GL_RGBA16F);
+    lend_texel(stage, "white", "\xff\xff\xff\xff");
     lend_texel(stage, "right_and_up", "\xcc\xe6\x80\xff"); /* 0.6, 0.8, 0 */
     for (int i = 0; i < COUNT_OF(kinds) - 1; i++) {
         ag_gl_set_scene(stage->gl, NULL);
@@ -358,6 +408,20 @@ static void lit_things_face_the_sun(void **state) {
     }
     play(stage, 3, 0, kinds[0], "'normal_map':'game:right_and_up','rotation':90");
     assert_middle(stage, 0.25 + 2 * 0.6, "turned");
+
+    play(stage, 3, 0, kinds[0], "'texture':'game:white','normal_map':'game:right_and_up','uv':[1,1,0,0]");
+    set_sun(stage, -0.6f, -0.8f, 0);
+    assert_middle(stage, 2.25, "flipped both ways");
+    static const uint8_t up_then_right[] = {128, 255, 128, 255, 255, 128, 128, 255};
+    ag_texture_create(stage->world, &(ag_texture_desc){.name = "two", .width = 2, .height = 1, .pixels = up_then_right},
+                      NULL);
+    play(stage, 3, 0, kinds[0],
+         "'texture':'game:white','normal_map':'game:two','grid':[2,1],'play':'loop','fps':1,'blend_frames':true,'"
+         "filter':'pixel'");
+    ag_update(stage->world, 0.5);
+    set_sun(stage, 1, 1, 0);
+    assert_middle(stage, 2.25, "halfway between two frames");
+    set_sun(stage, 0, 1, 0);
 
     play(stage, 3, 0, "'type':'model','mesh':'builtin:sphere','size':48,'shade':0", "'lit':1,'depth_write':true");
     test_stage_clear(stage);
@@ -400,6 +464,8 @@ int main(void) {
         cmocka_unit_test(a_viewport_keeps_to_its_own_pixels),
         cmocka_unit_test(the_scene_is_copied_once_unless_it_is_lent),
         cmocka_unit_test(snippets_read_the_scene),
+        cmocka_unit_test(glass_erases_nothing_and_dims_no_light),
+        cmocka_unit_test(a_bad_scene_is_refused_and_told_once),
         cmocka_unit_test(lit_things_face_the_sun),
         cmocka_unit_test(frames_fade_into_one_another),
     };

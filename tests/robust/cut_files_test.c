@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void cut_at_every_byte(const char *path) {
-    ag_world *world = ag_world_create(NULL);
+    ag_world *world = ag_world_create(&(ag_world_desc){.read_mesh = test_read_any_mesh});
     ag_error error;
     ag_effect effect = ag_effect_load(world, path, &error);
     if (!effect.id)

@@ -48,3 +48,12 @@ void test_reload(ag_world *world, ag_effect effect, const char *format, ...) {
     if (!reloaded)
         fail_msg("%s", error.text);
 }
+
+bool test_read_any_mesh(const ag_mesh_request *request, ag_error *error) {
+    (void)error;
+    static const ag_mesh_vertex vertices[3] = {{.position = {1, 0}}, {.position = {0, 1}}};
+    static const uint32_t indices[3] = {0, 1, 2};
+    return request->deliver(
+        request->context,
+        &(ag_mesh_desc){.vertices = vertices, .indices = indices, .vertex_count = 3, .index_count = 3});
+}

@@ -62,3 +62,6 @@ typedef struct test_allocator {
 } test_allocator;
 
 ag_allocator test_allocator_hook(test_allocator *allocator);
+
+/* Gives one triangle for any file, so that effects with meshes load where afterglow::meshes is not built. */
+bool test_read_any_mesh(const ag_mesh_request *request, ag_error *error);

@@ -35,7 +35,7 @@ class StageTest(unittest.TestCase):
 
     def test_the_floor_goes_under_what_hangs_and_stays_at_0_for_the_rest(self) -> None:
         self.assertEqual(self.render(LEVEL, CARD).count(*GREEN), 256)
-        for grounded in ({**CARD, "offset": [0, 1, 0]}, {**CARD, "soft": 0.1}):
+        for grounded in (CARD | {"offset": [0, 1, 0]}, CARD | {"soft": 0.1}):
             self.assertTrue(self.render(LEVEL, grounded) == self.render(f"{LEVEL} --floor 0", grounded))
 
     def test_what_lies_on_the_floor_shows_whole(self) -> None:

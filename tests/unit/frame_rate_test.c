@@ -113,7 +113,7 @@ static void compare_lists(gap *found, const ag_draw_list *a, const ag_draw_list 
 static test_play start_file(const char *name) {
     char path[100];
     snprintf(path, sizeof path, "effects/%s.json", name);
-    ag_world *world = ag_world_create(NULL);
+    ag_world *world = ag_world_create(&(ag_world_desc){.read_mesh = test_read_any_mesh});
     ag_effect effect = ag_effect_load(world, path, NULL);
     assert_true(effect.id);
     return test_start_effect(world, effect);
@@ -137,7 +137,10 @@ static const struct {
     {"rainbow_trail", 200, 0.01, 0}, {"shadow_clones", 200, 0.01, 0},
     {"pixel_burst", 0, 0.03, 0},     {"shield_3d", 0, 0.01, 0},
     {"sword_slash", 0, 2, 0},        {"teleport_dissolve", 0, 0.01, 0},
-    {"thruster_3d", 3, 0.01, 0},
+    {"thruster_3d", 3, 0.01, 0},     {"ground_blast", 0, 0.01, 0},
+    {"bonfire_3d", 0, 0.01, 0},      {"meteor_strike", 0, 0.01, 0},
+    {"sword_combo", 0, 0.01, 0},     {"portal", 0, 0.01, 0},
+    {"frost_nova", 0, 0.01, 0},
 };
 
 static void the_gallery_looks_the_same(void **state) {

@@ -140,8 +140,11 @@ static void hit_floor(void *user, ag_sweep *sweeps, int count) {
 
 static test_play start_file(const char *path, uint32_t seed, float *origin) {
     ag_error error;
-    ag_world *world = ag_world_create(
-        &(ag_world_desc){.y_down = seed % 2, .unit = seed % 3 ? 1 : 1.5f, .collide = hit_floor, .user = origin});
+    ag_world *world = ag_world_create(&(ag_world_desc){.y_down = seed % 2,
+                                                       .unit = seed % 3 ? 1 : 1.5f,
+                                                       .collide = hit_floor,
+                                                       .user = origin,
+                                                       .read_mesh = test_read_any_mesh});
     ag_effect effect = ag_effect_load(world, path, &error);
     if (!effect.id)
         fail_msg("%s", error.text);
@@ -174,11 +177,12 @@ static void every_kind_moves_along(void **state) {
 static void the_gallery_moves_along(void **state) {
     (void)state;
     static const char *const names[] = {
-        "campfire",    "charge_aura",       "coin_pickup",     "dash_trail",     "engine_exhaust",
-        "explosion",   "fireworks",         "five_copy_trail", "flicker_trail",  "heal",
-        "hit_spark",   "homing_missile",    "landing_dust",    "lightning_beam", "magic_circle",
-        "rain",        "rainbow_trail",     "shadow_clones",   "pixel_burst",    "shield_3d",
-        "sword_slash", "teleport_dissolve", "thruster_3d"};
+        "campfire",      "charge_aura",       "coin_pickup",     "dash_trail",     "engine_exhaust",
+        "explosion",     "fireworks",         "five_copy_trail", "flicker_trail",  "heal",
+        "hit_spark",     "homing_missile",    "landing_dust",    "lightning_beam", "magic_circle",
+        "rain",          "rainbow_trail",     "shadow_clones",   "pixel_burst",    "shield_3d",
+        "sword_slash",   "teleport_dissolve", "thruster_3d",     "ground_blast",   "bonfire_3d",
+        "meteor_strike", "sword_combo",       "portal",          "frost_nova"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         char path[64];
         snprintf(path, sizeof path, "effects/%s.json", names[i]);
