@@ -101,7 +101,7 @@ void ag_build_layer(ag_builder *builder, const ag_appearance *appearance) {
     builder->compiled->is_chain = element->def->kind == AG_KIND_RIBBON;
     const ag_run *run = &builder->compiled->run;
     builder->compiled->sorts_by_depth = run->depth_test && !run->depth_write && ag_choice(element, AG_DEPTH_SORT);
-    ag_build_finish(builder, appearance);
+    ag_build_finish(builder, appearance->next_share, appearance->next_uv[0]);
 }
 
 void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector, ag_term *words) {

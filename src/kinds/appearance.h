@@ -41,11 +41,6 @@ void ag_build_sprites(ag_builder *builder, const ag_appearance *appearance);
 void ag_build_paint(ag_builder *builder, const ag_appearance *appearance, ag_term *words);
 void ag_build_layer(ag_builder *builder, const ag_appearance *appearance);
 
-/* Records are in the game's coordinates. */
-static inline ag_term ag_in_game(const ag_builder *builder, ag_measure measure, int axis, ag_term value) {
-    return ag_times(builder->graph, value, ag_to_game(builder->simulation->game, measure, axis, 1));
-}
-
 void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector, ag_term *words);
 
 static inline uint32_t ag_pack_uv(float u, float v) {

@@ -134,3 +134,8 @@ void ag_build_remade(ag_builder *builder);
 
 /* `life`, or with AG_COLUMN_AGE `age`, is what `emit` gives each item. */
 void ag_read_from_column(ag_builder *builder, int column);
+
+/* Records are in the game's coordinates. */
+static inline ag_term ag_in_game(const ag_builder *builder, ag_measure measure, int axis, ag_term value) {
+    return ag_times(builder->graph, value, ag_to_game(builder->simulation->game, measure, axis, 1));
+}

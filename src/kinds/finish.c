@@ -6,7 +6,7 @@ static ag_term distance(ag_builder *builder, ag_param_id id, bool counts) {
     return counts ? ag_in_game(builder, AG_AS_DISTANCE, AG_X, ag_get_number(builder, &builder->live, id)) : AG_ZERO;
 }
 
-void ag_build_finish(ag_builder *builder, const ag_appearance *appearance) {
+void ag_build_finish(ag_builder *builder, ag_term next_share, ag_term next_uv) {
     ag_run *run = &builder->compiled->run;
     ag_term *words = builder->drawn;
     bool paints = !ag_distorts(builder);
@@ -19,8 +19,8 @@ void ag_build_finish(ag_builder *builder, const ag_appearance *appearance) {
     words[FINISH_WORD(depth_bias)] = distance(builder, AG_DEPTH_BIAS, builder->is_3d);
     words[FINISH_WORD(distortion)] = distance(builder, AG_DISTORTION, !paints);
     words[FINISH_WORD(lit)] = paints ? lit : AG_ZERO;
-    words[FINISH_WORD(next_share)] = appearance->next_share;
-    words[FINISH_WORD(next_uv)] = appearance->next_uv[0];
+    words[FINISH_WORD(next_share)] = next_share;
+    words[FINISH_WORD(next_uv)] = next_uv;
 
     run->normal_map = words[FINISH_WORD(lit)] != AG_ZERO ? normal_map : (ag_asset){0};
     run->has_finish = !paints || words[FINISH_WORD(intensity)] != AG_ONE;

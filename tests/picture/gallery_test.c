@@ -66,7 +66,7 @@ static const shot shots[] = {
     {"ground_blast", .frames = 24, .distance = 9, .is_grounded = true, .reads_meshes = true},
     {"meteor_strike", .frames = 78, .distance = 11, .is_grounded = true, .reads_meshes = true},
     {"portal", .frames = 70, .distance = 5, .is_grounded = true},
-    {"sword_combo", .frames = 40, .distance = 6, .is_grounded = true, .reads_meshes = true},
+    {"sword_combo", .frames = 47, .distance = 6, .is_grounded = true, .reads_meshes = true},
     {"campfire", .frames = 30, .centre = {-28, 20}},
     {"charge_aura", .frames = 50, .centre = {0, 24}},
     {"coin_pickup", .frames = 12, .centre = {0, 12}},

@@ -138,7 +138,7 @@ static const struct {
     {"pixel_burst", 0, 0.03, 0},     {"shield_3d", 0, 0.01, 0},
     {"sword_slash", 0, 2, 0},        {"teleport_dissolve", 0, 0.01, 0},
     {"thruster_3d", 3, 0.01, 0},     {"ground_blast", 0, 0.01, 0},
-    {"bonfire_3d", 0, 0.01, 0},      {"meteor_strike", 0, 0.01, 0},
+    {"bonfire_3d", 0, 0.01, 0},      {"meteor_strike", 0, 1.2, 0},
     {"sword_combo", 0, 0.01, 0},     {"portal", 0, 0.01, 0},
     {"frost_nova", 0, 0.01, 0},
 };

@@ -264,7 +264,7 @@ static void built_in_shapes_fade_out_before_their_edges(void **state) {
         assert_int_equal(edge, strstr("builtin:noise builtin:haze", *name) ? 255 : 0);
     }
     ag_error error;
-    assert_int_equal(ag_texture_load(world, "builtin:cube", &error).id, 0);
+    assert_int_equal(ag_texture_load(world, "builtin:cylinder", &error).id, 0);
     assert_contains(error.text, "builtin:disc");
     ag_world_destroy(world);
 }
