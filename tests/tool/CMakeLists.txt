@@ -15,5 +15,10 @@ afterglow_test_command(tool_commands COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT
   ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
 afterglow_test_command(tool_stage COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_stage.py
   ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
-afterglow_test_command(tool_tuner COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_tuner.py WINDOW
-  ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
+file(GLOB scripts CONFIGURE_DEPENDS test_tuner*.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME_WE)
+  string(REPLACE test_ tool_ name ${name})
+  afterglow_test_command(${name} COMMAND ${AFTERGLOW_PYTHON} ${script} WINDOW
+    ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
+endforeach()

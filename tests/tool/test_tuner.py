@@ -1,58 +1,13 @@
 """Drives the tuner's window, and checks the file and the pixels."""
 import json
-import tempfile
 import unittest
-from pathlib import Path
-from typing import Any
 
 from driver import PATIENCE, Tuner, wait_for
 from slider import write_slider
-
-RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
-CARD = """\ufeff{
-\t"version": 1,
-\t"constants": {
-\t\t"power": { "register": "c0.x", "default": 1, "range": [0, 2] }
-\t},
-\t"elements": [
-\t\t{
-\t\t\t"name": "card",
-\t\t\t"type": "billboard",
-\t\t\t"size": 40.0,
-\t\t\t"color": "#ff0000"
-\t\t}
-\t]
-}
-""".replace("\n", "\r\n")
+from tuner_case import BLUE, CARD, GREEN, RED, TunerCase
 
 
-class TunerTest(unittest.TestCase):
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory(suffix=" é")
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-        self.path = self.folder / "card.json"
-        self.write(CARD)
-
-    def write(self, text: str) -> None:
-        (self.folder / "new").write_bytes(text.encode())
-        (self.folder / "new").replace(self.path)
-
-    def text(self, name: str = "card.json") -> str:
-        return (self.folder / name).read_bytes().decode()
-
-    def expect_square(self, tuner: Tuner, color: tuple[int, int, int], side: int) -> None:
-        wait_for(f"a square of {color}, {side} across", lambda: tuner.picture().count(*color) == side * side)
-
-    def write_effect(self, *elements: dict[str, Any]) -> None:
-        constants = {"power": {"register": "c0.x", "default": 1, "range": [0, 2]}}
-        self.write(json.dumps({"version": 1, "constants": constants, "elements": elements}))
-
-    def saved(self, tuner: Tuner) -> Any:
-        tuner.keys("ctrl+s")
-        self.assertEqual(tuner.state["error"], "")
-        return json.loads(self.text())["elements"]
-
+class TunerTest(TunerCase):
     def test_a_nested_effect_is_added_set_and_reloaded(self) -> None:
         inner = self.folder / 'in "it".json'
         inner.write_text(CARD.replace("40.0", '{ "value": 40, "bind": "power", "mode": "multiply" }'), encoding="utf-8")

@@ -83,23 +83,20 @@ static void take_shortcut(tuner *t) {
         transport_replay(&t->clock, 1);
     } else if (key == GLFW_KEY_F) {
         t->fit_wanted = true;
+    } else if (key == GLFW_KEY_ESCAPE && ui_has_popup()) {
+        ui_close_popups();
+    } else if (key) {
+        outline_shortcut(t, key);
+        handles_shortcut(t, key);
     }
 }
 
-static void draw_panels(tuner *t) {
-    const float top = 42;
-    const float bottom = 104;
-    float width = t->window.input.width;
-    float height = t->window.input.height;
-    float left = floorf(fminf(292, width * 0.24f));
-    float right = floorf(fminf(420, width * 0.34f));
-    float middle = fmaxf(1, width - left - right);
-    inspector_panel(t, (ui_rect){width - right, top + 1, right, height - top});
-    outline_panel(t, (ui_rect){0, top + 1, left, height - top});
-    timeline_panel(t, (ui_rect){left + 1, height - bottom, middle - 2, bottom});
-    viewport_panel(t, (ui_rect){left, top + 1, middle, fmaxf(1, height - top - 1 - bottom)});
-    top_bar(t, (ui_rect){0, 0, width, top});
-    dialogs(t);
+static void take_dropped_files(tuner *t) {
+    const buffer *paths = &t->window.dropped;
+    for (size_t at = 0; at < paths->size; at += strlen(paths->data + at) + 1) {
+        take_dropped_file(t, paths->data + at);
+    }
+    buffer_free(&t->window.dropped);
 }
 
 /* The panels hold pointers into the text and the effect, so what they ask for waits until they are done. */
@@ -133,6 +130,7 @@ static void run_frame(tuner *t) {
     take_shortcut(t);
     steer_hero(t);
     transport_run(&t->clock, t->window.seconds);
+    take_dropped_files(t);
     draw_panels(t);
     carry_out_wishes(t);
     if (t->scene.lacks_texture && !t->told_of_texture) {
@@ -145,7 +143,7 @@ static void run_frame(tuner *t) {
     }
     glDisable(GL_SCISSOR_TEST);
     clear_target((float[4]){0.05f, 0.055f, 0.075f, 1});
-    ui_end_frame();
+    window_set_cursor(&t->window, ui_end_frame());
     glfwSwapBuffers(t->window.glfw);
 }
 
@@ -209,6 +207,8 @@ static bool start(tuner *t, const options *given, const char *path, ag_error *er
 
 static void free_tuner(tuner *t) {
     free_nested(t);
+    free_outline(t);
+    free_browser(t);
     buffer_free(&t->curve_path);
     if (t->gl) {
         stage_close(&t->stage);

@@ -365,3 +365,8 @@ void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param) {
         key_fields(t, &c, chosen);
     }
 }
+
+void curve_panel(tuner *t, ui_rect rect) {
+    (void)t;
+    (void)rect;
+}

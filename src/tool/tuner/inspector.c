@@ -7,6 +7,17 @@
 #include <stdio.h>
 #include <string.h>
 
+const ag_json *chosen_element(const tuner *t) {
+    const ag_json *element = json_at(effect_elements(&t->file.shown), t->selected_index);
+    return t->selected == SELECTED_ELEMENT && json_is(element, AG_JSON_OBJECT) ? element : NULL;
+}
+
+void choose_element(tuner *t, int index) {
+    t->selected = SELECTED_ELEMENT;
+    t->selected_index = index;
+    buffer_free(&t->curve_path);
+}
+
 static bool applies(const ag_param_info *info, const ag_json *element) {
     return !info->list && info->kinds >> kind_of(element) & 1;
 }
@@ -136,13 +147,12 @@ static void effect_inspector(tuner *t, const ag_json *root) {
 
 void inspector_panel(tuner *t, ui_rect rect) {
     const json_text *json = &t->file.shown;
-    const ag_json *element = json_at(effect_elements(json), t->selected_index);
     const ag_json *constant = json_at(json_get(json->root, "constants"), t->selected_index);
     ui_begin_panel("inspector", rect, UI_PANEL);
     if (!json_is(json->root, AG_JSON_OBJECT)) {
         ui_paragraph(UI_DIM, "The file is not valid JSON. Mend it in a text editor, or undo the change that broke it.");
-    } else if (t->selected == SELECTED_ELEMENT && json_is(element, AG_JSON_OBJECT)) {
-        element_inspector(t, element);
+    } else if (chosen_element(t)) {
+        element_inspector(t, chosen_element(t));
     } else if (t->selected == SELECTED_CONSTANT && json_is(constant, AG_JSON_OBJECT) && constant->key) {
         constant_inspector(t, constant);
     } else {

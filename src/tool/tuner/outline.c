@@ -22,12 +22,6 @@ static void file_list(tuner *t) {
     ui_end_list();
 }
 
-static void choose_element(tuner *t, int index) {
-    t->selected = SELECTED_ELEMENT;
-    t->selected_index = index;
-    buffer_free(&t->curve_path);
-}
-
 static void add_and_choose(tuner *t, ag_kind kind, const char *file) {
     const ag_json *elements = effect_elements(&t->file.shown);
     add_element(&t->file.draft, kind, file);
@@ -134,4 +128,13 @@ void outline_panel(tuner *t, ui_rect rect) {
     element_actions(t, elements);
     constants_panel(t);
     ui_end_panel();
+}
+
+void outline_shortcut(tuner *t, int key) {
+    (void)t;
+    (void)key;
+}
+
+void free_outline(tuner *t) {
+    (void)t;
 }

@@ -23,10 +23,6 @@ static bool is_over_time(const ag_json *curve) {
     return strcmp(json_string(curve, "over", ""), "time") == 0;
 }
 
-static const ag_json *chosen_element(const tuner *t) {
-    return json_at(effect_elements(&t->file.shown), t->selected_index);
-}
-
 /* Lists the constants, and returns the one that is clicked. */
 static const char *constant_items(const tuner *t, const char *current, bool single_only) {
     ag_effect_info effect = scene_effect_info(&t->scene);
@@ -94,23 +90,6 @@ static void base_widget(tuner *t, const ag_json *holder, const ag_param_info *in
     }
 }
 
-static void file_widget(tuner *t, slot place, const ag_param_info *info) {
-    const char *const *builtins = info->type == AG_TYPE_TEXTURE ? ag_get_vocabulary()->textures : NULL;
-    builtins = info->type == AG_TYPE_MESH ? ag_get_vocabulary()->meshes : builtins;
-    text_widget(t, place, info->initial_text ? info->initial_text : "none", builtins ? -BUTTONS : -BUTTONS / 2);
-    if (builtins) {
-        ui_same_line();
-        if (ui_begin_combo("builtin", "", UI_ROW)) {
-            for (; *builtins; builtins++) {
-                if (ui_menu_item(*builtins, strcmp(*builtins, json_string(place.holder, place.key, "")) == 0)) {
-                    json_set_string(&t->file.draft, place.holder, place.key, *builtins);
-                }
-            }
-            ui_end_popup();
-        }
-    }
-}
-
 static void add_entry(tuner *t, const ag_json *holder, const ag_param_info *list) {
     buffer text = {0};
     for (int i = 0, written = 0; ag_param_at(i) && written < 2; i++) {
@@ -151,8 +130,10 @@ static void setting_widget(tuner *t, const ag_json *holder, const ag_param_info 
         }
     } else if (is_parent(info)) {
         parent_widget(t, holder, -ROW_BUTTON);
+    } else if (info->type == AG_TYPE_TEXTURE || info->type == AG_TYPE_SHEET || info->type == AG_TYPE_MESH) {
+        asset_widget(t, holder, info);
     } else {
-        file_widget(t, place, info);
+        text_widget(t, place, info->initial_text ? info->initial_text : "none", -ROW_BUTTON);
     }
 }
 

@@ -172,6 +172,13 @@ bool save(tuner *t) {
     return true;
 }
 
+void open_nested(tuner *t, const ag_json *element) {
+    buffer path = {0};
+    add_path_beside(t->file.path.data, json_string(element, "file", ""), &path);
+    leave(t, path.data);
+    buffer_free(&path);
+}
+
 void leave(tuner *t, const char *next_path) {
     buffer_set(&t->next_path, next_path, strlen(next_path));
     t->leaving = true;

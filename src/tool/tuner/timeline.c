@@ -107,8 +107,8 @@ static void track(tuner *t, float height) {
     ui_dot(r.x + r.width * share + 0.5f, r.y + 1, 4, UI_ACCENT);
 }
 
-void timeline_panel(tuner *t, ui_rect rect) {
-    ui_begin_panel("time", rect, UI_PANEL);
+void transport_panel(tuner *t, ui_rect rect) {
+    ui_begin_panel("transport", rect, UI_PANEL);
     transport_buttons(t);
     ui_same_line();
     ui_label(UI_DIM, "", -(68 + 84 + 72 + 3 * UI_GAP));
@@ -118,7 +118,11 @@ void timeline_panel(tuner *t, ui_rect rect) {
     rate_menu(t);
     ui_same_line();
     motion_menu(t);
-    ui_space(0);
-    track(t, rect.height - UI_ROW - 32);
+    ui_end_panel();
+}
+
+void timeline_panel(tuner *t, ui_rect rect) {
+    ui_begin_panel("time", rect, UI_PANEL);
+    track(t, rect.height - 18);
     ui_end_panel();
 }

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "stage/stage.h"
+#include "tuner/browser.h"
 #include "tuner/document.h"
+#include "tuner/handles.h"
+#include "tuner/outline.h"
+#include "tuner/timeline.h"
 #include "tuner/transport.h"
 #include "tuner/window.h"
 
@@ -19,6 +23,13 @@ typedef enum selection {
     SELECTED_ELEMENT,
     SELECTED_CONSTANT
 } selection;
+
+/* The tabs under the view. */
+typedef enum dock_tab {
+    DOCK_TIMELINE,
+    DOCK_CURVE,
+    DOCK_BROWSER
+} dock_tab;
 
 /* A parameter that registers drive. */
 typedef struct use {
@@ -67,6 +78,13 @@ typedef struct tuner {
     bool curve_dragging;
     float eases[MAX_EASES][EASE_SAMPLES];
 
+    float panel_sizes[3]; /* the outline's and the inspector's widths, and the dock's height; 0 for the usual */
+    dock_tab dock;
+    outline_state outline;
+    timeline_state timeline;
+    handles_state handles;
+    browser_state browser;
+
     stage stage;
     view view;
     ui_rect viewport;
@@ -95,8 +113,13 @@ void follow_disk(tuner *t);
 bool text_loads(const tuner *t, const buffer *text, ag_error *error);
 bool keep_if_it_loads(tuner *t); /* otherwise it takes back the draft's edits, and says why */
 bool save(tuner *t);
+void open_nested(tuner *t, const ag_json *element); /* goes into the file that it plays, once the frame is done */
 void leave(tuner *t, const char *next_path);
 void finish_leaving(tuner *t);
+
+/* inspector.c */
+const ag_json *chosen_element(const tuner *t); /* NULL unless an element is chosen */
+void choose_element(tuner *t, int index);
 
 /* values.c */
 slot slot_in(const ag_json *holder, const char *key);
@@ -117,6 +140,7 @@ void switch_time_unit(tuner *t, const ag_json *written);
 
 /* curves.c */
 void sample_eases(tuner *t);
+void curve_panel(tuner *t, ui_rect rect);
 void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param);
 
 /* param_rows.c: `entry` is the index in a list, for a list's keys */
@@ -147,7 +171,6 @@ void fit_view(tuner *t, float zoom); /* with a zoom above 0, around the origin *
 void viewport_panel(tuner *t, ui_rect rect);
 
 void inspector_panel(tuner *t, ui_rect rect);
-void outline_panel(tuner *t, ui_rect rect);
-void timeline_panel(tuner *t, ui_rect rect);
+void draw_panels(tuner *t);
 void top_bar(tuner *t, ui_rect rect);
 void dialogs(tuner *t);

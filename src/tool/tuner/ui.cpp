@@ -18,6 +18,7 @@ struct {
     void *user;
     std::vector<std::string> scopes;
     float scale;
+    ui_cursor cursor;
     ImGuiID typing_in;
     std::string typed;
     void (*draw)(void *user);
@@ -47,23 +48,8 @@ ui_rect last_rect() {
 }
 
 bool observed(const char *id, bool result) {
-    ui_rect rect = last_rect();
-    const ImGuiWindow *window = ImGui::GetCurrentWindowRead();
-    if (state.observe && !window->Hidden && window->ClipRect.Contains({rect.x + 1, rect.y + rect.height / 2})) {
-        std::string path;
-        for (const std::string &scope : state.scopes) {
-            path += scope + "/";
-        }
-        state.observe(state.user, (path + id).c_str(), rect);
-    }
+    ui_name(id, last_rect());
     return result;
-}
-
-void print_in(ui_rect rect, float align, uint32_t color, const char *text) {
-    float x = rect.x + std::max(0.0f, (rect.width - ImGui::CalcTextSize(text).x) * align);
-    ImVec4 clip(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height);
-    ImGui::GetWindowDrawList()->AddText(nullptr, 0, {x, rect.y + (rect.height - font_size) / 2}, packed(color), text,
-                                        nullptr, 0, &clip);
 }
 
 void set_theme() {
@@ -90,6 +76,7 @@ void set_theme() {
     style.ItemSpacing = style.ItemInnerSpacing = {UI_GAP, UI_GAP};
     style.FrameRounding = style.GrabRounding = style.ChildRounding = style.PopupRounding = 4;
     style.WindowBorderSize = 0;
+    style.WindowMinSize = {1, 1};
     style.ScrollbarSize = 10;
     style.GrabMinSize = 8;
     style.DisabledAlpha = 0.35f;
@@ -155,12 +142,18 @@ void ui_begin_frame(const ui_input *input) {
     for (int i = 0; i < input->typed_count; i++) {
         io.AddInputCharacter(in_number && input->typed[i] == ',' ? '.' : input->typed[i]);
     }
+    state.cursor = UI_ARROW;
     ImGui::NewFrame();
 }
 
-void ui_end_frame() {
+ui_cursor ui_end_frame() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    return ImGui::GetMouseCursor() == ImGuiMouseCursor_TextInput ? UI_TYPING : state.cursor;
+}
+
+void ui_set_cursor(ui_cursor shape) {
+    state.cursor = shape;
 }
 
 uint32_t ui_gesture() {
@@ -177,6 +170,16 @@ void ui_end_gesture() {
 
 bool ui_wants_keys() {
     return ImGui::GetIO().WantTextInput;
+}
+
+bool ui_has_popup() {
+    return !GImGui->OpenPopupStack.empty();
+}
+
+void ui_close_popups() {
+    if (ui_has_popup() && !ImGui::GetTopMostPopupModal()) {
+        ImGui::ClosePopupToLevel(0, true);
+    }
 }
 
 void ui_begin_panel(const char *id, ui_rect rect, uint32_t fill) {
@@ -244,6 +247,18 @@ float ui_room() {
     return ImGui::GetContentRegionAvail().x;
 }
 
+float ui_room_below() {
+    return ImGui::GetContentRegionAvail().y;
+}
+
+void ui_scroll_by(float points) {
+    ImGui::SetScrollY(ImGui::GetScrollY() + points);
+}
+
+void ui_scroll_here() {
+    ImGui::ScrollToItem(ImGuiScrollFlags_KeepVisibleEdgeY);
+}
+
 void ui_begin_faint(bool disabled) {
     ImGui::BeginDisabled(disabled);
 }
@@ -287,7 +302,7 @@ void ui_text(uint32_t color, const char *text) {
 
 void ui_label(uint32_t color, const char *text, float width) {
     ImGui::Dummy({width_of(width), UI_ROW});
-    print_in(last_rect(), 0, color, text);
+    ui_print_in(last_rect(), 0, color, text);
 }
 
 void ui_paragraph(uint32_t color, const char *text) {
@@ -306,21 +321,25 @@ void ui_heading(const char *text) {
 void ui_tip(const char *text) {
     if (ImGui::IsItemHovered() && !ImGui::IsAnyItemActive() &&
         (ImGui::GetItemID() == 0 || GImGui->HoveredIdTimer > 0.4f)) {
-        ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
-        ImGui::BeginTooltip();
-        ImGui::PushTextWrapPos(340);
-        ImGui::TextUnformatted(text);
-        ImGui::PopTextWrapPos();
-        ImGui::EndTooltip();
-        ImGui::PopStyleVar();
+        ui_tip_now(text);
     }
+}
+
+void ui_tip_now(const char *text) {
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(340);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
 }
 
 bool ui_button(const char *id, const char *text, float width, bool lit) {
     ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(lit ? ImGuiCol_Header : ImGuiCol_Button));
     bool clicked = ImGui::Button(hidden(id, width).c_str(), {width_of(width), UI_ROW});
     ImGui::PopStyleColor();
-    print_in(last_rect(), 0.5f, lit ? UI_ACCENT : UI_TEXT, text);
+    ui_print_in(last_rect(), 0.5f, lit ? UI_ACCENT : UI_TEXT, text);
     return observed(id, clicked);
 }
 
@@ -330,9 +349,9 @@ bool ui_row(const char *id, const char *text, const char *note, float width, boo
     ImGui::PopStyleColor();
     ui_rect rect = last_rect();
     rect = {rect.x + 7, rect.y, rect.width - 14, rect.height};
-    print_in(rect, 1, UI_DIM, note);
+    ui_print_in(rect, 1, UI_DIM, note);
     rect.width -= ImGui::CalcTextSize(note).x + (*note ? UI_GAP : 0);
-    print_in(rect, 0, selected ? UI_ACCENT : UI_TEXT, text);
+    ui_print_in(rect, 0, selected ? UI_ACCENT : UI_TEXT, text);
     return observed(id, clicked);
 }
 
@@ -356,7 +375,7 @@ bool ui_begin_combo(const char *id, const char *text, float width) {
     ui_rect rect = last_rect();
     float right = rect.x + rect.width - (*text ? 11 : rect.width / 2);
     float middle = rect.y + rect.height / 2;
-    print_in({rect.x + 7, rect.y, std::max(0.0f, rect.width - 24), rect.height}, 0, UI_TEXT, text);
+    ui_print_in({rect.x + 7, rect.y, std::max(0.0f, rect.width - 24), rect.height}, 0, UI_TEXT, text);
     ImGui::GetWindowDrawList()->AddTriangleFilled({right - 4, middle - 2}, {right + 4, middle - 2}, {right, middle + 3},
                                                   packed(UI_DIM));
     return ui_begin_popup(id);
@@ -394,10 +413,9 @@ const char *ui_text_field(const char *id, const char *text, const char *hint, fl
     return state.typed == text ? nullptr : state.typed.c_str();
 }
 
-ui_area ui_canvas(const char *id, float width, float height) {
+ui_area ui_last_area() {
     const ImGuiIO &io = ImGui::GetIO();
-    ImGui::InvisibleButton(id, {width_of(width), std::max(1.0f, height)}, ImGuiButtonFlags_MouseButtonMask_);
-    bool hovered = observed(id, ImGui::IsItemHovered());
+    bool hovered = ImGui::IsItemHovered();
     bool active = ImGui::IsItemActive();
     return {last_rect(),
             {io.MousePos.x, io.MousePos.y},
@@ -408,7 +426,56 @@ ui_area ui_canvas(const char *id, float width, float height) {
             active && io.MouseDown[0],
             active && (io.MouseDown[1] || io.MouseDown[2]),
             hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left),
-            ImGui::IsItemClicked(ImGuiMouseButton_Right)};
+            ImGui::IsItemClicked(ImGuiMouseButton_Right),
+            {io.MousePos.x - io.MouseClickedPos[0].x, io.MousePos.y - io.MouseClickedPos[0].y},
+            ImGui::IsItemDeactivated() && io.MouseReleased[0]};
+}
+
+ui_area ui_canvas(const char *id, float width, float height) {
+    ImGui::InvisibleButton(id, {width_of(width), std::max(1.0f, height)}, ImGuiButtonFlags_MouseButtonMask_);
+    ui_name(id, last_rect());
+    return ui_last_area();
+}
+
+void ui_name(const char *id, ui_rect rect) {
+    const ImGuiWindow *window = ImGui::GetCurrentWindowRead();
+    if (state.observe && !window->Hidden && window->ClipRect.Contains({rect.x + 1, rect.y + rect.height / 2})) {
+        std::string path;
+        for (const std::string &scope : state.scopes) {
+            path += scope + "/";
+        }
+        state.observe(state.user, (path + id).c_str(), rect);
+    }
+}
+
+void ui_begin_clip(ui_rect rect) {
+    ImGui::PushClipRect({rect.x, rect.y}, {rect.x + rect.width, rect.y + rect.height}, true);
+}
+
+void ui_end_clip() {
+    ImGui::PopClipRect();
+}
+
+void ui_box(ui_rect rect, uint32_t color, float rounding, float thickness) {
+    ImVec2 low(rect.x, rect.y);
+    ImVec2 high(rect.x + rect.width, rect.y + rect.height);
+    if (thickness > 0) {
+        ImGui::GetWindowDrawList()->AddRect(low, high, packed(color), rounding, 0, thickness);
+    } else {
+        ImGui::GetWindowDrawList()->AddRectFilled(low, high, packed(color), rounding);
+    }
+}
+
+void ui_polygon(const float *xy, int corners, uint32_t color) {
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    for (int i = 0; i < corners; i++, xy += 2) {
+        list->PathLineTo({xy[0], xy[1]});
+    }
+    list->PathFillConvex(packed(color));
+}
+
+float ui_text_width(const char *text) {
+    return ImGui::CalcTextSize(text).x;
 }
 
 void ui_fill(ui_rect rect, uint32_t left, uint32_t right) {
@@ -428,9 +495,12 @@ void ui_print(float x, float y, uint32_t color, const char *text) {
     ImGui::GetWindowDrawList()->AddText({x, y}, packed(color), text);
 }
 
-void ui_image(ui_rect rect, unsigned gl_texture) {
+void ui_image(ui_rect rect, unsigned gl_texture, const float uv[4]) {
+    static const float whole[4] = {0, 0, 1, 1};
+    uv = uv ? uv : whole;
     ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(static_cast<uintptr_t>(gl_texture)),
-                                         {rect.x, rect.y}, {rect.x + rect.width, rect.y + rect.height});
+                                         {rect.x, rect.y}, {rect.x + rect.width, rect.y + rect.height}, {uv[0], uv[1]},
+                                         {uv[2], uv[3]});
 }
 
 void ui_custom(void (*draw)(void *user), void *user) {
@@ -438,4 +508,11 @@ void ui_custom(void (*draw)(void *user), void *user) {
     ImDrawList *list = ImGui::GetWindowDrawList();
     list->AddCallback([](const ImDrawList *, const ImDrawCmd *call) { state.draw(call->UserCallbackData); }, user);
     list->AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+}
+
+void ui_print_in(ui_rect rect, float align, uint32_t color, const char *text) {
+    float x = rect.x + std::max(0.0f, (rect.width - ImGui::CalcTextSize(text).x) * align);
+    ImVec4 clip(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height);
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0, {x, rect.y + (rect.height - font_size) / 2}, packed(color), text,
+                                        nullptr, 0, &clip);
 }

@@ -41,7 +41,23 @@ typedef struct ui_area {
     ui_rect rect;
     float mouse[2], moved[2], wheel;
     bool hovered, pressed, held, held_other, double_clicked, right_clicked;
+    float dragged[2]; /* from where the left button went down, while `held` or `released` */
+    bool released;
 } ui_area;
+
+typedef enum ui_cursor {
+    UI_ARROW,
+    UI_HAND,
+    UI_ACROSS,
+    UI_UP_DOWN,
+    UI_TYPING,
+    UI_CURSOR_COUNT
+} ui_cursor;
+
+static inline bool ui_contains(ui_rect rect, const float point[2]) {
+    return point[0] >= rect.x && point[0] < rect.x + rect.width && point[1] >= rect.y &&
+           point[1] < rect.y + rect.height;
+}
 
 /* Hears of each widget that is in sight. */
 typedef void ui_observer(void *user, const char *path, ui_rect rect);
@@ -49,13 +65,16 @@ typedef void ui_observer(void *user, const char *path, ui_rect rect);
 void ui_open(void *glfw_window, ui_observer *observe, void *user);
 void ui_close(void);
 void ui_begin_frame(const ui_input *input);
-void ui_end_frame(void);
+ui_cursor ui_end_frame(void);
+void ui_set_cursor(ui_cursor shape); /* for this frame */
 
 /* Nonzero, and the same, for as long as one drag or one piece of typing lasts. */
 uint32_t ui_gesture(void);
 bool ui_is_held(const char *id);
 void ui_end_gesture(void);
 bool ui_wants_keys(void);
+bool ui_has_popup(void);
+void ui_close_popups(void); /* but not a dialog */
 
 /* ---- Layout ---- */
 
@@ -72,6 +91,9 @@ void ui_column(float x); /* on the same line; from the right if negative */
 void ui_indent(float amount);
 void ui_space(float height);
 float ui_room(void);
+float ui_room_below(void);
+void ui_scroll_by(float points); /* the present panel or list */
+void ui_scroll_here(void);       /* to the widget before, if it is out of sight */
 void ui_begin_faint(bool disabled);
 void ui_end_faint(void);
 
@@ -86,7 +108,9 @@ void ui_text(uint32_t color, const char *text);
 void ui_label(uint32_t color, const char *text, float width); /* in line with buttons, and cut to fit */
 void ui_paragraph(uint32_t color, const char *text);
 void ui_heading(const char *text);
-void ui_tip(const char *text); /* for the widget before */
+void ui_tip(const char *text);     /* for the widget before */
+void ui_tip_now(const char *text); /* at the mouse */
+ui_area ui_last_area(void);        /* of the widget before, so that any can be dragged */
 bool ui_button(const char *id, const char *text, float width, bool lit);
 bool ui_row(const char *id, const char *text, const char *note, float width, bool selected);
 bool ui_menu_item(const char *text, bool ticked);
@@ -102,11 +126,18 @@ const char *ui_text_field(const char *id, const char *text, const char *hint, fl
 /* ---- Drawing, in the current panel ---- */
 
 ui_area ui_canvas(const char *id, float width, float height);
+void ui_name(const char *id, ui_rect rect); /* tells the observer of a part of a canvas */
+void ui_begin_clip(ui_rect rect);
+void ui_end_clip(void);
+void ui_box(ui_rect rect, uint32_t color, float rounding, float thickness); /* filled if that is 0 */
+void ui_polygon(const float *xy, int corners, uint32_t color);              /* convex, and filled */
+float ui_text_width(const char *text);
+void ui_print_in(ui_rect rect, float align, uint32_t color, const char *text); /* cut to fit; 0 is left, and 1 right */
 void ui_fill(ui_rect rect, uint32_t left, uint32_t right);
 void ui_line(float x0, float y0, float x1, float y1, uint32_t color, float thickness);
 void ui_dot(float x, float y, float radius, uint32_t color);
 void ui_print(float x, float y, uint32_t color, const char *text);
-void ui_image(ui_rect rect, unsigned gl_texture);
+void ui_image(ui_rect rect, unsigned gl_texture, const float uv[4]); /* left, top, right, bottom; NULL for all */
 
 /* `draw` is called inside ui_end_frame, over what is drawn so far. */
 void ui_custom(void (*draw)(void *user), void *user);

@@ -143,7 +143,7 @@ static void draw_backdrop(const tuner *t) {
     float height = t->backdrop_size[1] * zoom;
     ui_image((ui_rect){r.x + (r.width - width) / 2 - eye->centre[0] * shift,
                        r.y + (r.height - height) / 2 + eye->centre[1] * shift, width, height},
-             t->backdrop);
+             t->backdrop, NULL);
 }
 
 static void draw_captions(const tuner *t, float grid_step) {

@@ -60,6 +60,14 @@ static void on_character(GLFWwindow *glfw, unsigned character) {
     queue(glfw, (event){.type = CHARACTER, .code = (int)character});
 }
 
+static void on_drop(GLFWwindow *glfw, int count, const char *paths[]) {
+    window *frame = glfwGetWindowUserPointer(glfw);
+    for (int i = 0; i < count; i++) {
+        buffer_add_bytes(&frame->dropped, paths[i], strlen(paths[i]) + 1);
+    }
+    frame->busy_frames = SETTLE_FRAMES;
+}
+
 static bool refuse(const char *what, ag_error *error) {
     const char *reason = NULL;
     glfwGetError(&reason);
@@ -96,6 +104,7 @@ bool window_open(window *frame, const options *given, ag_error *error) {
     glfwSetMouseButtonCallback(frame->glfw, on_button);
     glfwSetKeyCallback(frame->glfw, on_key);
     glfwSetCharCallback(frame->glfw, on_character);
+    glfwSetDropCallback(frame->glfw, on_drop);
     return true;
 }
 
@@ -104,7 +113,23 @@ void window_close(window *frame) {
     if (frame->glfw) {
         glfwDestroyWindow(frame->glfw);
     }
+    for (int i = 0; i < UI_CURSOR_COUNT; i++) {
+        if (frame->cursors[i]) {
+            glfwDestroyCursor(frame->cursors[i]);
+        }
+    }
     buffer_free(&frame->events);
+    buffer_free(&frame->dropped);
+}
+
+void window_set_cursor(window *frame, ui_cursor shape) {
+    static const int shapes[UI_CURSOR_COUNT] = {GLFW_ARROW_CURSOR, GLFW_HAND_CURSOR, GLFW_HRESIZE_CURSOR,
+                                                GLFW_VRESIZE_CURSOR, GLFW_IBEAM_CURSOR};
+    if (shape != frame->cursor) {
+        frame->cursor = shape;
+        frame->cursors[shape] = frame->cursors[shape] ? frame->cursors[shape] : glfwCreateStandardCursor(shapes[shape]);
+        glfwSetCursor(frame->glfw, frame->cursors[shape]);
+    }
 }
 
 static bool is_typing(const ui_input *input, const event *next) {

@@ -17,7 +17,10 @@ typedef struct window {
     ui_input input;
     double seconds; /* since the frame before */
     int last_key;
-    int pressed; /* the key that went down in this frame, or 0 */
+    int pressed;    /* the key that went down in this frame, or 0 */
+    buffer dropped; /* the paths of files that were dropped on it, each with its NUL; empty it after use */
+    GLFWcursor *cursors[UI_CURSOR_COUNT];
+    ui_cursor cursor;
 } window;
 
 /* Close it even after a failure. */
@@ -26,6 +29,8 @@ void window_close(window *frame);
 
 /* Waits for the next frame's turn, longer if nothing is `moving`, and fills in `input`. */
 void window_next_frame(window *frame, bool moving);
+
+void window_set_cursor(window *frame, ui_cursor shape);
 
 /* Whether all input so far has shown on the screen. */
 bool window_is_settled(const window *frame);
