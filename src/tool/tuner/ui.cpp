@@ -442,7 +442,7 @@ void ui_name(const char *id, ui_rect rect) {
     if (state.observe && !window->Hidden && window->ClipRect.Contains({rect.x + 1, rect.y + rect.height / 2})) {
         std::string path;
         for (const std::string &scope : state.scopes) {
-            path += scope + "/";
+            path += scope[0] == '#' ? "" : scope + "/";
         }
         state.observe(state.user, (path + id).c_str(), rect);
     }

@@ -81,7 +81,7 @@ void ui_close_popups(void); /* but not a dialog */
 /* A `fill` of 0 also makes it bare: no padding and no scrolling. */
 void ui_begin_panel(const char *id, ui_rect rect, uint32_t fill);
 void ui_end_panel(void);
-void ui_begin_list(const char *id, float height);
+void ui_begin_list(const char *id, float height); /* an id that begins with # is left out of widgets' paths */
 void ui_end_list(void);
 void ui_push(const char *id);
 void ui_push_index(int index);
