@@ -45,7 +45,7 @@ def set_ends(tuner: Tuner, name: str, *ends: tuple[float, str]) -> None:
 def build(tuner: Tuner) -> None:
     tuner.choose("outline/add constant", "Number")
     add(tuner, "particles", "black smoke")
-    tuner.choose("inspector/texture/builtin", "builtin:smoke")
+    tuner.enter("inspector/texture/texture", "builtin:smoke")
     put(tuner, rate="45", lifetime="1.5", speed="130", spread="16", direction__x="-1", direction__y="0", gravity__y="30",
         color="56566a")
     find(tuner, "rotation")

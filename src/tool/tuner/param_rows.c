@@ -132,6 +132,8 @@ static void setting_widget(tuner *t, const ag_json *holder, const ag_param_info 
         parent_widget(t, holder, -ROW_BUTTON);
     } else if (info->type == AG_TYPE_TEXTURE || info->type == AG_TYPE_SHEET || info->type == AG_TYPE_MESH) {
         asset_widget(t, holder, info);
+    } else if (strcmp(info->name, "animation") == 0) {
+        animation_widget(t, holder, info);
     } else {
         text_widget(t, place, info->initial_text ? info->initial_text : "none", -ROW_BUTTON);
     }
