@@ -12,6 +12,7 @@ afterglow_embed(afterglow_tool hero_files.h
   ${PROJECT_SOURCE_DIR}/effects/art/hero.json ${PROJECT_SOURCE_DIR}/effects/art/hero.png)
 file(GLOB stage_shaders CONFIGURE_DEPENDS stage/*.glsl)
 afterglow_embed(afterglow_tool stage_shaders.h ${stage_shaders})
+afterglow_embed(afterglow_tool presets.h tuner/presets.json)
 file(RELATIVE_PATH gallery ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/afterglow/effects)
 target_compile_definitions(afterglow_tool PRIVATE _GNU_SOURCE TOOL_GALLERY="${gallery}" TUNER_FONT="${AFTERGLOW_TUNER_FONT}")
 target_link_libraries(afterglow_tool PRIVATE afterglow::core afterglow::gl PkgConfig::TOOL OpenGL::OpenGL OpenGL::EGL m)

@@ -61,14 +61,6 @@ void add_element(json_text *json, ag_kind kind, const char *file) {
     buffer_free(&keys);
 }
 
-void duplicate_element(json_text *json, const ag_json *element) {
-    buffer name = free_name(json, effect_element, json_string(element, "name", "element"));
-    if (json_duplicate(json, element)) {
-        json_set_string(json, json_find(json, element)->next, "name", name.data);
-    }
-    buffer_free(&name);
-}
-
 /* The first run of free components that does not cross a register, or -1. */
 static int free_components(const ag_effect_info *effect, int count) {
     uint64_t used = 0;
@@ -86,24 +78,35 @@ static int free_components(const ag_effect_info *effect, int count) {
     return -1;
 }
 
-bool add_constant(json_text *json, int components, const ag_effect_info *effect) {
+bool add_free_register(const ag_effect_info *effect, int components, buffer *out) {
     int first = free_components(effect, components);
-    if (first < 0) {
-        return false;
+    if (first >= 0 && components == 4) {
+        buffer_format(out, "\"c%d\"", first / 4);
+    } else if (first >= 0) {
+        buffer_format(out, "\"c%d.%.*s\"", first / 4, components, &"xyzw"[first % 4]);
     }
+    return first >= 0;
+}
+
+bool append_constant(json_text *json, const char *name, const char *text) {
+    if (!json_get(json->root, "constants")) {
+        const ag_json *elements = effect_elements(json);
+        json_insert(json, json->root, elements ? json_index(elements) : INT32_MAX, "constants", "{}");
+    }
+    return json_insert(json, json_get(json->root, "constants"), INT32_MAX, name, text);
+}
+
+bool add_constant(json_text *json, int components, const ag_effect_info *effect) {
     buffer text = {0};
     buffer name = free_name(json, find_constant, components == 1 ? "power" : components == 4 ? "tint" : "point");
-    buffer_format(&text, "{ \"register\": \"c%d", first / 4);
+    buffer_add(&text, "{ \"register\": ");
+    bool ok = add_free_register(effect, components, &text);
     if (components == 4) {
-        buffer_add(&text, "\", \"type\": \"color\", \"default\": \"#ffffff\" }");
+        buffer_add(&text, ", \"type\": \"color\", \"default\": \"#ffffff\" }");
     } else {
-        buffer_format(&text, ".%.*s\", \"default\": %s }", components, &"xyzw"[first % 4],
-                      components == 1 ? "1, \"range\": [0, 2]" : "[0, 0, 0]");
+        buffer_format(&text, ", \"default\": %s }", components == 1 ? "1, \"range\": [0, 2]" : "[0, 0, 0]");
     }
-    if (!json_get(json->root, "constants")) {
-        json_set(json, json->root, "constants", "{}");
-    }
-    bool ok = json_insert(json, json_get(json->root, "constants"), INT32_MAX, name.data, text.data);
+    ok = ok && append_constant(json, name.data, text.data);
     buffer_free(&name);
     buffer_free(&text);
     return ok;

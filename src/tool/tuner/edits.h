@@ -7,8 +7,11 @@
 
 /* These choose a free name, and for a constant, free components. */
 void add_element(json_text *json, ag_kind kind, const char *file); /* `file` is for a kind that plays one */
-void duplicate_element(json_text *json, const ag_json *element);
 bool add_constant(json_text *json, int components, const ag_effect_info *effect);
+
+/* Adds a `register`, as a JSON string, that no constant of the effect has. False if none is left. */
+bool add_free_register(const ag_effect_info *effect, int components, buffer *out);
+bool append_constant(json_text *json, const char *name, const char *text);
 
 /* The object under that key, made if it is missing. The result is `json`'s own. */
 const ag_json *open_object(json_text *json, const ag_json *holder, const char *key);

@@ -3,10 +3,14 @@
 #include "files.h"
 #include "kinds.h"
 #include "tuner/edits.h"
+#include "tuner/reading.h"
 #include "tuner/tuner.h"
+#include "tuner/units.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define OPEN_WIDTH 48.0f
 
 /* ---- The file ---- */
 
@@ -38,8 +42,15 @@ static bool make_new_file(tuner *t, buffer *name) {
         buffer_set(&path, "", 0);
         add_path_beside(t->file.path.data, name->data, &path);
     }
+    json_text inner = {0};
+    json_load_string(&inner, t->scene.world, effect_template);
+    if (is_in_metres(&t->file.shown)) {
+        json_insert(&inner, inner.root, 1, "dimensions", "3");
+        convert_lengths(&inner, false, true);
+    }
     ag_error error;
-    bool made = file_create(path.data, effect_template, strlen(effect_template), &error);
+    bool made = file_create(path.data, inner.text.data, inner.text.size, &error);
+    json_free(&inner);
     tell(t, !made, made ? "Made %s." : "%s", made ? path.data : error.text);
     buffer_free(&path);
     return made;
@@ -92,10 +103,15 @@ static void change_file(tuner *t, const ag_json *element, const char *name) {
 
 void nested_file_widget(tuner *t, const ag_json *element) {
     const char *current = json_string(element, "file", "");
-    const char *typed = ui_text_field("file", current, "an effect file", -ROW_BUTTON, false);
+    const char *typed = ui_text_field("file", current, "an effect file", -ROW_BUTTON - OPEN_WIDTH - UI_GAP, false);
     if (typed && *typed) {
         change_file(t, element, typed);
     }
+    ui_same_line();
+    if (ui_button("open", "Open", OPEN_WIDTH, false) && *current) {
+        open_nested(t, element);
+    }
+    ui_tip("Edit that file's elements");
     ui_same_line();
     if (ui_button("choose", "\u2026", UI_ROW, false)) {
         open_file_menu(t);
@@ -122,43 +138,19 @@ void free_nested(tuner *t) {
     forget_neighbours(&t->nested);
 }
 
-/* The library reads the file without its elements, which spares loading their art. */
-static ag_effect load_constants(const tuner *t, const char *name) {
-    buffer path = {0}, text = {0};
-    json_text json = {0};
-    ag_error ignored;
-    ag_effect effect = {0};
-    add_path_beside(t->file.path.data, name, &path);
-    if (file_read(path.data, MAX_EFFECT_BYTES, &text, &ignored)) {
-        json_load(&json, t->scene.world, &text);
-        json_set(&json, json.root, "elements", "[]");
-        effect = ag_effect_load_text(t->scene.world, json.text.data, json.text.size, path.data, &ignored);
-    }
-    json_free(&json);
-    buffer_free(&text);
-    buffer_free(&path);
-    return effect;
-}
-
 static ag_effect_info nested_info(tuner *t, const ag_json *element) {
     const char *name = json_string(element, "file", "");
     if (!t->nested.name.data || strcmp(t->nested.name.data, name) != 0) {
         forget_nested(t);
         buffer_add(&t->nested.name, name);
-        t->nested.constants = load_constants(t, name);
+        json_text inner = {0};
+        read_effect_beside(&inner, t->scene.world, t->file.path.data, name);
+        t->nested.constants = load_constants(&inner, &(ag_error){0});
+        json_free(&inner);
     }
     ag_effect_info info = {0};
     ag_inspect_effect(t->scene.world, t->nested.constants, &info);
     return info;
-}
-
-static const ag_constant_info *constant_named(const ag_effect_info *effect, const char *name) {
-    for (int i = 0; i < effect->constant_count; i++) {
-        if (strcmp(effect->constants[i].name, name) == 0) {
-            return &effect->constants[i];
-        }
-    }
-    return NULL;
 }
 
 /* A setter is edited as a parameter of its constant's width. With no constant, its key is a register. */

@@ -1,0 +1,15 @@
+/* Carries an effect's text between pixels and metres, and between frame rates. */
+#pragma once
+
+#include "json_edit.h"
+
+/* A 3D effect is, unless most of its sizes are too large for that. */
+bool is_in_metres(const json_text *json);
+
+/* Converts lengths, speeds and forces. In metres it also writes those whose defaults would be of a pixel's scale. */
+void convert_lengths(json_text *json, bool from_metres, bool to_metres);
+
+double frame_rate_of(const json_text *json);
+
+/* Rewrites the times that are in frames, so that they last as long at the new rate. */
+void convert_frames(json_text *json, double from_rate, double to_rate);
