@@ -162,7 +162,7 @@ class Repeating(TunerCase):
         """Plays from the start until it has gone back twice."""
         tuner.click("time/track", 0.001)
         tuner.keys("space")
-        frames = [tuner.state["frame"]]
+        frames: list[int] = [tuner.state["frame"]]
 
         def has_gone_round() -> bool:
             frames.append(tuner.state["frame"])
