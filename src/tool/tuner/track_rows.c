@@ -28,10 +28,13 @@ static uint32_t faded(uint32_t color, float opacity) {
     return (color & 0xffffff00u) | (uint32_t)(opacity * 255);
 }
 
+/* As its mark has. */
 static uint32_t color_of_kind(ag_kind kind) {
-    static const uint32_t colors[] = {0xb79cf2ff, 0xe58fd0ff, 0xf2a65aff, 0x6cb6f5ff, 0x6fdcb8ff,
-                                      0xd9c58bff, 0xf5e06cff, 0x98a2bcff, 0xf2808aff, 0x9bd86fff};
-    return (int)kind < COUNT_OF(colors) ? colors[kind] : UI_DIM;
+    static const uint32_t colors[AG_KIND_COUNT + 1] = {
+        [AG_KIND_AFTERIMAGE] = 0xc49bffff, [AG_KIND_CLONES] = 0xc49bffff, [AG_KIND_PARTICLES] = 0xffc46bff,
+        [AG_KIND_BILLBOARD] = 0x7fb2ffff,  [AG_KIND_RIBBON] = 0xff8fb8ff, [AG_KIND_MODEL] = 0xa4e8b4ff,
+        [AG_KIND_CUE] = 0xf0e078ff,        [AG_KIND_EFFECT] = 0xff9a76ff, [AG_KIND_RING] = 0x6fe0d0ff};
+    return colors[kind] ? colors[kind] : 0xaab2c8ff;
 }
 
 static ui_rect bar_rect(const lane *l, float from, float to) {
@@ -107,7 +110,7 @@ static void draw_doubt(const lane *l, const timing *time, float at) {
 /* A bar that counts from each particle's event is hollow and hatched. */
 static void draw_bar(const lane *l, ui_rect bar, float strength) {
     if (!l->row->is_relative) {
-        ui_box(bar, faded(l->color, 0.8f * strength), 3, 0);
+        ui_box(bar, faded(l->color, 0.7f * strength), 3, 0);
         return;
     }
     ui_box(bar, faded(l->color, 0.15f * strength), 3, 0);
@@ -269,8 +272,8 @@ static void offer_grips(const lane *l) {
 
 static void draw_name(const lane *l, float left, bool is_chosen) {
     float room = l->rect.x - left, indent = fminf(6 + 10 * (float)l->row->depth, room / 2);
-    ui_rect rect = {left + indent + 12, l->rect.y, fmaxf(room - indent - 14, 0), TRACK_HEIGHT};
-    ui_box((ui_rect){left + indent, rect.y + 6, 7, 7}, l->color, 2, 0);
+    ui_rect rect = {left + indent + 16, l->rect.y, fmaxf(room - indent - 18, 0), TRACK_HEIGHT};
+    kind_mark(kind_of(l->row->element), left + indent + 5, rect.y + 9);
     const char *name = json_string(l->row->element, "name", "?"), *event = l->row->event;
     ui_print_in(rect, 0, is_chosen ? UI_ACCENT : UI_TEXT, name);
     if (event && ui_text_width(name) + UI_GAP + ui_text_width(event) < rect.width) {

@@ -1,7 +1,7 @@
 #include "tuner/tracks.h"
 
-#include "effect_text.h"
 #include "kinds.h"
+#include "tuner/family.h"
 #include "tuner/tuner.h"
 
 #include <math.h>
@@ -95,7 +95,6 @@ static track make_track(tuner *t, const ag_json *element, const track *parent) {
         row.lifetime = (timing){0};
     }
     if (parent) {
-        row.depth = parent->depth + 1;
         row.is_relative = parent->is_relative;
         row.outer_loop = parent->outer_loop;
         row.outer_cut = parent->outer_cut;
@@ -112,41 +111,20 @@ static track make_track(tuner *t, const ag_json *element, const track *parent) {
     return row;
 }
 
-/* Where an element stands in the text. */
-typedef struct kin {
-    const ag_json *element, *parent;
-    bool is_listed;
-} kin;
-
-static void add_family(tuner *t, track_list *tracks, kin *all, int index, const track *parent) {
-    track *row = &tracks->rows[tracks->count++];
-    *row = make_track(t, all[index].element, parent);
-    row->index = index;
-    all[index].is_listed = true;
-    for (int i = 0; i < row->element->parent->count; i++) {
-        if (all[i].parent == row->element && !all[i].is_listed) {
-            add_family(t, tracks, all, i, row);
-        }
-    }
-}
-
 track_list list_tracks(tuner *t) {
-    const ag_json *elements = effect_elements(&t->file.shown);
-    int count = elements ? elements->count : 0;
-    track_list tracks = {.rows = zeroed((size_t)count, sizeof(track))};
-    kin *all = zeroed((size_t)count, sizeof *all), *next = all;
-    for (const ag_json *element = json_at(elements, 0); element; element = element->next) {
-        *next++ = (kin){.element = element, .parent = effect_parent(&t->file.shown, element)};
-    }
-    /* The second pass finds those in a cycle, which a text that does not load may have. */
-    for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < count; i++) {
-            if (!all[i].is_listed && (pass == 1 || !all[i].parent)) {
-                add_family(t, &tracks, all, i, NULL);
-            }
+    track_list tracks = {0};
+    tree_row *tree = list_tree(&t->file.shown, &tracks.count);
+    tracks.rows = zeroed((size_t)tracks.count, sizeof(track));
+    for (int i = 0; i < tracks.count; i++) {
+        int above = i - 1;
+        while (above >= 0 && tree[above].depth >= tree[i].depth) {
+            above--;
         }
+        tracks.rows[i] = make_track(t, tree[i].element, above >= 0 ? &tracks.rows[above] : NULL);
+        tracks.rows[i].index = tree[i].index;
+        tracks.rows[i].depth = tree[i].depth;
     }
-    free(all);
+    free(tree);
     return tracks;
 }
 
