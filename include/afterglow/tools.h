@@ -80,6 +80,9 @@ typedef struct ag_vocabulary {
 
 AG_API const ag_vocabulary *ag_get_vocabulary(void);
 
+/* The names that any expression knows, beside registers and constants, and then NULL. `is_function` may be NULL. */
+AG_API const char *ag_expression_word(int index, bool *is_function);
+
 /* ---- A playing effect ---- */
 
 typedef enum ag_constant_type {

@@ -26,6 +26,15 @@ static const char *const reserved_words[] = {"time", "age", "life", "random", NU
 static const char *const other_words[] = {"speed", "velocity", "position", "facing", "index",
                                           "count", "pi",       "true",     "false",  NULL};
 
+const char *ag_expression_word(int index, bool *is_function) {
+    int reserved = AG_COUNT_OF(reserved_words) - 1, variables = reserved + AG_COUNT_OF(other_words) - 1;
+    if (is_function)
+        *is_function = index >= variables;
+    if (index < 0 || index >= variables)
+        return index < 0 ? NULL : ag_function_name(index - variables);
+    return index < reserved ? reserved_words[index] : other_words[index - reserved];
+}
+
 /* Returns how many components the letters name, or 0 if they are not a swizzle. */
 static int read_swizzle(const char *letters, int indices[4]) {
     static const char *const sets[] = {"xyzw", "rgba", "stpq"};

@@ -270,6 +270,13 @@ const ag_function *ag_function_named(const char *name) {
     return NULL;
 }
 
+const char *ag_function_name(int index) {
+    for (int i = 0; i < AG_COUNT_OF(functions); i++)
+        if (functions[i].name[0] >= 'a' && functions[i].name[0] <= 'z' && index-- == 0)
+            return functions[i].name;
+    return index == 0 ? "integral" : NULL;
+}
+
 const char *ag_nearest_function(const char *word) {
     for (int i = 0; i < AG_COUNT_OF(foreign_names); i++)
         if (strcmp(foreign_names[i][0], word) == 0)

@@ -26,3 +26,6 @@ typedef struct ag_function {
 /* An operator's name is its symbol. NULL if there is none. */
 const ag_function *ag_function_named(const char *name);
 const char *ag_nearest_function(const char *word);
+
+/* Of each function but the operators, and then NULL. */
+const char *ag_function_name(int index);

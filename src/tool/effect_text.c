@@ -114,7 +114,9 @@ static bool rests_on_instance(const json_text *json, const ag_json *element) {
 static bool leaves_trail(const ag_json *element) {
     bool stays_behind = strcmp(json_string(element, "form", ""), "beam") != 0 &&
                         strcmp(json_string(element, "space", ""), "local") != 0;
-    return (facts_of(kind_of(element)).trails && stays_behind) || json_get(element, "distance_rate");
+    bool draws_itself = !facts_of(kind_of(element)).shows_pose &&
+                        (changes(element, "offset") || changes(element, "position") || changes(element, "tip"));
+    return (facts_of(kind_of(element)).trails && stays_behind && !draws_itself) || json_get(element, "distance_rate");
 }
 
 static bool file_trails(ag_world *world, const char *outer, const char *name, int depth);

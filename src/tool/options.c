@@ -34,6 +34,7 @@ enum {
     STRIP,
     QUALITY,
     SUPERSAMPLE,
+    LIVE,
     UI_SCALE,
     DESCRIBE,
     INSTANCES,
@@ -72,6 +73,7 @@ static const struct {
     [STRIP] = {RENDER, "strip", "N", "make the .png a contact sheet of N frames"},
     [QUALITY] = {RENDER, "quality", "Q", "make the .webp lossy, from 1 to 100"},
     [SUPERSAMPLE] = {RENDER, "supersample", "N", "smooth edges by drawing N times as large, up to 4"},
+    [LIVE] = {PLAY, "live", NULL, "write each good edit at once, for a game that watches the file"},
     [UI_SCALE] = {PLAY, "ui-scale", "S", "size of the panels (the monitor's scale)"},
     [DESCRIBE] = {PLAY, "describe", NULL, "print each frame's state and widgets as JSON, for scripts"},
     [INSTANCES] = {PROFILE, "instances", "N", "how many play at once (100)"},
@@ -264,6 +266,7 @@ static bool parse(poptContext context, const command *chosen, char **texts, bool
     out->backdrop = texts[BACKDROP];
     out->watch = seen[WATCH];
     out->no_actor = seen[NO_ACTOR];
+    out->live = seen[LIVE];
     out->describe = seen[DESCRIBE];
     out->json = seen[JSON];
     out->programs = seen[PROGRAMS];

@@ -44,7 +44,7 @@ typedef struct options {
     double seconds, skip, zoom, centre[2], camera[2], floor_height, bloom, ui_scale;
     float background[4];
     uint32_t seed;
-    bool has_seed, has_background, has_camera, has_bloom, watch, no_actor, json, describe, programs;
+    bool has_seed, has_background, has_camera, has_bloom, watch, no_actor, json, live, describe, programs;
 } options;
 
 /* #rrggbb, #rrggbbaa or "transparent". */

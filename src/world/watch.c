@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* An update looks at enough files to see them all in this many updates, but at no more than the limit. */
-#define ROUND_UPDATES 12
+#define ROUND_UPDATES 4
 #define MOST_AT_ONCE 8
 
 typedef struct reload_round {
@@ -122,10 +122,16 @@ int ag_reload_changed(ag_world *world) {
 
 void ag_watch_some(ag_world *world) {
     int effects = world->effects.count, count = effects + ag_store_list(world->store).count;
+    /* What changed last is likely to change again, as under a dragged slider. */
+    if (world->last_changed < effects && has_changed(&world->effects.data[world->last_changed])) {
+        ag_reload_changed(world);
+        return;
+    }
     for (int left = AG_MIN((count + ROUND_UPDATES - 1) / ROUND_UPDATES, MOST_AT_ONCE); left > 0; left--) {
         int index = world->next_watched = (world->next_watched + 1) % count;
         if (index < effects ? has_changed(&world->effects.data[index])
                             : ag_sources_changed(&world->store->entries.data[index - effects].sources)) {
+            world->last_changed = index;
             ag_reload_changed(world);
             return;
         }

@@ -136,7 +136,7 @@ struct ag_world {
     uint32_t picture_changes;
     bool allows_shifts; /* it has been shifted, if only in what a rollback has undone */
     bool watching;
-    int next_watched;
+    int next_watched, last_changed;
     ag_report_fn *report;
     void *report_user;
 

@@ -1,6 +1,8 @@
 """Drives the tuner's window, and checks the file and the pixels."""
 import json
+import os
 import unittest
+from pathlib import Path
 
 from driver import PATIENCE, Tuner, wait_for
 from slider import write_slider
@@ -162,12 +164,13 @@ class TunerTest(TunerCase):
             tuner.click("outline/0/solo")
             self.expect_square(tuner, RED, 40)
             tuner.choose("inspector/size/menu", "Curve")
-            tuner.click("inspector/size/curve", 0.5, 0.7, times=2)
-            tuner.drag("inspector/size/curve", (0.5, 0.7), (0.25, 1))
+            tuner.click("inspector/size/plot", 0.5, 0.7, times=2)
+            tuner.drag("inspector/size/plot", (0.5, 0.7), (0.25, 1))
             tuner.process.terminate()
             self.assertEqual(tuner.process.wait(PATIENCE), 0)
         self.assertEqual(self.text(), CARD)
-        card, copy = json.loads(self.text("card.json.mine1")[1:])["elements"]
+        (backup,) = Path(os.environ["XDG_STATE_HOME"]).glob("afterglow/*.unsaved")
+        card, copy = json.loads(backup.read_text(encoding="utf-8-sig"))["elements"]
         self.assertNotIn("opacity", card | copy)
         first, added, last = copy["size"]["keys"]
         self.assertEqual((first, last, added[1] < 1), ([0, 40], [1, 40], True))

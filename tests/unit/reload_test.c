@@ -179,6 +179,24 @@ static void updates_notice_saves_in_place_and_by_rename(void **state) {
     test_end(&p);
 }
 
+static void the_effect_that_changed_last_is_looked_at_in_every_update(void **state) {
+    (void)state;
+    ag_world *world = ag_world_create(NULL);
+    for (int i = 0; i < 100; i++)
+        test_load(world, TEST_ONE("billboard", "'size':1"));
+    test_path path = test_write_json("dragged.json", TEST_ONE("billboard", "'size':1"));
+    test_play p = test_start_effect(world, ag_effect_load(world, path.text, NULL));
+    ag_watch(world, NULL, NULL);
+    for (int size = 10; size < 100000; size *= 10) {
+        char text[256];
+        snprintf(text, sizeof text, TEST_ONE("billboard", "'size':%d"), size);
+        test_write_json("dragged.json", text);
+        test_frames(&p, size == 10 ? 13 : 1);
+        assert_near(test_sprite(&p, NULL, 0).size[0], size, 0);
+    }
+    test_end(&p);
+}
+
 static void a_bad_file_is_reported_once_and_the_last_good_one_plays_on(void **state) {
     (void)state;
     reports h = {0};
@@ -328,6 +346,7 @@ int main(void) {
         cmocka_unit_test(elements_are_matched_by_name),
         cmocka_unit_test(an_added_element_joins_at_the_present_time),
         cmocka_unit_test(updates_notice_saves_in_place_and_by_rename),
+        cmocka_unit_test(the_effect_that_changed_last_is_looked_at_in_every_update),
         cmocka_unit_test(a_bad_file_is_reported_once_and_the_last_good_one_plays_on),
         cmocka_unit_test(a_texture_reloads_under_its_handle),
         cmocka_unit_test(an_effect_that_lacks_its_texture_reloads_when_that_arrives),

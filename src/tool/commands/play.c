@@ -37,6 +37,9 @@ static void describe_frame(const tuner *t, buffer *widgets) {
                   window_is_settled(&t->window) ? "true" : "false", t->scene.frame,
                   document_is_edited(&t->file) ? "true" : "false");
     buffer_add_string(&line, t->mistake.text);
+    buffer_add(&line, ", \"file\": ");
+    buffer_add_string(&line, t->file.path.data);
+    buffer_add_member(&line, "position", t->scene.pose.position, 3);
     buffer_add(&line, ", \"notice\": ");
     buffer_add_string(&line, t->notice.size > 0 ? t->notice.data : "");
     printf("%s, \"widgets\": {%s}}\n", line.data, widgets->size > 0 ? widgets->data : "");
@@ -69,7 +72,7 @@ static void take_shortcut(tuner *t) {
         ui_end_gesture(); /* what is being typed counts */
         t->save_wanted = key == GLFW_KEY_S;
         glfwSetWindowShouldClose(t->window.glfw, key == GLFW_KEY_Q);
-    } else if (ui_wants_keys() || t->leaving || t->file.conflict) {
+    } else if (ui_wants_keys() || t->leaving || t->file.conflict || t->leftover.path.size > 0) {
         return;
     } else if (input->control && (key == GLFW_KEY_Y || (key == GLFW_KEY_Z && input->shift))) {
         document_redo(&t->file);
@@ -114,9 +117,8 @@ static void carry_out_wishes(tuner *t) {
         t->save_wanted = false;
         save(t);
     }
-    if (t->leaving && !document_is_edited(&t->file)) {
-        finish_leaving(t);
-    }
+    write_edits(t);
+    go_on(t);
 }
 
 static void run_frame(tuner *t) {
@@ -166,20 +168,20 @@ static void run_frames(tuner *t) {
 }
 
 /* A signal leaves no time to ask. */
-static bool rescue_edits(const tuner *t, ag_error *error) {
-    if (t->done || !document_is_edited(&t->file)) {
-        return true;
-    }
+static bool rescue_edits(document *file, ag_error *error) {
     buffer copy = {0};
-    bool ok = document_keep_copy(&t->file, &copy, error);
-    if (ok) {
-        fprintf(stderr, "The unsaved edits are in %s\n", copy.data);
+    bool is_kept = keep_backup(file, error), ok = is_kept || document_keep_copy(file, &file->shown.text, &copy, error);
+    if (ok && document_is_edited(file)) {
+        fprintf(stderr, "The unsaved edits are in %s%s\n", is_kept ? file->backup_path.data : copy.data,
+                is_kept ? ", and will be offered when you next open the effect" : "");
     }
     buffer_free(&copy);
     return ok;
 }
 
 static bool start(tuner *t, const options *given, const char *path, ag_error *error) {
+    t->asked_motion = given->motion;
+    buffer_add(&t->character_path, given->character ? given->character : given->sheet ? given->sheet : "");
     t->clock = (transport){.play = &t->scene, .speed = 1};
     memcpy(t->background, given->has_background ? given->background : night_color, sizeof t->background);
     if (!scene_open(&t->scene, given, hear, t, error) || !window_open(&t->window, given, error) ||
@@ -215,12 +217,18 @@ static void free_tuner(tuner *t) {
         ag_gl_destroy(t->gl);
     }
     document_close(&t->file);
+    for (int i = 0; i < t->outer_count; i++) {
+        document_close(&t->outer[i].file);
+    }
+    free(t->outer);
+    free_leftover(&t->leftover);
     scene_close(&t->scene);
     window_close(&t->window);
     for (int i = 0; i < t->listed_count; i++) {
         buffer_free(&t->listed[i]);
     }
-    buffer *texts[] = {&t->notice, &t->next_path, &t->solo, &t->search, &t->backdrop_path};
+    buffer *texts[] = {&t->notice,        &t->next_path,   &t->solo,           &t->search,
+                       &t->backdrop_path, &t->nested_path, &t->character_path, &t->clip};
     for (int i = 0; i < COUNT_OF(texts); i++) {
         buffer_free(texts[i]);
     }
@@ -240,7 +248,9 @@ bool run_play(const options *given, ag_error *error) {
         signal(SIGTERM, on_signal);
         signal(SIGHUP, on_signal);
         run_frames(t);
-        ok = rescue_edits(t, error);
+        for (int i = 0; i <= t->outer_count && !t->done; i++) {
+            ok &= rescue_edits(i < t->outer_count ? &t->outer[i].file : &t->file, error);
+        }
     }
     free_tuner(t);
     buffer_free(&path);

@@ -26,6 +26,15 @@ static int animate(character *who, const ag_world *world, double seconds, ag_err
 #endif
 }
 
+const char *character_clip(const character *who, const ag_world *world, int index) {
+#ifdef TOOL_HAS_MESHES
+    return ag_mesh_clip(world, who->whole.mesh, index).name;
+#else
+    (void)who, (void)world, (void)index;
+    return NULL;
+#endif
+}
+
 static ag_mesh_desc shape_of(const character *who, const ag_world *world) {
     return ag_get_assets(world).assets[AG_ASSET_INDEX(who->whole.mesh)].mesh;
 }

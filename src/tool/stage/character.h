@@ -18,6 +18,9 @@ typedef struct character {
 bool character_load(character *who, ag_world *world, const char *path, const char *clip, ag_error *error);
 void character_free(character *who);
 
+/* NULL past the last. */
+const char *character_clip(const character *who, const ag_world *world, int index);
+
 /* Whether its file lies in the xy plane. It is then given as triangles, as a 2D skeletal runtime would give it. */
 bool character_is_flat(const character *who, const ag_world *world);
 

@@ -56,6 +56,21 @@ bool scene_open(scene *play, const options *given, ag_report_fn *log, void *user
     return !given->sheet || play->sheet.id;
 }
 
+bool scene_choose_character(scene *play, const char *path, ag_error *error) {
+    bool is_mesh = has_extension(path, ".glb") || has_extension(path, ".gltf") || has_extension(path, ".obj");
+    character figure = {0};
+    ag_asset sheet = *path && !is_mesh ? load_sheet(play->world, path, error) : (ag_asset){0};
+    if (is_mesh ? !character_load(&figure, play->world, path, NULL, error) : *path && !sheet.id) {
+        character_free(&figure);
+        return false;
+    }
+    character_free(&play->character);
+    play->character = figure;
+    play->sheet = sheet;
+    play->given.character = is_mesh ? path : NULL;
+    return scene_add_actor(play, error);
+}
+
 void scene_close(scene *play) {
     character_free(&play->character);
     hero_art_free(&play->art);
@@ -425,7 +440,7 @@ static ag_pose move_hero(scene *play, int keys, double dt) {
 bool scene_step(scene *play, ag_error *error) {
     double dt = 1.0 / play->given.fps;
     motion kind = scene_motion(play);
-    bool shows_actor = scene_effect_info(play).uses_picture;
+    bool shows_actor = scene_effect_info(play).uses_picture || play->sheet.id;
     if (kind == MOTION_TAKE) {
         return step_take(play, error);
     }
@@ -438,6 +453,11 @@ bool scene_step(scene *play, ag_error *error) {
     } else if (shows_actor) {
         play->pose = hero_pose(&play->hero, &play->art);
         play->pose.position[0] = 0;
+    }
+    if (play->sheet.id && shows_actor) {
+        play->pose.mesh = (ag_asset){0};
+        ag_sheet_pose(play->world, play->sheet, ag_sheet_animate(play->world, play->sheet, NULL, play->time), NULL,
+                      &play->pose);
     }
     ag_set_pose(play->world, play->instance, &play->pose);
     update(play, dt, &play->pose, shows_actor);

@@ -50,6 +50,9 @@ bool scene_load_effect(scene *play, buffer *path, ag_error *error);
 bool scene_has_constant(const scene *play, const char *name);
 bool scene_check_settings(const scene *play, ag_error *error);
 bool scene_load_take(scene *play, const char *path, ag_error *error);
+
+/* A mesh file, a sheet or an image; "" for the built-in one. The path must last. Rewind afterwards. */
+bool scene_choose_character(scene *play, const char *path, ag_error *error);
 bool scene_add_actor(scene *play, ag_error *error);
 
 ag_effect_info scene_effect_info(const scene *play);

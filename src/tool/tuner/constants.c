@@ -179,6 +179,32 @@ static void constant_row(tuner *t, const ag_constant_info *constant, int index) 
     buffer_free(&uses);
 }
 
+void style_rows(tuner *t) {
+    static const ag_constant_info styles[] = {
+        {.name = "style.scale", .count = 1, .initial = {1}, .range = {0.1f, 4}},
+        {.name = "style.tint", .type = AG_CONSTANT_COLOR, .count = 4, .initial = {1, 1, 1, 1}},
+        {.name = "style.hue", .count = 1, .range = {-180, 180}},
+        {.name = "style.density", .count = 1, .initial = {1}, .range = {0, 1}}};
+    for (const ag_constant_info *style = styles; style < styles + COUNT_OF(styles); style++) {
+        const setting *held = find_setting(&t->scene.given, style->name);
+        float value[4];
+        memcpy(value, style->initial, sizeof value);
+        memcpy(value, held ? held->value : style->initial, held ? (size_t)held->count * sizeof *value : 0);
+        ui_push(style->name);
+        field_label(strchr(style->name, '.') + 1, NULL);
+        if (constant_widget(style, value, 220 - ROW_BUTTON)) {
+            value[0] = style->range[0] < 0 ? value[0] : fmaxf(value[0], 0);
+            hold(t, style->name, value, style->count, NULL);
+        }
+        ui_same_line();
+        if (reset_button(held != NULL)) {
+            release(&t->scene.given, style->name);
+            t->replay_wanted = true;
+        }
+        ui_pop();
+    }
+}
+
 static void register_row(tuner *t, int number, float value[4]) {
     static const float limits[2] = {-1e7f, 1e7f};
     char name[16];

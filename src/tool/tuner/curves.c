@@ -9,12 +9,15 @@
 
 #define INSET 8.0f
 #define GRAB 9.0f
+#define DOT 5.0f
+#define AXIS_BUTTON 18.0f
 #define STEPS 192
 
 typedef struct curve {
     const ag_param_info *info;
     const ag_json *param, *keys;
     int components;
+    int top; /* the component that is drawn over the others */
     bool gradient;
     ui_rect rect;
     float window[4]; /* left, right, low and high */
@@ -59,7 +62,8 @@ static float key_at(const tuner *t, const ag_json *key) {
 
 /* A size that is one number stands for both of its components. */
 static int key_value(const tuner *t, const curve *c, const ag_json *key, float value[4]) {
-    return components_of(t, c->info, json_at(key, 1), value);
+    int count = components_of(t, c->info, json_at(key, 1), value);
+    return count > c->components ? count : c->components;
 }
 
 static const char *own_ease(const ag_json *key) {
@@ -158,6 +162,11 @@ static uint32_t color_of_component(const curve *c, int component) {
     return c->components == 1 ? UI_ACCENT : axes[component];
 }
 
+/* From the lowest that is drawn to the top. */
+static int component_in_layer(const curve *c, int layer) {
+    return (c->top + 1 + layer) % c->components;
+}
+
 static void draw_curve(const tuner *t, const curve *c) {
     float before[4];
     float now[4];
@@ -169,7 +178,8 @@ static void draw_curve(const tuner *t, const curve *c) {
         if (c->gradient) {
             ui_fill((ui_rect){x, c->rect.y, width, c->rect.height}, pack_color(before), pack_color(now));
         }
-        for (int i = 0; i < c->components && !c->gradient; i++) {
+        for (int layer = 0; layer < c->components && !c->gradient; layer++) {
+            int i = component_in_layer(c, layer);
             ui_line(x, y_of(c, before[i]), x + width, y_of(c, now[i]), color_of_component(c, i), 1.8f);
         }
         memcpy(before, now, sizeof now);
@@ -179,10 +189,11 @@ static void draw_curve(const tuner *t, const curve *c) {
 static void draw_keys(const tuner *t, const curve *c, const ag_json *chosen) {
     for (const ag_json *key = c->keys->child; key; key = key->next) {
         float value[4];
-        int count = key_value(t, c, key, value);
-        for (int i = 0; i < (c->gradient ? 1 : count); i++) {
+        key_value(t, c, key, value);
+        for (int layer = 0; layer < (c->gradient ? 1 : c->components); layer++) {
+            int i = component_in_layer(c, layer);
             float x = x_of(c, key_at(t, key));
-            float radius = c->gradient ? 6.5f : 5;
+            float radius = c->gradient ? 6.5f : DOT;
             ui_dot(x, y_of(c, value[i]), radius, key == chosen ? 0xffffffff : c->gradient ? UI_DIM : UI_WELL);
             ui_dot(x, y_of(c, value[i]), radius - 1.5f,
                    c->gradient ? pack_color(value) | 255 : color_of_component(c, i));
@@ -190,15 +201,18 @@ static void draw_keys(const tuner *t, const curve *c, const ag_json *chosen) {
     }
 }
 
-/* Returns the key under the mouse, or NULL. */
+/* Returns the key under the mouse, or NULL. Of those that cover one another, it is the one that shows. */
 static const ag_json *key_under(const tuner *t, const curve *c, const float mouse[2], int *component) {
     const ag_json *found = NULL;
     float nearest = GRAB;
     for (const ag_json *key = c->keys->child; key; key = key->next) {
         float value[4];
-        for (int i = 0, count = key_value(t, c, key, value); i < count; i++) {
+        key_value(t, c, key, value);
+        for (int layer = 0; layer < c->components; layer++) {
+            int i = component_in_layer(c, layer);
             float distance = hypotf(x_of(c, key_at(t, key)) - mouse[0], c->gradient ? 0 : y_of(c, value[i]) - mouse[1]);
-            if (distance < nearest) {
+            distance = distance < DOT ? 0 : distance;
+            if (distance <= nearest) {
                 nearest = distance;
                 found = key;
                 *component = i;
@@ -270,12 +284,24 @@ static void add_key(tuner *t, const curve *c, const float mouse[2]) {
     buffer_free(&text);
 }
 
+void choose_curve(tuner *t, const ag_json *param) {
+    buffer_set(&t->curve_path, "", 0);
+    json_add_path(param, &t->curve_path);
+}
+
+bool is_chosen_curve(const tuner *t, const ag_json *param) {
+    buffer path = {0};
+    json_add_path(param, &path);
+    bool same = buffer_equal(&path, &t->curve_path);
+    buffer_free(&path);
+    return same;
+}
+
 static void follow_mouse(tuner *t, const curve *c, const ui_area *area) {
-    int component = 0;
+    int component = c->top;
     const ag_json *under = key_under(t, c, area->mouse, &component);
     if (area->pressed) {
-        buffer_set(&t->curve_path, "", 0);
-        json_add_path(c->param, &t->curve_path);
+        choose_curve(t, c->param);
         t->curve_key = under ? json_index(under) : t->curve_key;
         t->curve_component = component;
         t->curve_dragging = under != NULL;
@@ -295,8 +321,6 @@ static void follow_mouse(tuner *t, const curve *c, const ui_area *area) {
 static void ease_field(tuner *t, const ag_json *key) {
     static const char *const usual = "as the curve";
     const char *current = own_ease(key) ? own_ease(key) : usual;
-    ui_label(UI_DIM, "ease to the next", 62 + UI_GAP + 64);
-    ui_same_line();
     if (ui_begin_combo("key ease", current, 0)) {
         if (ui_menu_item(usual, current == usual)) {
             set_key_ease(&t->file.draft, key, NULL);
@@ -310,15 +334,8 @@ static void ease_field(tuner *t, const ag_json *key) {
     }
 }
 
-static bool is_chosen(const tuner *t, const curve *c) {
-    buffer path = {0};
-    json_add_path(c->param, &path);
-    bool same = buffer_equal(&path, &t->curve_path);
-    buffer_free(&path);
-    return same;
-}
-
-static void key_fields(tuner *t, const curve *c, const ag_json *key) {
+/* The large editor has them in one row. */
+static void key_fields(tuner *t, const curve *c, const ag_json *key, bool is_large) {
     bool over_life = strcmp(json_string(c->param, "over", "life"), "life") == 0;
     const ag_param_info place = {.type = AG_TYPE_NUMBER, .min = over_life ? 0 : -1e9f, .max = over_life ? 1 : 1e9f};
     float at = key_at(t, key);
@@ -331,42 +348,79 @@ static void key_fields(tuner *t, const curve *c, const ag_json *key) {
     }
     ui_same_line();
     if (json_at(key, 1)) {
-        value_widget(t, "key", c->info, (slot){.written = json_at(key, 1)}, 0);
+        value_widget(t, "key", c->info, (slot){.written = json_at(key, 1)}, is_large ? ui_room() * 0.6f : 0);
     }
     if (json_at(key, 1) && (key->next || own_ease(key))) {
+        if (!is_large) {
+            ui_label(UI_DIM, "ease to the next", 62 + UI_GAP + 64);
+        }
+        ui_same_line();
         ease_field(t, key);
     }
 }
 
-void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param) {
+/* The axis that is chosen here lies on top, so that its keys can be reached. */
+static void side_buttons(tuner *t, const curve *c, ui_area *area, bool is_large) {
+    int axes = c->gradient || c->components == 1 ? 0 : c->components;
+    for (int i = is_large ? 0 : -1; i < axes; i++) {
+        const char *name = i < 0 ? "large" : (const char[]){"xyzw"[i], '\0'};
+        ui_rect r = area->rect;
+        float side = fminf(AXIS_BUTTON, r.height / (float)(axes + !is_large));
+        ui_rect place = {r.x + r.width - AXIS_BUTTON, r.y + side * (float)(i + !is_large), AXIS_BUTTON, side};
+        bool is_under = area->hovered && ui_contains(place, area->mouse);
+        ui_name(name, place);
+        ui_box(place, is_under || i == c->top ? UI_LINE : 0, 3, 0);
+        ui_print_in(place, 0.5f, i < 0 ? UI_DIM : color_of_component(c, i), i < 0 ? "\u25a1" : name);
+        if (is_under && area->pressed) {
+            choose_curve(t, c->param);
+            t->dock = i < 0 ? DOCK_CURVE : t->dock;
+            t->curve_component = i < 0 ? c->top : i;
+            t->curve_dragging = area->pressed = false;
+        }
+        area->double_clicked &= !is_under;
+    }
+}
+
+static void draw_figures(const curve *c, bool is_large) {
+    char text[32];
+    for (int i = is_large ? 1 : 4; i <= 4; i++) {
+        float share = (float)i / 4, value = c->window[2] + (c->window[3] - c->window[2]) * share;
+        snprintf(text, sizeof text, "%.4g", value);
+        if (!c->gradient) {
+            ui_print(c->rect.x + (is_large ? 10 : c->rect.width / 2 + 4), y_of(c, value) - 6, 0x868ea380, text);
+        }
+        snprintf(text, sizeof text, "%.3g", c->window[0] + (c->window[1] - c->window[0]) * share);
+        if (is_large) {
+            ui_print(c->rect.x + c->rect.width * share - ui_text_width(text) - 8, c->rect.y + c->rect.height - 18,
+                     0x868ea380, text);
+        }
+    }
+}
+
+void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param, float large_height) {
     curve c = {.info = info, .param = param, .keys = json_get(param, "keys"), .gradient = info->type == AG_TYPE_COLOR};
     if (!json_is(c.keys, AG_JSON_ARRAY) || !c.keys->child) {
         return;
     }
-    ui_area area = ui_canvas("curve", 0, c.gradient ? 38 : 74);
+    bool is_large = large_height > 0;
+    ui_area area = ui_canvas("curve", 0, is_large ? large_height : c.gradient ? 38 : 74);
     ui_tip("Drag a key to move it. Double-click to add one; right-click one to remove it.");
-    c.rect = (ui_rect){area.rect.x + INSET, area.rect.y + INSET, fmaxf(1, area.rect.width - 2 * INSET),
-                       area.rect.height - 2 * INSET};
+    c.rect = (ui_rect){area.rect.x + INSET, area.rect.y + INSET, fmaxf(1, area.rect.width - 2 * INSET - AXIS_BUTTON),
+                       fmaxf(1, area.rect.height - 2 * INSET)};
     choose_window(t, &c);
-    if (area.held && !area.pressed) {
+    c.top = is_chosen_curve(t, param) ? t->curve_component % c.components : 0;
+    if (area.held && !area.pressed && t->curve_dragging) {
         memcpy(c.window, t->curve_window, sizeof c.window);
     }
-    follow_mouse(t, &c, &area);
-    const ag_json *chosen = is_chosen(t, &c) ? json_at(c.keys, t->curve_key) : NULL;
     draw_ground(&c, area.rect);
-    if (!c.gradient) {
-        char top[32];
-        snprintf(top, sizeof top, "%.4g", c.window[3]);
-        ui_print(c.rect.x + c.rect.width / 2 + 4, area.rect.y + 2, 0x868ea380, top);
-    }
+    side_buttons(t, &c, &area, is_large);
+    follow_mouse(t, &c, &area);
+    const ag_json *chosen = is_chosen_curve(t, param) ? json_at(c.keys, t->curve_key) : NULL;
+    ui_name("plot", c.rect);
     draw_curve(t, &c);
+    draw_figures(&c, is_large);
     draw_keys(t, &c, chosen);
     if (chosen) {
-        key_fields(t, &c, chosen);
+        key_fields(t, &c, chosen, is_large);
     }
-}
-
-void curve_panel(tuner *t, ui_rect rect) {
-    (void)t;
-    (void)rect;
 }

@@ -3,6 +3,7 @@
 #include "effect_text.h"
 #include "files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define MAX_UNDO_BYTES ((size_t)256 << 20)
@@ -47,6 +48,10 @@ bool document_open(document *file, ag_world *world, const char *path, ag_error *
     }
     document_close(file);
     buffer_add(&file->path, path);
+    char *real = realpath(path, NULL);
+    buffer_add(&file->real_path, real ? real : path);
+    free(real);
+    buffer_set(&file->opened, text.data, text.size);
     file->saved = text;
     show(file, world, &text);
     return true;
@@ -56,6 +61,9 @@ void document_close(document *file) {
     buffer_free(&file->path);
     json_free(&file->shown);
     json_free(&file->draft);
+    buffer_free(&file->real_path);
+    buffer_free(&file->backup_path);
+    buffer_free(&file->opened);
     buffer_free(&file->saved);
     buffer_free(&file->theirs);
     forget_all(&file->undo);
@@ -75,6 +83,11 @@ void document_commit(document *file, uint32_t gesture) {
     forget_all(&file->redo);
     file->gesture = gesture;
     show(file, file->draft.world, &file->draft.text);
+}
+
+void document_replace(document *file, const buffer *text) {
+    json_load(&file->draft, file->shown.world, text);
+    document_commit(file, 0);
 }
 
 static void travel(document *file, history *from, history *to) {
@@ -107,8 +120,7 @@ static void accept_disk(document *file) {
 
 static void take_theirs(document *file) {
     accept_disk(file);
-    json_load(&file->draft, file->shown.world, &file->theirs);
-    document_commit(file, 0);
+    document_replace(file, &file->theirs);
 }
 
 bool document_poll(document *file) {
@@ -153,8 +165,8 @@ static bool keep(const document *file, const char *side, const buffer *text, buf
     return file_create(copy->data, text->data, text->size, error);
 }
 
-bool document_keep_copy(const document *file, buffer *copy, ag_error *error) {
-    return keep(file, "mine", &file->shown.text, copy, error);
+bool document_keep_copy(const document *file, const buffer *text, buffer *copy, ag_error *error) {
+    return keep(file, "mine", text, copy, error);
 }
 
 bool document_resolve(document *file, bool keep_mine, buffer *copy, ag_error *error) {
@@ -162,7 +174,8 @@ bool document_resolve(document *file, bool keep_mine, buffer *copy, ag_error *er
     if (!file->conflict) {
         return fail(error, file->path.data, "it changed again, and no longer conflicts");
     }
-    if (!(keep_mine ? keep(file, "theirs", &file->theirs, copy, error) : document_keep_copy(file, copy, error))) {
+    if (!(keep_mine ? keep(file, "theirs", &file->theirs, copy, error)
+                    : document_keep_copy(file, &file->shown.text, copy, error))) {
         return false;
     }
     if (!keep_mine) {

@@ -12,15 +12,18 @@ typedef struct history {
 } history;
 
 typedef struct document {
-    buffer path;
+    buffer path, real_path;
     json_text shown; /* read this; its values last until the next call below */
     json_text draft; /* edit this, then commit */
     buffer saved;    /* the file, when it was last read or written */
+    buffer opened;   /* and when it was opened */
     buffer theirs;   /* in a conflict, the file as it is now */
     history undo, redo;
     uint32_t gesture;
     int revision; /* grows whenever `shown` changes */
     bool conflict, missing;
+    buffer backup_path; /* empty while there is none */
+    int backup_revision;
 } document;
 
 /* Zero a document before its first opening. On failure it stays as it was. */
@@ -29,6 +32,7 @@ void document_close(document *file);
 
 /* Shows the draft. Commits with the same nonzero `gesture` make one step of undo. */
 void document_commit(document *file, uint32_t gesture);
+void document_replace(document *file, const buffer *text); /* as one step of undo */
 void document_undo(document *file);
 void document_redo(document *file);
 bool document_is_edited(const document *file);
@@ -38,8 +42,8 @@ bool document_poll(document *file);
 
 bool document_save(document *file, ag_error *error);
 
-/* Writes the unsaved text to a new file beside the document's, and gives its path. */
-bool document_keep_copy(const document *file, buffer *copy, ag_error *error);
+/* Writes unsaved text to a new file beside the document's, and gives its path. */
+bool document_keep_copy(const document *file, const buffer *text, buffer *copy, ag_error *error);
 
 /* Ends a conflict. The side that loses goes to a new file, whose path is given. */
 bool document_resolve(document *file, bool keep_mine, buffer *copy, ag_error *error);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#define RESOLVED_WIDTH 88.0f
 #define BUTTONS (2 * ROW_BUTTON) /* the room at a row's end */
 
 static bool is_setting(const ag_param_info *info) {
@@ -243,7 +244,7 @@ static void curved_end_rows(tuner *t, const ag_param_info *info, const ag_json *
             ui_end_popup();
         }
     }
-    curve_widget(t, info, end);
+    curve_widget(t, info, end, 0);
     ui_pop();
 }
 
@@ -273,16 +274,22 @@ static void binding_row(tuner *t, const ag_json *holder, const ag_param_info *in
     const ag_json *param = json_get(holder, info->name);
     choice_widget(t, slot_in(param, "mode"), ag_get_vocabulary()->modes, "", LABEL_WIDTH - ROW_INDENT - UI_GAP);
     ui_same_line();
-    const char *typed =
-        ui_text_field("bind", json_string(param, "bind", ""), "a constant or an expression", -88, false);
-    ui_tip(json_string(param, "bind", ""));
+    const char *expression = json_string(param, "bind", "");
+    /* A long one gets the whole of a line. */
+    bool is_wide = ui_text_width(expression) > ui_room() - RESOLVED_WIDTH - 28;
+    if (is_wide) {
+        resolved_value(t, info, entry);
+    }
+    const char *typed = expression_field(t, "bind", expression, is_wide ? 0 : -RESOLVED_WIDTH);
     if (typed && *typed) {
         bind_param(&t->file.draft, holder, info, typed);
     } else if (typed) {
         unbind_param(&t->file.draft, holder, info);
     }
-    ui_same_line();
-    resolved_value(t, info, entry);
+    if (!is_wide) {
+        ui_same_line();
+        resolved_value(t, info, entry);
+    }
 }
 
 static void entry_rows(tuner *t, const ag_json *entry, int index) {
@@ -333,7 +340,7 @@ void param_row(tuner *t, const ag_json *holder, const ag_param_info *info, int e
     } else if (info->type == AG_TYPE_CONSTANTS) {
         setter_rows(t, holder);
     } else {
-        curve_widget(t, info, param);
+        curve_widget(t, info, param, 0);
         curved_end_rows(t, info, json_get(param, "min"));
         curved_end_rows(t, info, json_get(param, "max"));
         if (json_get(param, "bind")) {

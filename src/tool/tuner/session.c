@@ -1,11 +1,13 @@
 /* Keeps the file on disk, the text and the playing effect in step. */
 #include "effect_text.h"
 #include "files.h"
+#include "stage/progress.h"
 #include "tuner/tuner.h"
 
 #include <stdio.h>
 #include <string.h>
 
+#define WRITE_SECONDS 0.015 /* the least between two writes of one drag */
 #define EMPTY_EFFECT "{\n  \"version\": 1,\n  \"elements\": []\n}\n"
 
 /* A broken texture or snippet stays on show until the next good reload. */
@@ -21,13 +23,16 @@ void hear(void *user, const ag_error *report) {
     tell(t, report->status != AG_OK, "%s", report->text);
 }
 
-static void start_afresh(tuner *t) {
+void start_afresh(tuner *t) {
     scene *play = &t->scene;
     if (play->effect.id) {
         ag_effect_unload(play->world, play->effect);
         play->given.setting_count = 0;
-        play->given.motion = play->given.motion == MOTION_KEYS ? MOTION_AUTO : play->given.motion;
     }
+    if (play->given.motion != MOTION_TAKE) {
+        play->given.motion = t->asked_motion != MOTION_AUTO ? t->asked_motion : recall_motion(&t->file);
+    }
+    t->kept_motion = play->given.motion;
     play->effect = (ag_effect){0};
     play->instance = (ag_instance){0};
     scene_rewind(play);
@@ -38,6 +43,11 @@ static void start_afresh(tuner *t) {
     t->use_count = 0;
     t->clock.paused = false;
     t->asset_mistake = (ag_error){0};
+    t->played_revision = 0;
+    char title[300];
+    snprintf(title, sizeof title, "%s - Afterglow", file_name(t->file.path.data));
+    glfwSetWindowTitle(t->window.glfw, title);
+    follow_text(t);
 }
 
 bool open_path(tuner *t, const char *path, ag_error *error) {
@@ -52,17 +62,11 @@ bool open_path(tuner *t, const char *path, ag_error *error) {
         return false;
     }
     if (t->file.saved.size == strspn(t->file.saved.data, " \t\r\n")) {
-        buffer empty = {0};
-        buffer_add(&empty, EMPTY_EFFECT);
-        json_load(&t->file.draft, t->scene.world, &empty);
-        document_commit(&t->file, 0);
-        buffer_free(&empty);
+        buffer_set(&t->file.opened, EMPTY_EFFECT, strlen(EMPTY_EFFECT));
+        document_replace(&t->file, &t->file.opened);
     }
-    char title[300];
-    snprintf(title, sizeof title, "%s - Afterglow", file_name(path));
-    glfwSetWindowTitle(t->window.glfw, title);
+    find_leftover(&t->file, &t->leftover);
     start_afresh(t);
-    follow_text(t);
     return true;
 }
 
@@ -116,6 +120,12 @@ void follow_text(tuner *t) {
         drop_lost_settings(play);
     }
     ag_effect_info now = scene_effect_info(play);
+    /* One ribbon does not set off an effect that has been standing. */
+    if (!first && before.element_count > 0 && moved == MOTION_STILL && scene_motion(play) != moved &&
+        !now.uses_picture) {
+        play->given.motion = MOTION_STILL;
+        tell(t, false, "A trail shows only on the move: hang it from something that moves, or choose a motion below.");
+    }
     if (first || now.dimensions != before.dimensions || scene_motion(play) != moved || before.element_count == 0) {
         scene_add_actor(play, &t->mistake);
         transport_reset(&t->clock);
@@ -172,23 +182,23 @@ bool save(tuner *t) {
     return true;
 }
 
-void open_nested(tuner *t, const ag_json *element) {
-    buffer path = {0};
-    add_path_beside(t->file.path.data, json_string(element, "file", ""), &path);
-    leave(t, path.data);
-    buffer_free(&path);
-}
-
-void leave(tuner *t, const char *next_path) {
-    buffer_set(&t->next_path, next_path, strlen(next_path));
-    t->leaving = true;
-}
-
-void finish_leaving(tuner *t) {
+void write_edits(tuner *t) {
+    options *given = &t->scene.given;
     ag_error error;
-    t->leaving = false;
-    t->done = t->next_path.size == 0;
-    if (!t->done && !open_path(t, t->next_path.data, &error)) {
-        tell(t, true, "%s", error.text);
+    if (given->motion != t->kept_motion) {
+        keep_motion(&t->file, t->kept_motion = given->motion);
+    }
+    if (ui_gesture() && seconds_now() < t->next_write) {
+        return;
+    }
+    t->next_write = seconds_now() + WRITE_SECONDS;
+    bool may_write = t->mistake.status == AG_OK && !t->file.conflict && !t->file.missing && t->leftover.path.size == 0;
+    if (given->live && may_write && document_is_edited(&t->file) && !document_save(&t->file, &error) &&
+        !t->file.conflict) {
+        given->live = false;
+        tell(t, true, "Live is off. %s", error.text);
+    }
+    if (!keep_backup(&t->file, &error)) {
+        tell(t, true, "A crash would lose your edits: %s", error.text);
     }
 }

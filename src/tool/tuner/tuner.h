@@ -5,6 +5,7 @@
 #include "tuner/browser.h"
 #include "tuner/document.h"
 #include "tuner/handles.h"
+#include "tuner/keeping.h"
 #include "tuner/outline.h"
 #include "tuner/timeline.h"
 #include "tuner/transport.h"
@@ -45,11 +46,22 @@ typedef struct nested_files {
     ag_effect constants; /* that file, without its elements */
 } nested_files;
 
+/* A file whose nested effect is open in its place. It keeps its edits. */
+typedef struct outer_file {
+    document file;
+    int selected_index;
+} outer_file;
+
 typedef struct tuner {
     window window;
     scene scene;
     transport clock;
     document file;
+    outer_file *outer; /* from the first that was opened */
+    int outer_count;
+    leftover leftover;                /* on offer */
+    double next_write;                /* the soonest that a drag is written again */
+    motion asked_motion, kept_motion; /* by the command line; and for this file */
     ag_gl *gl;
 
     int played_revision; /* of the document; 0 asks for a reload */
@@ -65,7 +77,9 @@ typedef struct tuner {
     buffer *listed; /* the folder's effects */
     int listed_count;
     bool leaving, save_wanted, replay_wanted, done;
-    buffer next_path; /* where to go when `leaving`; empty to quit */
+    int next_depth;     /* where to go when `leaving`: to this `outer` file, or with -1, */
+    buffer next_path;   /* to this one; empty to quit */
+    buffer nested_path; /* to go into */
 
     selection selected;
     int selected_index;
@@ -92,7 +106,7 @@ typedef struct tuner {
     float background[4];
     unsigned backdrop;
     float backdrop_size[2];
-    buffer backdrop_path;
+    buffer backdrop_path, character_path, clip;
 } tuner;
 
 /* A value in the text, or where one would go. */
@@ -107,15 +121,21 @@ void tell(tuner *t, bool bad, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* session.c */
 void hear(void *user, const ag_error *report);
+void start_afresh(tuner *t); /* with another file in `file` */
 bool open_path(tuner *t, const char *path, ag_error *error);
 void follow_text(tuner *t);
 void follow_disk(tuner *t);
 bool text_loads(const tuner *t, const buffer *text, ag_error *error);
 bool keep_if_it_loads(tuner *t); /* otherwise it takes back the draft's edits, and says why */
 bool save(tuner *t);
-void open_nested(tuner *t, const ag_json *element); /* goes into the file that it plays, once the frame is done */
+void write_edits(tuner *t); /* to the file if that is live, and else to its backup */
+
+/* going.c: these take effect once the frame is done */
+void open_nested(tuner *t, const ag_json *element);
+void go_back(tuner *t, int depth);
 void leave(tuner *t, const char *next_path);
-void finish_leaving(tuner *t);
+void go_on(tuner *t);          /* as far as no unsaved edits are in the way */
+void finish_leaving(tuner *t); /* whatever is unsaved */
 
 /* inspector.c */
 const ag_json *chosen_element(const tuner *t); /* NULL unless an element is chosen */
@@ -134,6 +154,7 @@ void value_widget(tuner *t, const char *id, const ag_param_info *info, slot plac
 void choice_widget(tuner *t, slot place, const char *const *choices, const char *otherwise, float width);
 void flag_widget(tuner *t, slot place, bool otherwise);
 void text_widget(tuner *t, slot place, const char *hint, float width);
+const char *expression_field(const tuner *t, const char *id, const char *text, float width); /* as ui_text_field */
 void field_label(const char *text, const char *tip);
 bool reset_button(bool possible);
 void switch_time_unit(tuner *t, const ag_json *written);
@@ -141,7 +162,9 @@ void switch_time_unit(tuner *t, const ag_json *written);
 /* curves.c */
 void sample_eases(tuner *t);
 void curve_panel(tuner *t, ui_rect rect);
-void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param);
+void choose_curve(tuner *t, const ag_json *param);
+bool is_chosen_curve(const tuner *t, const ag_json *param);
+void curve_widget(tuner *t, const ag_param_info *info, const ag_json *param, float large_height); /* or 0 */
 
 /* param_rows.c: `entry` is the index in a list, for a list's keys */
 void param_row(tuner *t, const ag_json *holder, const ag_param_info *info, int entry);
@@ -162,6 +185,7 @@ void free_nested(tuner *t);
 
 /* constants.c */
 void find_uses(tuner *t);
+void style_rows(tuner *t);
 void constants_panel(tuner *t);
 void constant_inspector(tuner *t, const ag_json *constant);
 
@@ -172,5 +196,6 @@ void viewport_panel(tuner *t, ui_rect rect);
 
 void inspector_panel(tuner *t, ui_rect rect);
 void draw_panels(tuner *t);
+void stage_menu(tuner *t);
 void top_bar(tuner *t, ui_rect rect);
 void dialogs(tuner *t);

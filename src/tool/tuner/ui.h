@@ -123,6 +123,9 @@ bool ui_swatch(const char *id, float color[4]); /* opens a colour picker */
 /* Returns the new text when typing ends, or with `live` at each change; else NULL. It lasts until the next call. */
 const char *ui_text_field(const char *id, const char *text, const char *hint, float width, bool live);
 
+/* As ui_text_field, but it wraps and grows, and offers those of `names` that could finish the word being typed. */
+const char *ui_code_field(const char *id, const char *text, const char *const *names, int name_count, float width);
+
 /* ---- Drawing, in the current panel ---- */
 
 ui_area ui_canvas(const char *id, float width, float height);

@@ -233,6 +233,23 @@ void text_widget(tuner *t, slot place, const char *hint, float width) {
     }
 }
 
+/* A function is offered with its bracket. */
+const char *expression_field(const tuner *t, const char *id, const char *text, float width) {
+    ag_effect_info effect = scene_effect_info(&t->scene);
+    const char *names[256];
+    char words[COUNT_OF(names)][24];
+    int count = 0;
+    for (; count < effect.constant_count && count < COUNT_OF(names); count++) {
+        names[count] = effect.constants[count].name;
+    }
+    bool is_function;
+    for (int i = 0; count < COUNT_OF(names) && ag_expression_word(i, &is_function); i++, count++) {
+        snprintf(words[count], sizeof words[count], "%s%s", ag_expression_word(i, NULL), is_function ? "(" : "");
+        names[count] = words[count];
+    }
+    return ui_code_field(id, text, names, count, width);
+}
+
 void field_label(const char *text, const char *tip) {
     ui_label(UI_TEXT, text, LABEL_WIDTH - UI_GAP);
     if (tip) {
