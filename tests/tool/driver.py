@@ -11,7 +11,7 @@ from typing import Any
 from pixels import Picture, grab_screen
 
 TOOL = os.path.abspath(os.environ.get("AFTERGLOW", "build/afterglow"))
-PATIENCE = 60
+PATIENCE = int(os.environ.get("TEST_PATIENCE", "60"))  # seconds
 MARKERS = [("F11", 300), ("F12", 301)]  # keys that do nothing, with GLFW's numbers for them
 
 

@@ -1,6 +1,8 @@
 """The panels' sizes, the curve editor, the expression field and the stage."""
 import json
+import tempfile
 import unittest
+from pathlib import Path
 
 from driver import Tuner, wait_for
 from slider import write_slider
@@ -53,7 +55,8 @@ class RoomTest(TunerCase):
             self.assertFalse(tuner.state["edited"])
 
     def test_the_stage_takes_a_style_and_a_character(self) -> None:
-        write_slider(self.folder / "c.gltf")
+        character = Path(self.enterContext(tempfile.TemporaryDirectory())) / "c.gltf"  # a path that xdotool can type
+        write_slider(character)
         with Tuner(self.path, "--zoom", "1") as tuner:
             tuner.click("bar/view")
             tuner.click("bar/style.scale/value", 0.99)
@@ -67,7 +70,7 @@ class RoomTest(TunerCase):
             tuner.click("bar/style.tint/reset")
             wait_for("the built-in hero", lambda: tuner.picture().count(*GREEN) > 0)
             self.write_effect({"name": "dot", "type": "billboard", "size": 0})
-            tuner.enter("bar/character", str(self.folder / "c.gltf"))
+            tuner.enter("bar/character", str(character))
             wait_for("the character", lambda: tuner.picture().count(*RED) > 0)
             self.assertIn("bar/clip", tuner.state["widgets"])
 

@@ -55,4 +55,4 @@ class TunerCase(unittest.TestCase):
     def saved(self, tuner: Tuner) -> Any:
         tuner.keys("ctrl+s")
         self.assertEqual(tuner.state["error"], "")
-        return json.loads(self.text())["elements"]
+        return json.loads(self.text().removeprefix("\ufeff"))["elements"]

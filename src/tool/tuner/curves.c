@@ -392,7 +392,7 @@ static void draw_figures(const curve *c, bool is_large) {
         snprintf(text, sizeof text, "%.3g", c->window[0] + (c->window[1] - c->window[0]) * share);
         if (is_large) {
             ui_print(c->rect.x + c->rect.width * share - ui_text_width(text) - 8, c->rect.y + c->rect.height - 18,
-                     0x868ea380, text);
+                     c->gradient ? 0x000000c0 : 0x868ea380, text);
         }
     }
 }
