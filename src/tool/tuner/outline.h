@@ -12,6 +12,7 @@ typedef struct outline_state {
     int revealed;  /* the index of the element that was last brought into sight, plus 1 */
     int grabbed;   /* that of the element which the mouse went down on, plus 1 */
     bool dragging;
+    float resting; /* seconds since the mouse moved */
 
     buffer under;    /* the name of the parent of what is being added; empty for none */
     buffer *gallery; /* its effects' paths */

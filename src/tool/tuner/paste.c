@@ -1,7 +1,6 @@
 #include "tuner/paste.h"
 
 #include "effect_text.h"
-#include "files.h"
 #include "kinds.h"
 #include "tuner/borrow.h"
 #include "tuner/edits.h"
@@ -13,6 +12,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,9 +95,12 @@ void copy_elements(const json_text *source, const char *path, const ag_json *ele
 
 /* ---- Pasting ---- */
 
-static bool refuse(ag_error *error, const char *reason) {
+PRINTF_LIKE(2, 3) static bool refuse(ag_error *error, const char *format, ...) {
     *error = (ag_error){.status = AG_ERROR_CONTENT};
-    snprintf(error->text, sizeof error->text, "%s", reason);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
+    va_end(arguments);
     return false;
 }
 
@@ -105,8 +108,11 @@ static bool refuse(ag_error *error, const char *reason) {
 static bool read_clip(json_text *clip, const json_text *json, const char *text, ag_error *error) {
     json_load_string(clip, json->world, text);
     if (!clip->root) {
-        ag_json_parse(json->world, clip->text.data, clip->text.size, "the clipboard", error);
-        return text[strspn(text, " \t\r\n")] ? false : refuse(error, "The clipboard holds no text.");
+        ag_error found = {0};
+        ag_json_parse(json->world, clip->text.data, clip->text.size, "clipboard", &found);
+        bool is_blank = !text[strspn(text, " \t\r\n")];
+        return is_blank ? refuse(error, "The clipboard holds no text.")
+                        : refuse(error, "The clipboard's text is not JSON. %s", found.text);
     }
     if (!json_get(clip->root, "elements")) {
         bool is_list = json_is(clip->root, AG_JSON_ARRAY);
@@ -252,7 +258,7 @@ static bool hang_roots(json_text *json, const json_text *given, int first, const
         set_parent(json, element, hindrance ? NULL : parent);
     }
     json_free(&was);
-    return !reason || refuse(error, reason);
+    return !reason || refuse(error, "%s", reason);
 }
 
 static bool loads(const json_text *json, const char *path, ag_error *error) {

@@ -14,6 +14,7 @@
 #define ARROW 16.0f       /* the width of a fold's */
 #define SOLO 22.0f        /* and of the solo button */
 #define KEPT_BELOW 130.0f /* for the buttons and the first constants */
+#define TIP_SECONDS 0.5f
 #define LEAST_DRAG 5.0f
 #define SCROLL_SPEED 360.0f /* points a second */
 
@@ -84,6 +85,13 @@ static float indent_of(const tree *list, int depth) {
     return fminf((float)depth * STEP, list->area.rect.width * 0.4f);
 }
 
+/* The rows are one widget, so its own delay would let a tip trail the mouse down the list. */
+static void row_tip(const tuner *t, const char *text) {
+    if (t->outline.resting > TIP_SECONDS) {
+        ui_tip(text);
+    }
+}
+
 static void fold_arrow(tuner *t, const ag_json *element, ui_rect rect, bool hovered, bool pressed) {
     float x = rect.x + ARROW / 2, y = rect.y + ROW / 2;
     bool folded = is_folded(t, element);
@@ -103,8 +111,8 @@ static void solo_button(tuner *t, const char *name, ui_rect rect, bool hovered, 
     }
     ui_print_in(rect, 0.5f, solo ? UI_WELL : hovered ? UI_TEXT : 0x565d73ff, "S");
     ui_name("solo", rect);
-    if (hovered && !pressed) {
-        ui_tip("Solo: hide the others, without touching the file");
+    if (hovered) {
+        row_tip(t, "Solo: hide the others, without touching the file");
     }
     if (pressed) {
         buffer_set(&t->solo, name, solo ? 0 : strlen(name));
@@ -133,7 +141,7 @@ static void row_input(tuner *t, const tree_row *row, const ui_area *area) {
     if (area->double_clicked && plays_a_file(kind_of(row->element))) {
         open_nested(t, row->element);
     }
-    ui_tip(json_string(row->element, "comment", json_string(row->element, "type", "")));
+    row_tip(t, json_string(row->element, "comment", json_string(row->element, "type", "")));
 }
 
 static void element_row(tuner *t, const tree *list, int at) {
@@ -290,6 +298,7 @@ bool element_tree(tuner *t, float top, ui_rect effect_row) {
 
     ui_begin_list("#tree", height);
     list.area = ui_canvas("tree", 0, whole);
+    state->resting = list.area.moved[0] != 0 || list.area.moved[1] != 0 ? 0 : state->resting + t->window.input.seconds;
     list.sight = (ui_rect){list.area.rect.x, top, list.area.rect.width, height};
     for (int i = 0; i < list.count; i++) {
         element_row(t, &list, i);

@@ -109,8 +109,14 @@ static bool uses_default(const ag_json *element, const ag_param_info *info) {
                  {AG_KIND_PARTICLES, "inner_radius", "shape", "ring"},
                  {AG_KIND_PARTICLES, "length", "shape", "cone"},
                  {AG_KIND_PARTICLES, "turbulence_size", "turbulence", NULL},
-                 {AG_KIND_RIBBON, "tip", "form", "sword beam"},
                  {AG_KIND_COUNT, "distortion", "blend", "distort"}};
+    const char *form = json_string(element, "form", "");
+    if (strcmp(info->name, "tip") == 0) {
+        return strcmp(form, "sword") == 0 || (strcmp(form, "beam") == 0 && !json_get(element, "to"));
+    }
+    if (strcmp(info->name, "width") == 0) {
+        return strcmp(form, "sword") != 0;
+    }
     for (int i = 0; i < COUNT_OF(needs); i++) {
         if (!strcmp(needs[i].param, info->name) &&
             (needs[i].kind == AG_KIND_COUNT || needs[i].kind == kind_of(element))) {
