@@ -110,12 +110,14 @@ static void lengths_and_frames_are_converted(void **state) {
     given(&source, "{'frame_rate': 240, 'constants': {'aim': {'register': 'c1.xy', 'default': [80, 0]}}, 'elements': ["
                    "{'name': '8f', 'type': 'particles', 'start': '8f', 'lifetime': '30f', 'distance_rate': 0.5, "
                    "'shape': 'circle', 'spread': 40, 'attractor': {'bind': 'aim', 'mode': 'replace'}, "
-                   "'planes': [{'point': [0, -40]}], 'size': {'bind': 'life', 'mode': 'multiply'}, "
+                   "'planes': [{'point': [0, -40]}, {'point': {'bind': 'position - c9.xyz', 'mode': 'replace'}}], "
+                   "'size': {'bind': 'life', 'mode': 'multiply'}, "
                    "'speed': {'min': 40, 'max': {'keys': [[0.5, 80]]}, 'bind': '1 + time', 'mode': 'add'}}]}");
     given(&target, DEEP);
     paste_copy(NULL, NULL);
     expect_part("'name': '8f', 'type': 'particles', 'start': '2f', 'lifetime': 0.125, 'distance_rate': 20,");
-    expect_part("'spread': 40, 'attractor': {'bind': 'aim', 'mode': 'replace'}, 'planes': [{'point': [0, -1]}]");
+    expect_part("'spread': 40, 'attractor': {'bind': 'aim', 'mode': 'replace'}, 'planes': [{'point': [0, -1]},");
+    expect_part("'position + 0.025 * (- c9.xyz)'");
     expect_part("'size': {'bind': 'life', 'mode': 'multiply', 'value': 0.2}");
     expect_part("{'min': 1, 'max': {'keys': [[0.5, 2]]}, 'bind': '0.025 * (1 + time)', 'mode': 'add'}, 'radius': 0.4}");
     expect_part("'aim': {'register': 'c0.xy', 'default': [2, 0]}");

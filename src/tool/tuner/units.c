@@ -79,6 +79,27 @@ static const ag_json *root_of(const ag_json *value) {
     return value->parent ? root_of(value->parent) : value;
 }
 
+/* The game gives a point in its own units, so of a constant only the default changes. */
+static void scale_point(json_text *json, const ag_json *param, double factor) {
+    const char *bind = json_string(param, "bind", "");
+    const ag_json *constant = json_get(json_get(root_of(param), "constants"), bind);
+    if (!constant && !has_mode(param, "replace")) {
+        scale_param(json, param, factor);
+        return;
+    }
+    scale_values(json, param, factor);
+    if (constant && !has_mode(param, "multiply")) {
+        scale_values(json, json_get(constant, "default"), factor);
+    } else if (strncmp(bind, "position +", 10) == 0 || strncmp(bind, "position -", 10) == 0) {
+        buffer text = {0};
+        buffer_add(&text, "position + ");
+        buffer_add_number(&text, (float)factor);
+        buffer_format(&text, " * (%s)", bind + strlen("position "));
+        json_set_string(json, param, "bind", text.data);
+        buffer_free(&text);
+    }
+}
+
 static void scale_written(json_text *json, ag_kind kind, const char *list, const ag_json *holder, double factor) {
     for (const ag_json *param = json_at(holder, 0); param && param->key; param = param->next) {
         const ag_param_info *info = find_param(kind, list, param->key);
@@ -87,12 +108,7 @@ static void scale_written(json_text *json, ag_kind kind, const char *list, const
                 scale_written(json, kind, info->name, entry, factor);
             }
         } else if (info && info->type == AG_TYPE_POINT) {
-            /* The game gives a point in its own units, so only the constant's default changes. */
-            const ag_json *constants = json_get(root_of(holder), "constants");
-            scale_values(json, param, factor);
-            if (!has_mode(param, "multiply")) {
-                scale_values(json, json_get(json_get(constants, json_string(param, "bind", "")), "default"), factor);
-            }
+            scale_point(json, param, factor);
         } else if (info && info->length_power) {
             scale_param(json, param, pow(factor, info->length_power));
         }
