@@ -15,7 +15,7 @@ from tuner_case import BLUE, GREEN, RED, TunerCase
 TILES = "art/tiles/"
 BROKEN = (0x3a, 0x17, 0x1d)
 TRIANGLE = "v 0 0 0\nv 10 0 0\nv 0 10 0\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl paint\nf 1/1 2/2 3/3\n"
-CARD = {"name": "card", "type": "billboard", "size": 40}
+CARD: dict[str, Any] = {"name": "card", "type": "billboard", "size": 40}
 
 
 def put(path: Path, content: str | bytes) -> Path:

@@ -92,7 +92,7 @@ bool give_art(tuner *t, ag_type type, const char *name) {
 }
 
 static float two_digits(float value) {
-    double step = pow(10, floor(log10(value)) - 1);
+    double step = pow(10, floor(log10((double)value)) - 1);
     return (float)(round(value / step) * step);
 }
 

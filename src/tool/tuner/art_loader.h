@@ -9,7 +9,7 @@
 
 /* Goes through a buffer of strings, each with its NUL. */
 #define EACH_STRING(string, list)                                                                                      \
-    for (const char *string = (list)->data; (string) && (string) < (list)->data + (list)->size;                        \
+    for (const char *(string) = (list)->data; (string) && (string) < (list)->data + (list)->size;                      \
          (string) += strlen(string) + 1)
 
 typedef struct art_facts {
