@@ -53,12 +53,9 @@ static bool has_animation(tuner *t, const char *sheet, const char *animation) {
 }
 
 /* Also settles the keys that would refuse the new one, or leave it idle. `element` is not the draft's own. */
-static bool write_art(tuner *t, const ag_json *element, const char *key, const char *name) {
+static void write_art(tuner *t, const ag_json *element, const char *key, const char *name) {
     json_text *draft = &t->file.draft;
-    if (!json_set_string(draft, element, key, name)) {
-        tell(t, true, "Not done: the file's name is not UTF-8 text.");
-        return false;
-    }
+    json_set_string(draft, element, key, name);
     bool is_texture = strcmp(key, "texture") == 0, is_sheet = strcmp(key, "sheet") == 0;
     if (is_texture || is_sheet) {
         json_unset(draft, element, is_sheet ? "texture" : "sheet");
@@ -72,11 +69,11 @@ static bool write_art(tuner *t, const ag_json *element, const char *key, const c
     if (strcmp(key, "shape_mesh") == 0) {
         json_set_string(draft, element, "shape", "mesh");
     }
-    return true;
 }
 
 bool give_art_as(tuner *t, const ag_param_info *key, const char *name) {
-    return write_art(t, chosen_element(t), key->name, name) && keep_if_it_loads(t);
+    write_art(t, chosen_element(t), key->name, name);
+    return keep_if_it_loads(t);
 }
 
 bool give_art(tuner *t, ag_type type, const char *name) {
@@ -113,7 +110,7 @@ static void write_size(tuner *t, const ag_json *element, const art_facts *facts)
     buffer_free(&text);
 }
 
-static bool dress_new_element(tuner *t, const ag_json *element, ag_type type, const char *name,
+static void dress_new_element(tuner *t, const ag_json *element, ag_type type, const char *name,
                               const art_facts *facts) {
     json_text *draft = &t->file.draft;
     buffer title = {0};
@@ -129,7 +126,7 @@ static bool dress_new_element(tuner *t, const ag_json *element, ag_type type, co
     if (type == AG_TYPE_MESH && scene_effect_info(&t->scene).dimensions == 3) {
         json_set(draft, element, "depth_write", "true");
     }
-    return write_art(t, element, usual_key(type), name);
+    write_art(t, element, usual_key(type), name);
 }
 
 bool add_art_element(tuner *t, ag_type type, const char *name) {
@@ -144,12 +141,10 @@ bool add_art_element(tuner *t, ag_type type, const char *name) {
         add_element(&t->file.draft, type == AG_TYPE_MESH ? AG_KIND_MODEL : AG_KIND_BILLBOARD, NULL);
         json_load(&added, t->scene.world, &t->file.draft.text);
         int last = effect_elements(&added)->count - 1;
-        done = dress_new_element(t, json_at(effect_elements(&added), last), type, name, &loader.facts) &&
-               keep_if_it_loads(t);
+        dress_new_element(t, json_at(effect_elements(&added), last), type, name, &loader.facts);
+        done = keep_if_it_loads(t);
         if (done) {
             choose_element(t, last);
-        } else {
-            json_load(&t->file.draft, t->scene.world, &t->file.shown.text);
         }
     }
     json_free(&added);

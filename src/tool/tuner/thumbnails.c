@@ -111,6 +111,9 @@ static void take_picture(thumbnails *all, thumbnail *made) {
         }
         ag_camera camera = camera_for(made);
         ag_gl_draw(all->gl, ag_build_draw_list(all->loader.world, &camera));
+        glBindTexture(GL_TEXTURE_2D, made->picture.texture);
+        glGenerateMipmap(GL_TEXTURE_2D); /* the inspector shows it much smaller */
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
