@@ -125,6 +125,13 @@ typedef struct ag_param_state {
     uint64_t reads; /* bit n: register component n drives it */
 } ag_param_state;
 
+/* A place in the world, with y up and in the effect's units. */
+typedef struct ag_frame_info {
+    float origin[3];
+    float axes[3][3]; /* how far it moves for a unit of the parameter's x, y and z: turned, scaled and mirrored */
+    bool is_stand_in; /* the element lets go of a parent's particles, and this is as if one lay at the pose */
+} ag_frame_info;
+
 /* Pointers in the results last until the effect is reloaded or unloaded. */
 AG_API bool ag_inspect_effect(const ag_world *world, ag_effect effect, ag_effect_info *info);
 AG_API bool ag_inspect_element(const ag_world *world, ag_effect effect, int element, ag_element_info *info);
@@ -133,6 +140,12 @@ AG_API bool ag_inspect_instance(const ag_world *world, ag_instance instance, ag_
 /* `entry` is the index in the parameter's list, if it has one. Slow: for panels, not for gameplay. */
 AG_API bool ag_inspect_param(ag_world *world, ag_instance instance, int element, const ag_param_info *param, int entry,
                              ag_param_state *state);
+
+/* Where `offset`, `tip` or a parameter that is a point lies now, with a range at its middle. An emitter's shape lies in
+ * the frame of its `offset`. Under a parent, this is in the newest inner instance, and false while there is none. As
+ * slow as ag_inspect_param. */
+AG_API bool ag_inspect_frame(ag_world *world, ag_instance instance, int element, const ag_param_info *param, int entry,
+                             ag_frame_info *frame);
 
 /* Writes the programs that an element was compiled to, as text for people; its form may change in any version. Like
  * snprintf, it ends `text` within `size` bytes and returns the whole length, so call it with NULL to measure. Returns 0

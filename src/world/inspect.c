@@ -1,6 +1,6 @@
 /* What tools can ask about a playing effect. */
-#include "kinds/basis.h"
 #include "kinds/compile.h"
+#include "kinds/follow.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -91,8 +91,8 @@ static bool evaluate(ag_context *context, const ag_graph *graph, ag_vec value, i
     return ready;
 }
 
-static bool find_state(ag_context *context, ag_builder *builder, const ag_param *param, int row,
-                       ag_param_state *state) {
+static bool find_state(ag_context *context, ag_builder *builder, const ag_param *param, int row, void *answer) {
+    ag_param_state *state = answer;
     const ag_param_info *info = param->info;
     const ag_element *element = context->element;
     int item = info->when == AG_WHEN_BIRTH || info->when == AG_WHEN_LIVE ? newest_item(&element->pool, row) : -1;
@@ -111,11 +111,57 @@ static bool find_state(ag_context *context, ag_builder *builder, const ag_param 
     return evaluate(context, builder->graph, value, row, item, state->value);
 }
 
-bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag_param_info *info, int entry,
-                      ag_param_state *state) {
+static ag_vec place_of(ag_builder *builder, ag_scope *scope, const ag_basis *basis, const ag_param *param) {
+    if (param->info->type != AG_TYPE_POINT)
+        return ag_anchor(builder, scope, basis, (ag_param_id)(param - builder->params));
+    bool is_far_end = param == &builder->params[AG_TO];
+    return ag_resolve_or(scope, param, is_far_end ? ag_anchor(builder, scope, basis, AG_TIP) : basis->position);
+}
+
+static bool find_frame(ag_context *context, ag_builder *builder, const ag_param *param, int row, void *answer) {
+    ag_frame_info *frame = answer;
+    ag_graph *graph = builder->graph;
+    const ag_element *element = context->element;
+    bool is_point = param->info->type == AG_TYPE_POINT;
+    if (!is_point && param != &builder->params[AG_OFFSET] && param != &builder->params[AG_TIP])
+        return false;
+    /* What is made anew in each update may hold on to the turn and scale of its birth. */
+    int item = element->compiled.remade ? newest_item(&element->pool, row) : -1;
+    ag_basis basis = item >= 0 ? ag_carrier(builder, ag_instance_basis(builder)) : ag_instance_basis(builder);
+    ag_scope low = builder->instance;
+    if (param->info->when == AG_WHEN_BIRTH)
+        low.variables.age = low.variables.life = AG_ZERO;
+    ag_scope high = low;
+    low.pick = AG_PICK_MIN;
+    high.pick = AG_PICK_MAX;
+    ag_vec ends = ag_vec_add(graph, place_of(builder, &low, &basis, param), place_of(builder, &high, &basis, param));
+    ag_vec vectors[4] = {[3] = ag_flatten(builder, ag_vec_scale(graph, ends, ag_number(graph, 0.5f)))};
+    for (int axis = 0; axis < 3; axis++) {
+        vectors[axis].at[axis] = low.lens;
+        vectors[axis] = is_point ? vectors[axis] : ag_turn_and_scale(graph, &basis, vectors[axis]);
+    }
+    frame->is_stand_in = element->parent && !(is_point && param->written);
+    for (int i = 0; i < 4; i++) {
+        float value[4];
+        if (!evaluate(context, graph, vectors[i], row, item, value))
+            return false;
+        memcpy(i < 3 ? frame->axes[i] : frame->origin, value, sizeof frame->origin);
+    }
+    return true;
+}
+
+/* What is asked of a parameter. */
+typedef struct question {
+    bool (*find)(ag_context *context, ag_builder *builder, const ag_param *param, int row, void *answer);
+    void *answer;
+    unsigned abilities; /* those of the effect's that count, such as its style */
+} question;
+
+static bool ask(ag_world *world, ag_instance instance, int index, const ag_param_info *info, int entry,
+                question asked) {
     const ag_slot *slot = ag_find_slot(world, instance);
     ag_effect_state *effect = slot ? &world->effects.data[slot->effect].state : NULL;
-    if (!effect || !info || !state || index < 0 || index >= effect->element_count)
+    if (!effect || !info || !asked.answer || index < 0 || index >= effect->element_count)
         return false;
     ag_element *element = &effect->elements[index];
     int row = newest_row(element->roster, slot->row);
@@ -127,11 +173,22 @@ bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag
     ag_compiled_element compiled;
     ag_graph graph = {.memory = &world->memory};
     ag_context context = ag_context_of(&world->simulation, element);
-    bool is_built = ag_builder_begin(&builder, &graph, &world->simulation, element, 0, &compiled);
+    bool is_built =
+        ag_builder_begin(&builder, &graph, &world->simulation, element, effect->abilities & asked.abilities, &compiled);
     const ag_param *param = is_built ? find_param(&builder, info, entry) : NULL;
-    bool done = param && find_state(&context, &builder, param, row, state);
+    bool done = param && asked.find(&context, &builder, param, row, asked.answer);
     ag_builder_end(&builder);
     ag_graph_free(&graph);
     ag_leave_floats(&mode);
     return done;
+}
+
+bool ag_inspect_param(ag_world *world, ag_instance instance, int index, const ag_param_info *info, int entry,
+                      ag_param_state *state) {
+    return ask(world, instance, index, info, entry, (question){find_state, state, 0});
+}
+
+bool ag_inspect_frame(ag_world *world, ag_instance instance, int index, const ag_param_info *info, int entry,
+                      ag_frame_info *frame) {
+    return ask(world, instance, index, info, entry, (question){find_frame, frame, AG_CAN_SCALE | AG_CAN_SHIFT});
 }
