@@ -192,6 +192,7 @@ void constant_inspector(tuner *t, const ag_json *constant);
 /* viewport.c */
 bool load_backdrop(tuner *t, const char *path, ag_error *error);
 void fit_view(tuner *t, float zoom); /* with a zoom above 0, around the origin */
+void look_from(tuner *t, int side);  /* from 0, as the view's buttons go; any other does nothing */
 void viewport_panel(tuner *t, ui_rect rect);
 
 void inspector_panel(tuner *t, ui_rect rect);
