@@ -3,6 +3,7 @@
 #include "play.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define SIZED(constants)                                                                                               \
     "{'version':1,'constants':{" constants                                                                             \

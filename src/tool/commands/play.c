@@ -5,6 +5,7 @@
 #include "stage/opengl.h"
 #include "stage/progress.h"
 #include "tuner/tuner.h"
+#include "tuner/units.h"
 
 #include <math.h>
 #include <signal.h>
@@ -106,6 +107,7 @@ static void take_dropped_files(tuner *t) {
 static void carry_out_wishes(tuner *t) {
     if (!buffer_equal(&t->file.draft.text, &t->file.shown.text)) {
         tell(t, false, "%s", "");
+        fit_new_lengths(&t->file.draft, &t->file.shown, t->selected_index);
     }
     document_commit(&t->file, ui_gesture());
     follow_text(t);

@@ -129,14 +129,14 @@ static ag_param_info as_param(const ag_constant_info *constant) {
     return info;
 }
 
-static bool constant_widget(const ag_constant_info *constant, float value[4], float width) {
+static bool constant_widget(const tuner *t, const ag_constant_info *constant, float value[4], float width) {
     ag_param_info info = as_param(constant);
     bool whole = constant->type == AG_CONSTANT_INT;
     if (constant->type == AG_CONSTANT_COLOR) {
         return color_widget("value", value, width);
     }
     if (constant->count > 1 || constant->range[0] == constant->range[1]) {
-        return numbers_widget("value", &info, value, constant->count, width);
+        return numbers_widget(t, "value", &info, value, constant->count, width);
     }
     bool changed = ui_slider("value", value, constant->range, whole ? "%.0f" : "%.2f", width);
     return changed && isfinite(value[0]);
@@ -166,7 +166,7 @@ static void constant_row(tuner *t, const ag_constant_info *constant, int index) 
     }
     ui_tip(constant->comment && *constant->comment ? constant->comment : constant->name);
     ui_same_line();
-    if (constant_widget(constant, value, -UI_ROW - UI_GAP)) {
+    if (constant_widget(t, constant, value, -UI_ROW - UI_GAP)) {
         hold(t, constant->name, value, constant->count, NULL);
     }
     ui_column(-UI_ROW);
@@ -192,7 +192,7 @@ void style_rows(tuner *t) {
         memcpy(value, held ? held->value : style->initial, held ? (size_t)held->count * sizeof *value : 0);
         ui_push(style->name);
         field_label(strchr(style->name, '.') + 1, NULL);
-        if (constant_widget(style, value, 220 - ROW_BUTTON)) {
+        if (constant_widget(t, style, value, 220 - ROW_BUTTON)) {
             value[0] = style->range[0] < 0 ? value[0] : fmaxf(value[0], 0);
             hold(t, style->name, value, style->count, NULL);
         }
@@ -282,7 +282,7 @@ static void default_rows(tuner *t, const ag_json *constant, const ag_constant_in
     float value[4] = {0, 0, 0, 1};
     memcpy(value, played->initial, (size_t)played->count * sizeof *value);
     field_label("default", "Its value until the game sets it.");
-    bool changed = constant_widget(played, value, 0);
+    bool changed = constant_widget(t, played, value, 0);
     field_label("", NULL);
     if (ui_button("adopt", "Use the playing value", 0, false)) {
         read_constant(t, played, value);
@@ -296,7 +296,7 @@ static void default_rows(tuner *t, const ag_json *constant, const ag_constant_in
     float range[4] = {played->range[0], played->range[1]};
     if (played->type != AG_CONSTANT_COLOR) {
         field_label("range", "The ends of its slider and its sweep. It does not limit the game.");
-        if (numbers_widget("range", &info, range, 2, 0)) {
+        if (numbers_widget(t, "range", &info, range, 2, 0)) {
             write_value(t, slot_in(constant, "range"), &info, range, 2);
         }
     }

@@ -343,7 +343,7 @@ static void key_fields(tuner *t, const curve *c, const ag_json *key, bool is_lar
     snprintf(label, sizeof label, "key %d at", json_index(key) + 1);
     ui_label(UI_DIM, label, 62);
     ui_same_line();
-    if (number_widget("at", &at, &place, "", 64)) {
+    if (number_widget(t, "at", &at, &place, "", 64)) {
         move_key(t, c, key, at);
     }
     ui_same_line();

@@ -17,7 +17,7 @@ static float number_now(const tuner *t, const char *name) {
 }
 
 static pen fainter(const pen *ink) {
-    return (pen){ink->seen, thinned(ink->color, 0.45f), 1};
+    return (pen){ink->seen, ui_faded(ink->color, 0.45f), 1};
 }
 
 static arc circle_of(vec3 centre, vec3 u, vec3 v, float radius, float degrees) {
@@ -166,21 +166,21 @@ void draw_guides(const tuner *t, const sight *seen) {
     float strength = h->is_live ? 1 : 0.35f;
     for (const landmark *mark = own + 1; mark < own + h->landmark_count; mark++) {
         if (is_param(mark->param, "point")) {
-            draw_plane(t, &(pen){seen, thinned(PLANE_COLOR, strength), 1.25f}, mark);
+            draw_plane(t, &(pen){seen, ui_faded(PLANE_COLOR, strength), 1.25f}, mark);
         } else if (is_param(mark->param, "attractor")) {
-            pen ink = {seen, thinned(PULL_COLOR, strength), 1.25f}, faint = fainter(&ink);
+            pen ink = {seen, ui_faded(PULL_COLOR, strength), 1.25f}, faint = fainter(&ink);
             const axes3 *axes = is_set_to(t, "space", "local") ? &own->axes : &mark->axes;
             pen_line(&faint, own->at, mark->at);
             draw_ball(&ink, mark->at, axes, number_now(t, "attractor_radius"));
         } else {
-            pen_line(&(pen){seen, thinned(SHAPE_COLOR, strength), 1.25f}, own->at, mark->at);
+            pen_line(&(pen){seen, ui_faded(SHAPE_COLOR, strength), 1.25f}, own->at, mark->at);
         }
     }
     if (h->landmark_count > 0 && param_named(t, "shape").info) {
-        draw_shape(t, &(pen){seen, thinned(SHAPE_COLOR, strength), 1.5f}, own);
+        draw_shape(t, &(pen){seen, ui_faded(SHAPE_COLOR, strength), 1.5f}, own);
         if (json_get(chosen_element(t), "speed") || json_get(chosen_element(t), "direction") ||
             h->mode == HANDLES_TURN) {
-            draw_spread(t, &(pen){seen, thinned(AIM_COLOR, strength), 1.25f}, own);
+            draw_spread(t, &(pen){seen, ui_faded(AIM_COLOR, strength), 1.25f}, own);
         }
     }
 }

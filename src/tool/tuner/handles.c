@@ -97,12 +97,12 @@ static ui_rect square_at(const float centre[2], float half) {
 static void draw_sweep(const sight *seen, const handle_drag *drag, const shown_handle *shown) {
     const int pieces = 48;
     float step = fmodf(drag->angle, 360) / (float)pieces, corners[6] = {shown->centre[0], shown->centre[1]};
-    pen ink = {seen, thinned(LIT_COLOR, 0.8f), 1};
+    pen ink = {seen, ui_faded(LIT_COLOR, 0.8f), 1};
     for (int i = 0; i < pieces; i++) {
         float at = drag->first_angle + step * (float)i;
         if (sight_place(seen, arc_at(&shown->ring, at), corners + 2) &&
             sight_place(seen, arc_at(&shown->ring, at + step), corners + 4)) {
-            ui_polygon(corners, 3, thinned(LIT_COLOR, 0.1f));
+            ui_polygon(corners, 3, ui_faded(LIT_COLOR, 0.1f));
         }
     }
     pen_line(&ink, shown->ring.centre, arc_at(&shown->ring, drag->first_angle));
@@ -114,14 +114,14 @@ static void draw_handle(const tuner *t, const sight *seen, const shown_handle *s
     const handle *grip = shown->grip;
     bool has_axis = vec3_length(grip->u) > 0;
     float strength = why_fixed(t, grip) ? 0.35f : 1;
-    uint32_t color = thinned(is_lit ? LIT_COLOR : has_axis ? axis_colors[grip->axis] : UI_TEXT, strength);
-    uint32_t edge = thinned(EDGE_COLOR, strength);
+    uint32_t color = ui_faded(is_lit ? LIT_COLOR : has_axis ? axis_colors[grip->axis] : UI_TEXT, strength);
+    uint32_t edge = ui_faded(EDGE_COLOR, strength);
     pen ink = {seen, color, is_lit ? 3 : 2.25f};
     vec3 root = vec3_along(grip->at, grip->u, 10 * sight_unit(seen, grip->at));
     if (grip->kind == HANDLE_RING) {
         arc rest = shown->ring;
         rest.from += 360;
-        pen_arc(&(pen){seen, thinned(color, is_lit ? 0.7f : 0.25f), 1}, rest);
+        pen_arc(&(pen){seen, ui_faded(color, is_lit ? 0.7f : 0.25f), 1}, rest);
         pen_arc(&ink, shown->ring);
     } else if (grip->kind == HANDLE_ARROW) {
         pen_arrow(&ink, root, shown->tip);

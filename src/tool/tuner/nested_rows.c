@@ -215,7 +215,12 @@ static void short_setter_row(tuner *t, const ag_json *setter, const ag_param_inf
     ui_tip(info->help);
     ui_same_line();
     if (setter->string) {
-        text_widget(t, slot_in(setter->parent, setter->key), "an expression", -ROW_BUTTON);
+        const char *typed = expression_field(t, setter->key, setter->string, -ROW_BUTTON);
+        if (typed && *typed) {
+            json_set_string(&t->file.draft, setter->parent, setter->key, typed);
+        } else if (typed) {
+            json_remove(&t->file.draft, setter);
+        }
     } else {
         value_widget(t, "value", &plain, slot_in(setter->parent, setter->key), -ROW_BUTTON);
     }

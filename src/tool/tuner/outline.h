@@ -34,4 +34,5 @@ void add_menus(struct tuner *t);
 void paste_and_choose(struct tuner *t, const char *text, const char *under, int index);
 
 /* kind_mark.c: about 12 points across, around that place */
+uint32_t color_of_kind(ag_kind kind);
 void kind_mark(ag_kind kind, float x, float y);

@@ -102,12 +102,8 @@ bool sight_hit(const sight *seen, const float mouse[2], vec3 point, vec3 normal,
     return distance > 0 || !seen->perspective;
 }
 
-uint32_t thinned(uint32_t color, float share) {
-    return (color & ~255u) | (uint32_t)((float)(color & 255) * share);
-}
-
 static pen edge_of(const pen *ink) {
-    return (pen){ink->seen, thinned(ink->color & 255, 0.6f), ink->thickness + 2};
+    return (pen){ink->seen, ui_faded(ink->color & 255, 0.6f), ink->thickness + 2};
 }
 
 static void stroke(pen ink, vec3 from, vec3 to) {

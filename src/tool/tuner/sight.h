@@ -83,7 +83,6 @@ typedef struct pen {
     float thickness;
 } pen;
 
-uint32_t thinned(uint32_t color, float share); /* its alpha */
 void pen_line(const pen *ink, vec3 from, vec3 to);
 void pen_arc(const pen *ink, arc round);
 void pen_arrow(const pen *ink, vec3 from, vec3 to);

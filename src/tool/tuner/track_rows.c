@@ -24,19 +24,6 @@ typedef struct lane {
     ui_rect *hovered_rect;
 } lane;
 
-static uint32_t faded(uint32_t color, float opacity) {
-    return (color & 0xffffff00u) | (uint32_t)(opacity * 255);
-}
-
-/* As its mark has. */
-static uint32_t color_of_kind(ag_kind kind) {
-    static const uint32_t colors[AG_KIND_COUNT + 1] = {
-        [AG_KIND_AFTERIMAGE] = 0xc49bffff, [AG_KIND_CLONES] = 0xc49bffff, [AG_KIND_PARTICLES] = 0xffc46bff,
-        [AG_KIND_BILLBOARD] = 0x7fb2ffff,  [AG_KIND_RIBBON] = 0xff8fb8ff, [AG_KIND_MODEL] = 0xa4e8b4ff,
-        [AG_KIND_CUE] = 0xf0e078ff,        [AG_KIND_EFFECT] = 0xff9a76ff, [AG_KIND_RING] = 0x6fe0d0ff};
-    return colors[kind] ? colors[kind] : 0xaab2c8ff;
-}
-
 static ui_rect bar_rect(const lane *l, float from, float to) {
     float left = floorf(x_of_time(l->scale, from)), right = floorf(x_of_time(l->scale, to));
     return (ui_rect){left, l->rect.y + BAR_INSET, fmaxf(right - left, 2), TRACK_HEIGHT - 2 * BAR_INSET};
@@ -110,16 +97,16 @@ static void draw_doubt(const lane *l, const timing *time, float at) {
 /* A bar that counts from each particle's event is hollow and hatched. */
 static void draw_bar(const lane *l, ui_rect bar, float strength) {
     if (!l->row->is_relative) {
-        ui_box(bar, faded(l->color, 0.7f * strength), 3, 0);
+        ui_box(bar, ui_faded(l->color, 0.7f * strength), 3, 0);
         return;
     }
-    ui_box(bar, faded(l->color, 0.15f * strength), 3, 0);
-    ui_box(bar, faded(l->color, 0.9f * strength), 3, 1);
+    ui_box(bar, ui_faded(l->color, 0.15f * strength), 3, 0);
+    ui_box(bar, ui_faded(l->color, 0.9f * strength), 3, 1);
     ui_begin_clip(bar);
     float left = fmaxf(bar.x, l->rect.x) - bar.height, right = fminf(bar.x + bar.width, l->rect.x + l->rect.width);
     for (int i = 0; i < (int)((right - left) / 7) + 1; i++) {
         float x = left + 7 * (float)i;
-        ui_line(x, bar.y + bar.height, x + bar.height, bar.y, faded(l->color, 0.5f * strength), 1);
+        ui_line(x, bar.y + bar.height, x + bar.height, bar.y, ui_faded(l->color, 0.5f * strength), 1);
     }
     ui_end_clip();
 }
@@ -129,7 +116,7 @@ static void draw_round(const lane *l, float later, float cut, float strength) {
     const track *row = l->row;
     float begin = row->begin + later, end = fminf(row->end + later, cut);
     if (row->is_cue) {
-        draw_diamond(l, begin, faded(l->color, begin < cut ? strength : 0.2f));
+        draw_diamond(l, begin, ui_faded(l->color, begin < cut ? strength : 0.2f));
         return;
     }
     if (row->lifetime.value + row->lifetime.spread > 0 && begin < cut) {
@@ -137,7 +124,8 @@ static void draw_round(const lane *l, float later, float cut, float strength) {
         ui_rect tail = bar_rect(l, row->is_steady ? last : row->first_birth + later,
                                 last + row->lifetime.value + row->lifetime.spread);
         tail = (ui_rect){tail.x, tail.y + 2, tail.width, tail.height - 4};
-        ui_fill(tail, faded(l->color, (row->is_steady ? 0.36f : 0.55f) * strength), faded(l->color, 0.12f * strength));
+        ui_fill(tail, ui_faded(l->color, (row->is_steady ? 0.36f : 0.55f) * strength),
+                ui_faded(l->color, 0.12f * strength));
     }
     if (begin < end && (row->is_steady || isfinite(row->duration.value))) {
         ui_rect bar = bar_rect(l, begin, end);
@@ -151,7 +139,7 @@ static void draw_bursts(const lane *l, const burst_times *burst, float later, fl
     repeats marks = repeats_in_sight(l, burst->first + later, burst->last + later, burst->every.value, 0);
     for (int i = 0; i < marks.count; i++) {
         float time = marks.first + (float)i * marks.every;
-        draw_flag(l, time, faded(color, time == burst->first ? strength : fminf(strength, 0.55f)));
+        draw_flag(l, time, ui_faded(color, time == burst->first ? strength : fminf(strength, 0.55f)));
     }
 }
 
@@ -191,12 +179,12 @@ static void draw_notes(const lane *l) {
     float middle = l->rect.y + TRACK_HEIGHT / 2;
     if (row->is_relative) {
         ui_rect lead = bar_rect(l, row->origin, row->begin);
-        ui_box((ui_rect){lead.x, floorf(middle), lead.width, 1}, faded(l->color, 0.6f), 0, 0);
+        ui_box((ui_rect){lead.x, floorf(middle), lead.width, 1}, ui_faded(l->color, 0.6f), 0, 0);
         ui_dot(lead.x, middle, 3, l->color);
     }
     if (!row->is_cue && (row->begin >= row->cut || (isfinite(row->end) && row->end > row->cut + 1e-3f))) {
         float from = fmaxf(row->begin, row->cut);
-        ui_box(bar_rect(l, from, isfinite(row->end) ? row->end : from), faded(l->color, 0.4f), 3, 1);
+        ui_box(bar_rect(l, from, isfinite(row->end) ? row->end : from), ui_faded(l->color, 0.4f), 3, 1);
     }
     if (row->is_steady && isinf(row->end) && row->begin < fminf(row->cut, l->scale->to)) {
         float x = x_of_time(l->scale, shown_end(l)) - (row->cut < l->scale->to ? 8 : 2);

@@ -148,8 +148,9 @@ int components_of(const tuner *t, const ag_param_info *info, const ag_json *writ
 void write_number(tuner *t, slot place, float value, bool in_frames);
 void write_value(tuner *t, slot place, const ag_param_info *info, const float value[4], int count);
 bool color_widget(const char *id, float value[4], float width);
-bool numbers_widget(const char *id, const ag_param_info *info, float value[4], int count, float width);
-bool number_widget(const char *id, float *value, const ag_param_info *info, const char *unit, float width);
+bool numbers_widget(const tuner *t, const char *id, const ag_param_info *info, float value[4], int count, float width);
+bool number_widget(const tuner *t, const char *id, float *value, const ag_param_info *info, const char *unit,
+                   float width);
 void value_widget(tuner *t, const char *id, const ag_param_info *info, slot place, float width);
 void choice_widget(tuner *t, slot place, const char *const *choices, const char *otherwise, float width);
 void flag_widget(tuner *t, slot place, bool otherwise);

@@ -391,9 +391,24 @@ bool ui_slider(const char *id, float *value, const float limits[2], const char *
 }
 
 bool ui_swatch(const char *id, float color[4]) {
-    ImGuiColorEditFlags flags = ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_AlphaBar |
-                                ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions;
-    return observed(id, ImGui::ColorEdit4(hidden(id, UI_ROW).c_str(), color, flags));
+    constexpr float width = 240;
+    constexpr float bar = UI_ROW + UI_GAP;
+    ImGuiColorEditFlags flags = ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoTooltip;
+    if (observed(id, ImGui::ColorButton(hidden(id, UI_ROW).c_str(), {color[0], color[1], color[2], color[3]}, flags))) {
+        ImGui::OpenPopup(id);
+    }
+    if (!ui_begin_popup(id)) {
+        return false;
+    }
+    ImVec2 at = ImGui::GetCursorScreenPos();
+    ui_name("shade", {at.x, at.y, width - 2 * bar, width - 2 * bar});
+    ui_name("hue", {at.x + width - 2 * bar + UI_GAP, at.y, UI_ROW, width - 2 * bar});
+    ui_name("alpha", {at.x + width - UI_ROW, at.y, UI_ROW, width - 2 * bar});
+    flags = ImGuiColorEditFlags_AlphaBar | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoSmallPreview |
+            ImGuiColorEditFlags_DisplayRGB | ImGuiColorEditFlags_NoOptions;
+    bool changed = ImGui::ColorPicker4(hidden("picker", width).c_str(), color, flags);
+    ImGui::EndPopup();
+    return changed;
 }
 
 const char *ui_text_field(const char *id, const char *text, const char *hint, float width, bool live) {

@@ -54,6 +54,10 @@ typedef enum ui_cursor {
     UI_CURSOR_COUNT
 } ui_cursor;
 
+static inline uint32_t ui_faded(uint32_t color, float opacity) {
+    return (color & ~255u) | (uint32_t)((float)(color & 255) * opacity);
+}
+
 static inline bool ui_contains(ui_rect rect, const float point[2]) {
     return point[0] >= rect.x && point[0] < rect.x + rect.width && point[1] >= rect.y &&
            point[1] < rect.y + rect.height;

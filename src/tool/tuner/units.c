@@ -187,6 +187,19 @@ void convert_lengths(json_text *json, bool from_metres, bool to_metres) {
     json_free(&was);
 }
 
+void fit_new_lengths(json_text *draft, const json_text *shown, int element) {
+    const ag_json *was = json_at(effect_elements(shown), element);
+    for (int i = 0; was && ag_param_at(i); i++) {
+        const ag_param_info *info = ag_param_at(i);
+        const ag_json *now = json_at(effect_elements(draft), element);
+        if (now && info->length_power > 0 && info->kinds >> kind_of(now) & 1 && uses_default(now, info) &&
+            !uses_default(was, info) && strcmp(json_string(now, "name", ""), json_string(was, "name", "")) == 0 &&
+            is_in_metres(shown)) {
+            write_default(draft, now, info, 1, true);
+        }
+    }
+}
+
 double frame_rate_of(const json_text *json) {
     double rate = largest_value(json_get(json->root, "frame_rate"));
     return rate > 0 ? rate : 60;

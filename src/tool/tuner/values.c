@@ -1,6 +1,7 @@
 /* Widgets for single values, which read the shown text and write to the draft. */
 #include "tuner/edits.h"
 #include "tuner/tuner.h"
+#include "tuner/units.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -116,12 +117,14 @@ static int decimals_in(float value) {
 }
 
 /* A drag changes a value by about a hundredth of itself for each point. */
-bool number_widget(const char *id, float *value, const ag_param_info *info, const char *unit, float width) {
+bool number_widget(const tuner *t, const char *id, float *value, const ag_param_info *info, const char *unit,
+                   float width) {
     bool whole = info->type == AG_TYPE_COUNT || info->type == AG_TYPE_GRID;
     float span = info->max - info->min;
     float least = info->type == AG_TYPE_TIME || span <= 200 ? 0.25f : 1;
     float speed = span <= 1 ? 0.005f : span == 360 ? 1 : fmaxf(fabsf(*value), whole ? 15 : least) / 100;
-    speed = *value == 0 && span > 1e5f && info->type != AG_TYPE_TIME ? 0.25f : speed;
+    bool is_fine = info->type == AG_TYPE_TIME || (info->length_power > 0 && is_in_metres(&t->file.shown));
+    speed = *value == 0 && span > 1e5f && !is_fine ? 0.25f : speed;
     float dragged_decimals = ui_is_held(id) && !ui_wants_keys() ? fminf(2, ceilf(-log10f(speed * 2))) : 0;
     int decimals = whole ? 0 : (int)fmaxf((float)decimals_in(*value), dragged_decimals);
     char format[32];
@@ -137,16 +140,16 @@ bool number_widget(const char *id, float *value, const ag_param_info *info, cons
 static void frames_widget(tuner *t, const char *id, slot place, float width) {
     static const ag_param_info frames = {.type = AG_TYPE_COUNT, .max = 1e6f};
     float count = strtof(place.written->string, NULL);
-    if (number_widget(id, &count, &frames, " frames", width)) {
+    if (number_widget(t, id, &count, &frames, " frames", width)) {
         write_number(t, place, count / scene_effect_info(&t->scene).frame_rate, true);
     }
 }
 
-bool numbers_widget(const char *id, const ag_param_info *info, float value[4], int count, float width) {
+bool numbers_widget(const tuner *t, const char *id, const ag_param_info *info, float value[4], int count, float width) {
     static const char *const axes[] = {"x", "y", "z", "w"};
     float each = ((width > 0 ? width : ui_room() + width) - UI_GAP * (float)(count - 1)) / (float)count;
     if (count == 1) {
-        return number_widget(id, value, info, info->type == AG_TYPE_TIME ? " s" : "", each);
+        return number_widget(t, id, value, info, info->type == AG_TYPE_TIME ? " s" : "", each);
     }
     bool changed = false;
     ui_push(id);
@@ -154,7 +157,7 @@ bool numbers_widget(const char *id, const ag_param_info *info, float value[4], i
         if (i > 0) {
             ui_same_line();
         }
-        changed |= number_widget(axes[i], &value[i], info, "", fmaxf(each, 8));
+        changed |= number_widget(t, axes[i], &value[i], info, "", fmaxf(each, 8));
     }
     ui_pop();
     return changed;
@@ -197,7 +200,7 @@ void value_widget(tuner *t, const char *id, const ag_param_info *info, slot plac
     } else if (is_frames(place.written)) {
         frames_widget(t, id, place, width);
     } else if (info->type == AG_TYPE_COLOR ? color_widget(id, value, width)
-                                           : numbers_widget(id, info, value, count, width)) {
+                                           : numbers_widget(t, id, info, value, count, width)) {
         write_value(t, place, info, value, count);
     }
 }

@@ -168,7 +168,7 @@ static void draw_caption(const tuner *t, int line_from_foot, uint32_t color, con
     ui_rect r = t->viewport;
     ui_rect plate = {r.x + INSET, r.y + r.height - INSET - 21 * (float)(line_from_foot + 1), ui_text_width(text) + 12,
                      20};
-    ui_box(plate, thinned(UI_WELL, 0.6f), 4, 0);
+    ui_box(plate, ui_faded(UI_WELL, 0.6f), 4, 0);
     ui_print_in(plate, 0.5f, color, text);
 }
 
@@ -232,7 +232,7 @@ static strip side_strip(const tuner *t) {
 /* Returns the button that is pressed, or -1. */
 static int draw_strip(const strip *row, const ui_area *area) {
     int pressed = -1;
-    ui_box(row->rect, row->count > 0 ? thinned(UI_PANEL, 0.9f) : 0, 5, 0);
+    ui_box(row->rect, row->count > 0 ? ui_faded(UI_PANEL, 0.9f) : 0, 5, 0);
     for (int i = 0; i < row->count; i++) {
         ui_rect rect = {row->rect.x + BUTTON_WIDTH * (float)i, row->rect.y, BUTTON_WIDTH, UI_ROW};
         bool hovered = area->hovered && ui_contains(rect, area->mouse) && (area->pressed || !area->held);
