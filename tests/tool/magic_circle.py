@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from artist import Artist
+from artist import WHEEL_UP, Artist
 from driver import TOOL, Tuner
 from pixels import grab_screen
 
@@ -73,7 +73,7 @@ def raise_pillar(artist: Artist, spell: int) -> None:
     artist.forget("inner_color")
     artist.show("builtin:smoke")
     artist.pick("blend", "additive")
-    artist.put(radius=0.7, inner_radius=0.7, height=3.4, intensity=4)
+    artist.put(radius=0.7, inner_radius=0.7, height=3.4, intensity=2)
     artist.color(outer_color="ffffff00")
     for name in ("tiles", "uv_scroll"):
         artist.pick(name, "Separate x and y", "menu")
@@ -92,7 +92,8 @@ def raise_pillar(artist: Artist, spell: int) -> None:
     artist.put(radius=1.7, spots=6, outward=-0.35, size=0.5, intensity=4)
     artist.add("ribbon", wisps)
     artist.pick("follow/color", "always", "value")
-    artist.put(lifetime=1, intensity=3)
+    artist.show("builtin:beam")
+    artist.put(lifetime=1, width=0.13, intensity=2.5)
     artist.add("cue")
     artist.put(start=1)
 
@@ -121,8 +122,9 @@ def pose(tuner: Tuner, artist: Artist) -> None:
     artist.choose(NAMES.index("wisps"))
     tuner.click("dock/Timeline")
     tuner.click("bar/Fit")
+    tuner.click("view/canvas", 0.5, 0.8, button=WHEEL_UP, times=2)
     tuner.click("view/Move")
-    tuner.click("time/track", 0.5)
+    tuner.click("time/track", 0.45)
     tuner.send("mousemove", 900, 20)
 
 

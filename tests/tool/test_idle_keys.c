@@ -89,7 +89,8 @@ static void add_floats(buffer *out, const float *values, int count) {
 
 static void add_run(buffer *out, const ag_draw_list *list, const ag_run *run) {
     bool textured = run->texture.id != 0, mesh = run->kind == AG_RUN_MESHES;
-    add_floats(out, (float[]){run->order, (float)run->blend, textured && run->smooth, run->depth_write, run->depth_test}, 5);
+    add_floats(out,
+               (float[]){run->order, (float)run->blend, textured && run->smooth, run->depth_write, run->depth_test}, 5);
     for (int i = run->first; i < run->first + run->count; i++) {
         ag_finish finish = run->has_finish ? *test_finish(list, run, i - run->first) : (ag_finish){.intensity = 1};
         finish.depth_bias *= run->depth_test;

@@ -4,6 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from artist import Artist
 from driver import Tuner, wait_for
 from slider import write_slider
 from tuner_case import GREEN, RED, TunerCase
@@ -73,6 +74,18 @@ class RoomTest(TunerCase):
             tuner.enter("bar/character", str(character))
             wait_for("the character", lambda: tuner.picture().count(*RED) > 0)
             self.assertIn("bar/clip", tuner.state["widgets"])
+
+    def test_the_mouse_alone_sets_lengths_in_metres_and_colours(self) -> None:
+        self.write(json.dumps({"version": 1, "dimensions": 3, "elements": [{"name": "dust", "type": "particles", "size": 0.2}]}))
+        with Tuner(self.path, "--live", "--floor", "none", "--bloom", "0") as tuner:
+            artist = Artist(tuner, self.path)
+            artist.pick("shape", "circle")
+            tuner.drag(artist.reveal("offset", "value/x"), (0.1, 0.5), (0.9, 0.5))
+            artist.color(color="ff0000")
+            dust = artist.elements()[0]
+            self.assertEqual(dust["radius"], 0.4)
+            self.assertTrue(0 < dust["offset"][0] < 1)
+            self.assertRegex(dust["color"], "#ff0.00")
 
     def test_a_ribbon_sets_no_standing_spell_circling_and_a_motion_is_remembered(self) -> None:
         spiral = {"name": "spiral", "type": "ribbon", "offset": {"bind": "vec3(cos(time), 1, sin(time))", "mode": "add"}}
