@@ -50,7 +50,7 @@ static const struct {
 } table[OPTION_END] = {
     [OUT] = {RENDER, "out", "FILE", ".png: the last frame; .webp: the animation; .json: a sprite sheet, with a .png"},
     [INPUT] = {PLAY | TRACE | RENDER, "input", "TAKE", "play this recorded take"},
-    [SHEET] = {PLAY | TRACE | RENDER, "sheet", "SHEET", "the sprite sheet or plain image that the take's poses show"},
+    [SHEET] = {PLAY | TRACE | RENDER, "sheet", "SHEET", "the character's sprite sheet or plain image"},
     [CHARACTER] = {PLAY | TRACE | RENDER | PROFILE, "character", "FILE", "the actor is this glTF figure"},
     [CLIP] = {PLAY | TRACE | RENDER | PROFILE, "clip", "NAME", "the animation that it loops (its first)"},
     [SEED] = {PLAY | TRACE | RENDER | PROFILE, "seed", "N", "seed of the random numbers"},
