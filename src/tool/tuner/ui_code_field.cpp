@@ -155,10 +155,11 @@ const char *ui_code_field(const char *id, const char *text, const char *const *n
     ImGuiInputTextFlags flags = ImGuiInputTextFlags_CtrlEnterForNewLine | ImGuiInputTextFlags_CallbackCompletion |
                                 (was_typing ? ImGuiInputTextFlags_CallbackAlways : 0);
     ImGui::InputTextMultiline(label.c_str(), &room[0], room.size(), {width, height}, flags, follow_typing, &offering);
+    room.resize(room.find('\0'));
     ui_name(id, ui_last_area().rect);
     if (ImGui::GetActiveID() == self) {
         if (!was_typing) {
-            typing = {self, room.c_str(), "", {}, {}, true};
+            typing = {self, room, "", {}, {}, true};
         }
         draw_offers();
         return nullptr;
@@ -167,7 +168,7 @@ const char *ui_code_field(const char *id, const char *text, const char *const *n
         return nullptr;
     }
     typing.id = 0;
-    typing.text = room.c_str();
+    typing.text = room;
     std::replace(typing.text.begin(), typing.text.end(), '\n', ' ');
     return typing.text == text ? nullptr : typing.text.c_str();
 }
