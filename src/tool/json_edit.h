@@ -5,10 +5,17 @@
 
 #include <afterglow/tools.h>
 
+typedef enum text_units {
+    UNITS_UNKNOWN,
+    UNITS_PIXELS,
+    UNITS_METRES
+} text_units;
+
 typedef struct json_text {
     ag_world *world;
     buffer text;
     const ag_json *root; /* NULL if the text is not JSON */
+    text_units units;    /* of an effect, whose text does not say. Loads and edits leave it */
 } json_text;
 
 void json_load(json_text *json, ag_world *world, const buffer *text);

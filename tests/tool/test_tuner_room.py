@@ -42,7 +42,7 @@ class RoomTest(TunerCase):
         with Tuner(self.path, "--zoom", "1") as tuner:
             tuner.choose("inspector/size/link", "An expression")
             line = tuner.rect("inspector/size/bind")[3]
-            tuner.enter("inspector/size/bind", "smoo\t0, 2, po", finish="")
+            tuner.send("type", "--delay", 0, "--", "smoo\t0, 2, po")
             self.assertIn("inspector/size/offer pow(", tuner.state["widgets"])
             tuner.click("inspector/size/offer power")
             more = ") + 0 * (time + time + time + time + time + time + time + time + time)"
@@ -86,6 +86,25 @@ class RoomTest(TunerCase):
             self.assertEqual(dust["radius"], 0.4)
             self.assertTrue(0 < dust["offset"][0] < 1)
             self.assertRegex(dust["color"], "#ff0.00")
+
+    def test_ordinary_edits_leave_a_file_that_loads_in_its_own_units(self) -> None:
+        dust = {"name": "dust", "type": "particles", "size": 1, "speed": {"min": 1, "max": 2, "bind": "power", "mode": "add"}}
+        self.write(json.dumps({"version": 1, "dimensions": 3, "constants": {"power": {"register": "c0.x"}}, "elements": [dust]}))
+        with Tuner(self.path, "--floor", "none", "--bloom", "0") as tuner:
+            tuner.drag("inspector/speed/min", (0.1, 0.5), (2.5, 0.5))
+            speed = self.saved(tuner)[0]["speed"]
+            self.assertTrue(2 < speed["min"] == speed["max"])
+            tuner.enter("inspector/size/value", "30")
+            tuner.keys("ctrl+x", "ctrl+v")
+            self.assertEqual(self.saved(tuner)[0]["size"], 30)
+            tuner.click("outline/effect")
+            tuner.click("inspector/pixels")
+            tuner.choose("outline/add element", "billboard")
+            self.assertEqual(self.saved(tuner)[1]["size"], 48)
+            tuner.click("outline/power/name")
+            tuner.click("inspector/delete")
+            self.assertIn("unbind", tuner.state["notice"])
+            self.assertFalse(tuner.state["edited"])
 
     def test_a_ribbon_sets_no_standing_spell_circling_and_a_motion_is_remembered(self) -> None:
         spiral = {"name": "spiral", "type": "ribbon", "offset": {"bind": "vec3(cos(time), 1, sin(time))", "mode": "add"}}

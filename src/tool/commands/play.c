@@ -106,7 +106,9 @@ static void take_dropped_files(tuner *t) {
 /* The panels hold pointers into the text and the effect, so what they ask for waits until they are done. */
 static void carry_out_wishes(tuner *t) {
     if (!buffer_equal(&t->file.draft.text, &t->file.shown.text)) {
-        tell(t, false, "%s", "");
+        if (!t->has_news) {
+            tell(t, false, "%s", "");
+        }
         fit_new_lengths(&t->file.draft, &t->file.shown, t->selected_index);
     }
     document_commit(&t->file, ui_gesture());
@@ -131,6 +133,7 @@ static void run_frame(tuner *t) {
         ui_end_gesture();
         leave(t, "");
     }
+    t->has_news = false;
     take_shortcut(t);
     steer_hero(t);
     transport_run(&t->clock, t->window.seconds);

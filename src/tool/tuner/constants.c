@@ -1,5 +1,6 @@
 /* Constants and registers. Their sliders stand in for the game: they change the playing instance, not the file. */
 #include "effect_text.h"
+#include "files.h"
 #include "kinds.h"
 #include "tuner/edits.h"
 #include "tuner/tuner.h"
@@ -252,9 +253,9 @@ static void add_menu(tuner *t) {
 
 void constants_panel(tuner *t) {
     ui_heading("Constants");
-    ui_column(-62 - 62 - UI_GAP);
+    ui_column(-62 - 50 - UI_GAP);
     ui_begin_faint(t->scene.given.setting_count == 0);
-    if (ui_button("reset", "Reset", 62, false)) {
+    if (ui_button("reset", "Reset", 50, false)) {
         t->scene.given.setting_count = 0;
         t->replay_wanted = true;
     }
@@ -302,6 +303,15 @@ static void default_rows(tuner *t, const ag_json *constant, const ag_constant_in
     }
 }
 
+/* The constant is about to lose its name. */
+static void warn_outer_file(tuner *t, const char *name) {
+    const outer_file *outer = t->outer_count > 0 ? &t->outer[t->outer_count - 1] : NULL;
+    const ag_json *element = outer ? json_at(effect_elements(&outer->file.shown), outer->selected_index) : NULL;
+    if (json_get(json_get(element, "set"), name)) {
+        tell(t, true, "%s sets %s. Once you save this, change it there too.", file_name(outer->file.path.data), name);
+    }
+}
+
 void constant_inspector(tuner *t, const ag_json *constant) {
     static const char *const types[] = {"float", "int", "color", NULL};
     ui_label(UI_DIM, "constant", LABEL_WIDTH - UI_GAP);
@@ -309,6 +319,8 @@ void constant_inspector(tuner *t, const ag_json *constant) {
     const char *name = ui_text_field("name", constant->key, "name", 0, false);
     if (name && !rename_constant(&t->file.draft, constant, name)) {
         tell(t, true, "A constant needs a name of its own, of letters, digits and _.");
+    } else if (name) {
+        warn_outer_file(t, constant->key);
     }
     field_label("register", "A register or some of its components, such as c0.x, c2.xyz or c3.");
     text_widget(t, slot_in(constant, "register"), "c0.x", 0);
@@ -331,6 +343,11 @@ void constant_inspector(tuner *t, const ag_json *constant) {
     ui_space(UI_GAP);
     if (ui_button("delete", "Delete the constant", 0, false)) {
         json_remove(&t->file.draft, constant);
-        t->selected = SELECTED_EFFECT;
+        if (keep_if_it_loads(t)) {
+            warn_outer_file(t, constant->key);
+            t->selected = SELECTED_EFFECT;
+        } else {
+            tell(t, true, "Not done: first unbind what %s drives.", constant->key);
+        }
     }
 }

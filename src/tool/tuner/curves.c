@@ -385,7 +385,7 @@ static void draw_figures(const curve *c, bool is_large) {
     char text[32];
     for (int i = is_large ? 1 : 4; i <= 4; i++) {
         float share = (float)i / 4, value = c->window[2] + (c->window[3] - c->window[2]) * share;
-        snprintf(text, sizeof text, "%.4g", value);
+        snprintf(text, sizeof text, "%.3g", value);
         if (!c->gradient) {
             ui_print(c->rect.x + (is_large ? 10 : c->rect.width / 2 + 4), y_of(c, value) - 6, 0x868ea380, text);
         }

@@ -68,6 +68,7 @@ void document_close(document *file) {
     buffer_free(&file->theirs);
     forget_all(&file->undo);
     forget_all(&file->redo);
+    file->shown.units = file->draft.units = UNITS_UNKNOWN;
     file->gesture = 0;
     file->conflict = file->missing = false;
 }

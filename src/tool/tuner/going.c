@@ -35,7 +35,7 @@ static void go_in(tuner *t, const char *path) {
     }
     keep_backup(&t->file, &error);
     t->outer = resize(t->outer, (size_t)t->outer_count + 1, sizeof *t->outer);
-    t->outer[t->outer_count] = (outer_file){t->file, t->selected_index};
+    t->outer[t->outer_count] = (outer_file){t->file, t->selected_index, t->view};
     memset(&t->file, 0, sizeof t->file);
     if (open_path(t, path, &error)) {
         t->outer_count++;
@@ -50,6 +50,8 @@ static void go_out(tuner *t) {
     t->file = t->outer[--t->outer_count].file;
     start_afresh(t);
     choose_element(t, t->outer[t->outer_count].selected_index);
+    t->view = t->outer[t->outer_count].view;
+    t->fit_wanted = false;
 }
 
 /* It goes out a file at a time, so that each can be asked about. */

@@ -142,6 +142,16 @@ static void effect_inspector(tuner *t, const ag_json *root) {
         ui_same_line();
     }
     ui_space(UI_ROW);
+    field_label("new things in", "The units that what you add or paste is converted to, at 40 pixels to a metre. "
+                                 "Neither this nor `dimensions` changes what the effect has already.");
+    for (text_units units = UNITS_PIXELS; units <= UNITS_METRES; units++) {
+        const char *text = units == UNITS_PIXELS ? "pixels" : "metres";
+        if (ui_button(text, text, 60, t->file.shown.units == units)) {
+            set_units(t, units);
+        }
+        ui_same_line();
+    }
+    ui_space(UI_ROW);
     ui_paragraph(UI_DIM, json_string(root, "comment", ""));
 }
 

@@ -13,4 +13,5 @@ void tell(tuner *t, bool bad, const char *format, ...) {
     va_end(arguments);
     buffer_set(&t->notice, text, strlen(text));
     t->notice_is_bad = bad;
+    t->has_news = true;
 }

@@ -68,11 +68,26 @@ static float half_of_room(void) {
     return fmaxf(8, (ui_room() - BUTTONS - UI_GAP) / 2);
 }
 
+/* A range between two plain numbers must rise. */
+static void push_other_end(tuner *t, const ag_param_info *info, slot end) {
+    const ag_json *range = json_find(&t->file.draft, end.holder), *min = json_get(range, "min"),
+                  *max = json_get(range, "max");
+    const ag_json *moved = json_get(range, end.key);
+    if (min && max && !min->child && !max->child && info->type != AG_TYPE_COLOR &&
+        number_of(t, moved) != number_of(t, end.written) && number_of(t, min) > number_of(t, max)) {
+        buffer text = {0};
+        json_copy(&t->file.draft, moved, &text);
+        json_replace(&t->file.draft, moved == min ? max : min, text.data);
+        buffer_free(&text);
+    }
+}
+
 static void end_widget(tuner *t, const ag_param_info *info, slot end, float width) {
     if (json_is(end.written, AG_JSON_OBJECT)) {
         ui_label(UI_DIM, info->type == AG_TYPE_COLOR ? "a gradient" : "a curve", width);
     } else {
         value_widget(t, end.key, info, end, width);
+        push_other_end(t, info, end);
     }
     ui_tip("Each item draws a value between the two ends.");
 }
@@ -163,6 +178,7 @@ static void bind_menu(tuner *t, const ag_json *holder, const ag_param_info *info
         const char *chosen = constant_items(t, current, false);
         if (!*current && ui_menu_item("An expression", false)) {
             chosen = "1";
+            t->new_binding = info->name;
         }
         if (chosen) {
             bind_param(&t->file.draft, holder, info, chosen);
@@ -279,6 +295,10 @@ static void binding_row(tuner *t, const ag_json *holder, const ag_param_info *in
     bool is_wide = ui_text_width(expression) > ui_room() - RESOLVED_WIDTH - 28;
     if (is_wide) {
         resolved_value(t, info, entry);
+    }
+    if (t->new_binding == info->name && !ui_has_popup()) {
+        t->new_binding = NULL;
+        ui_focus_next();
     }
     const char *typed = expression_field(t, "bind", expression, is_wide ? 0 : -RESOLVED_WIDTH);
     if (typed && *typed) {

@@ -290,7 +290,7 @@ int paste_elements(json_text *json, const char *text, paste_place place, ag_erro
     int count = elements ? elements->count : 0;
     place.index = place.index < count ? place.index : count;
     if (!json_is(json->root, AG_JSON_OBJECT) || (!elements && json_get(json->root, "elements"))) {
-        refuse(error, "The file has no list of elements to add to.");
+        refuse(error, "The file is broken, or has no list of elements to add to.");
         return -1;
     }
     json_text clip = {0}, result = {0};

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "stage/progress.h"
 #include "tuner/tuner.h"
+#include "tuner/units.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -36,6 +37,7 @@ void start_afresh(tuner *t) {
     play->effect = (ag_effect){0};
     play->instance = (ag_instance){0};
     scene_rewind(play);
+    buffer_set(&t->notice, "", 0);
     buffer_set(&t->solo, "", 0);
     buffer_set(&t->search, "", 0);
     t->selected = SELECTED_ELEMENT;
@@ -100,6 +102,11 @@ static void drop_lost_settings(scene *play) {
     given->setting_count = kept;
 }
 
+void set_units(tuner *t, text_units units) {
+    t->file.shown.units = units;
+    t->file.shown.units = t->file.draft.units = is_in_metres(&t->file.shown) ? UNITS_METRES : UNITS_PIXELS;
+}
+
 void follow_text(tuner *t) {
     scene *play = &t->scene;
     if (t->played_revision == t->file.revision) {
@@ -120,6 +127,10 @@ void follow_text(tuner *t) {
         drop_lost_settings(play);
     }
     ag_effect_info now = scene_effect_info(play);
+    /* The units are guessed once, or while there is nothing to go by. */
+    if (t->file.shown.units == UNITS_UNKNOWN || (now.element_count == 0 && now.dimensions != before.dimensions)) {
+        set_units(t, UNITS_UNKNOWN);
+    }
     /* One ribbon does not set off an effect that has been standing. */
     if (!first && before.element_count > 0 && moved == MOTION_STILL && scene_motion(play) != moved &&
         !now.uses_picture) {
@@ -192,7 +203,8 @@ void write_edits(tuner *t) {
         return;
     }
     t->next_write = seconds_now() + WRITE_SECONDS;
-    bool may_write = t->mistake.status == AG_OK && !t->file.conflict && !t->file.missing && t->leftover.path.size == 0;
+    bool may_write = t->mistake.status == AG_OK && !t->file.conflict && !t->file.missing &&
+                     t->leftover.path.size == 0 && !ui_wants_keys(); /* 1 and 12 are on the way to 120 */
     if (given->live && may_write && document_is_edited(&t->file) && !document_save(&t->file, &error) &&
         !t->file.conflict) {
         given->live = false;

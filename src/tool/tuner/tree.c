@@ -309,7 +309,10 @@ bool element_tree(tuner *t, float top, ui_rect effect_row) {
     }
     ui_rect spare = row_rect(&list, list.count);
     ui_name("top level", spare);
-    ui_print_in(spare, 0.5f, 0x565d73ff, state->dragging ? "Top level" : list.count == 0 ? "No elements yet" : "");
+    ui_print_in(spare, 0.5f, 0x565d73ff,
+                state->dragging                         ? "Top level"
+                : list.count == 0 && t->file.shown.root ? "No elements yet"
+                                                        : "");
     if (list.area.right_clicked && ui_contains(spare, list.area.mouse)) {
         t->selected = SELECTED_EFFECT;
     }

@@ -50,6 +50,7 @@ typedef struct nested_files {
 typedef struct outer_file {
     document file;
     int selected_index;
+    view view;
 } outer_file;
 
 typedef struct tuner {
@@ -67,8 +68,8 @@ typedef struct tuner {
     int played_revision; /* of the document; 0 asks for a reload */
     ag_error mistake;    /* why the text does not play */
     ag_error asset_mistake;
-    buffer notice; /* the latest news, in the top bar */
-    bool notice_is_bad;
+    buffer notice;                /* the latest news, in the top bar */
+    bool notice_is_bad, has_news; /* of this frame; older news goes with the next edit */
     bool told_of_texture, told_of_mesh;
     use *uses;
     int use_count;
@@ -90,6 +91,7 @@ typedef struct tuner {
     int curve_key;         /* the chosen key of that curve */
     float curve_window[4]; /* left, right, low and high; fixed during a drag */
     bool curve_dragging;
+    const char *new_binding; /* the parameter whose expression field takes the keys when it shows */
     float eases[MAX_EASES][EASE_SAMPLES];
 
     float panel_sizes[3]; /* the outline's and the inspector's widths, and the dock's height; 0 for the usual */
@@ -123,6 +125,7 @@ void tell(tuner *t, bool bad, const char *format, ...) PRINTF_LIKE(3, 4);
 void hear(void *user, const ag_error *report);
 void start_afresh(tuner *t); /* with another file in `file` */
 bool open_path(tuner *t, const char *path, ag_error *error);
+void set_units(tuner *t, text_units units); /* if unknown, they are guessed */
 void follow_text(tuner *t);
 void follow_disk(tuner *t);
 bool text_loads(const tuner *t, const buffer *text, ag_error *error);

@@ -172,6 +172,10 @@ bool ui_wants_keys() {
     return ImGui::GetIO().WantTextInput;
 }
 
+void ui_focus_next() {
+    ImGui::SetKeyboardFocusHere();
+}
+
 bool ui_has_popup() {
     return !GImGui->OpenPopupStack.empty();
 }

@@ -77,6 +77,7 @@ uint32_t ui_gesture(void);
 bool ui_is_held(const char *id);
 void ui_end_gesture(void);
 bool ui_wants_keys(void);
+void ui_focus_next(void); /* the next field takes the keys */
 bool ui_has_popup(void);
 void ui_close_popups(void); /* but not a dialog */
 

@@ -9,7 +9,8 @@
 #include <string.h>
 
 #define PIXELS_A_METRE 40.0
-#define MOST_METRES 10.0 /* a size past this is taken for pixels */
+#define MOST_METRES 16.0 /* a size past this is taken for pixels, */
+#define MOST_SPEED 40.0  /* and so is a speed past this */
 
 /* Whether a member of a parameter, or of a curve's key, is or holds a value of that parameter. */
 static bool holds_value(const ag_json *member) {
@@ -31,11 +32,15 @@ static double largest_value(const ag_json *param) {
 bool is_in_metres(const json_text *json) {
     static const char *const sizes[] = {"size", "width", "radius"};
     int votes = 0;
+    if (json->units != UNITS_UNKNOWN) {
+        return json->units == UNITS_METRES;
+    }
     for (const ag_json *element = json_at(effect_elements(json), 0); element; element = element->next) {
         for (int i = 0; i < COUNT_OF(sizes); i++) {
             double size = largest_value(json_get(element, sizes[i]));
             votes += size > MOST_METRES ? -1 : size > 0;
         }
+        votes -= 2 * (largest_value(json_get(element, "speed")) > MOST_SPEED);
     }
     return largest_value(json_get(json->root, "dimensions")) == 3 && votes >= 0;
 }

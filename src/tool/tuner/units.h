@@ -3,7 +3,7 @@
 
 #include "json_edit.h"
 
-/* A 3D effect is, unless most of its sizes are too large for that. */
+/* Where its `units` are unknown, a 3D effect is, unless most of its sizes and speeds are too large for that. */
 bool is_in_metres(const json_text *json);
 
 /* Converts lengths, speeds and forces. In metres it also writes those whose defaults would be of a pixel's scale. */
