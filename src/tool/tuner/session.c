@@ -199,7 +199,7 @@ void write_edits(tuner *t) {
     if (given->motion != t->kept_motion) {
         keep_motion(&t->file, t->kept_motion = given->motion);
     }
-    if (ui_gesture() && seconds_now() < t->next_write) {
+    if (t->done || (ui_gesture() && seconds_now() < t->next_write)) {
         return;
     }
     t->next_write = seconds_now() + WRITE_SECONDS;

@@ -1,5 +1,6 @@
 /* Turns the drag of a track's part into an edit, by way of what it snaps to. */
 #include "effect_text.h"
+#include "tuner/timing.h"
 #include "tuner/tracks.h"
 #include "tuner/tuner.h"
 

@@ -1,6 +1,7 @@
 /* Draws the tracks, and finds the part of one that the mouse takes hold of. */
 #include "effect_text.h"
 #include "kinds.h"
+#include "tuner/timing.h"
 #include "tuner/tracks.h"
 #include "tuner/tuner.h"
 

@@ -1,4 +1,5 @@
 #include "tuner/tracks.h"
+#include "tuner/timing.h"
 
 #include "kinds.h"
 #include "tuner/family.h"

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "stage/stage.h"
-#include "tuner/browser.h"
+#include "tuner/browser_state.h"
 #include "tuner/document.h"
-#include "tuner/handles.h"
+#include "tuner/handles_state.h"
 #include "tuner/keeping.h"
-#include "tuner/outline.h"
-#include "tuner/timeline.h"
+#include "tuner/outline_state.h"
+#include "tuner/timeline_state.h"
 #include "tuner/transport.h"
 #include "tuner/window.h"
 

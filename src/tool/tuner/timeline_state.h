@@ -1,10 +1,30 @@
 /* What the timeline keeps from frame to frame, and its calls. */
 #pragma once
 
-#include "tuner/timing.h"
 #include "tuner/ui.h"
 
+#include <stdint.h>
+
+#define NO_BURST (-1)
+#define REMEMBERED_TIMINGS 256
+
 struct tuner;
+
+typedef struct timing {
+    const char *key;
+    int burst;     /* whose key it is, or NO_BURST for the element's own */
+    float value;   /* in seconds; the low end of a range, and INFINITY for "without end" */
+    float spread;  /* from there to the high end */
+    float base[2]; /* the ends as they are written */
+    float gain;    /* what `value` gains for each second added to the base; 0 if it cannot be moved */
+    bool is_written, is_live;
+} timing;
+
+/* A child plays only now and then, and between those times a bound value is the last that was seen. */
+typedef struct seen_timing {
+    uint32_t hash;
+    float value;
+} seen_timing;
 
 /* The stretch of time in sight, and where it lies across the window. */
 typedef struct time_scale {
