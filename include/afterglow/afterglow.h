@@ -60,7 +60,7 @@ typedef void ag_collide_fn(void *user, ag_sweep *sweeps, int count);
 typedef enum ag_lanes_choice {
     AG_LANES_BEST,
     AG_LANES_PLAIN, /* no vector instructions */
-    AG_LANES_FOUR,  /* SSE2 or NEON, even where wider ones are there */
+    AG_LANES_FOUR,  /* SSE2, NEON or WebAssembly's, even where wider ones are there */
     AG_LANES_EIGHT  /* AVX2, even where AVX-512 is there; without AVX2, four */
 } ag_lanes_choice;
 
@@ -90,7 +90,7 @@ typedef struct ag_stats {
     uint64_t allocations; /* this and the rest count from the world's creation */
     uint64_t dropped_items, dropped_instances, dropped_events;
     uint64_t refused;  /* calls with a bad handle or value */
-    const char *lanes; /* "avx512", "avx2", "sse2", "neon" or "plain" */
+    const char *lanes; /* "avx512", "avx2", "sse2", "neon", "simd128" or "plain" */
 } ag_stats;
 
 /* `desc` may be NULL. Returns NULL if memory runs out. */

@@ -145,6 +145,51 @@ static inline void lanes_transpose(lanes quads[4], lanes a, lanes b, lanes c, la
 }
 static inline void lanes_store_row(ag_word *to, const lanes quads[4], int row) { lanes_store(to, quads[row]); }
 
+#elif defined(AG_USE_FOUR) && defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+
+#define LANES 4
+#define LANES_NAME "simd128"
+#define WHOLE(a) (a)
+#define REAL(a) (a)
+typedef v128_t lanes;
+static inline lanes lanes_of(float a, float b, float c, float d) { return wasm_f32x4_make(a, b, c, d); }
+static inline lanes lanes_load(const ag_word *from) { return wasm_v128_load(from); }
+static inline void lanes_store(ag_word *to, lanes a) { wasm_v128_store(to, a); }
+static inline lanes lanes_bits(uint32_t bits) { return wasm_u32x4_splat(bits); }
+static inline lanes lanes_left(lanes a, int by) { return wasm_i32x4_shl(a, (uint32_t)by); }
+static inline lanes lanes_right(lanes a, int by) { return wasm_u32x4_shr(a, (uint32_t)by); }
+static inline uint32_t lanes_signs(lanes a) { return wasm_i32x4_bitmask(a); }
+LANES_2(add, wasm_f32x4_add(a, b))
+LANES_2(sub, wasm_f32x4_sub(a, b))
+LANES_2(mul, wasm_f32x4_mul(a, b))
+LANES_2(div, wasm_f32x4_div(a, b))
+/* With their arguments swapped, these are x86's minimum and maximum, also on NaN and on zeros. */
+LANES_2(min, wasm_f32x4_pmin(b, a))
+LANES_2(max, wasm_f32x4_pmax(b, a))
+LANES_1(sqrt, wasm_f32x4_sqrt(a))
+LANES_2(less, wasm_f32x4_lt(a, b))
+LANES_2(equal, wasm_f32x4_eq(a, b))
+LANES_2(and, wasm_v128_and(a, b))
+LANES_2(or, wasm_v128_or(a, b))
+LANES_2(xor, wasm_v128_xor(a, b))
+LANES_2(unless, wasm_v128_andnot(b, a))
+LANES_2(whole_add, wasm_i32x4_add(a, b))
+LANES_2(whole_sub, wasm_i32x4_sub(a, b))
+LANES_2(whole_mul, wasm_i32x4_mul(a, b))
+LANES_1(to_whole, wasm_i32x4_trunc_sat_f32x4(a))
+LANES_1(to_real, wasm_f32x4_convert_i32x4(a))
+
+static inline void lanes_transpose(lanes quads[4], lanes a, lanes b, lanes c, lanes d) {
+    lanes ab_low = wasm_i32x4_shuffle(a, b, 0, 4, 1, 5), ab_high = wasm_i32x4_shuffle(a, b, 2, 6, 3, 7);
+    lanes cd_low = wasm_i32x4_shuffle(c, d, 0, 4, 1, 5), cd_high = wasm_i32x4_shuffle(c, d, 2, 6, 3, 7);
+    quads[0] = wasm_i64x2_shuffle(ab_low, cd_low, 0, 2);
+    quads[1] = wasm_i64x2_shuffle(ab_low, cd_low, 1, 3);
+    quads[2] = wasm_i64x2_shuffle(ab_high, cd_high, 0, 2);
+    quads[3] = wasm_i64x2_shuffle(ab_high, cd_high, 1, 3);
+}
+static inline void lanes_store_row(ag_word *to, const lanes quads[4], int row) { lanes_store(to, quads[row]); }
+
 #else
 #include <math.h>
 
@@ -271,6 +316,10 @@ static inline lanes lanes_lookup(const ag_word *table, int size, lanes index) {
     uint64_t high = (uint64_t)_mm_cvtsi128_si64(WHOLE(_mm_movehl_ps(index, index)));
     return lanes_of(table[(uint32_t)low].real, table[low >> 32].real, table[(uint32_t)high].real,
                     table[high >> 32].real);
+#elif LANES == 4 && defined(__wasm_simd128__)
+    (void)size;
+    return lanes_of(table[wasm_u32x4_extract_lane(index, 0)].real, table[wasm_u32x4_extract_lane(index, 1)].real,
+                    table[wasm_u32x4_extract_lane(index, 2)].real, table[wasm_u32x4_extract_lane(index, 3)].real);
 #elif LANES == 4
     if (size <= 8) {
         uint8x16x2_t bytes = {{vld1q_u8((const uint8_t *)table), vld1q_u8((const uint8_t *)(table + 4))}};

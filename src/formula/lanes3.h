@@ -61,6 +61,8 @@ static inline lanes lanes_before(lanes earlier, lanes a) {
     return earlier;
 #elif defined(AG_X86)
     return _mm_shuffle_ps(_mm_shuffle_ps(earlier, a, 0x0f), a, 0x98);
+#elif defined(__wasm_simd128__)
+    return wasm_i32x4_shuffle(earlier, a, 3, 4, 5, 6);
 #else
     return vextq_f32(earlier, a, 3);
 #endif

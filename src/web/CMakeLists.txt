@@ -1,0 +1,22 @@
+# afterglow.wasm and Emscripten's glue for it, for the npm package. `./dev web` configures this folder with emcmake.
+cmake_minimum_required(VERSION 3.21)
+project(afterglow_web LANGUAGES C)
+
+add_compile_options(-msimd128)
+add_subdirectory(../.. afterglow)
+
+# What afterglow.d.ts declares is what is exported.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS afterglow.d.ts)
+file(READ afterglow.d.ts declarations)
+string(REGEX MATCHALL " _[a-z0-9_]+" functions "${declarations}")
+list(TRANSFORM functions STRIP)
+list(JOIN functions , functions)
+
+add_executable(afterglow_web $<TARGET_OBJECTS:afterglow_gl>)
+target_link_libraries(afterglow_web PRIVATE afterglow::core)
+set_target_properties(afterglow_web PROPERTIES OUTPUT_NAME afterglow LINKER_LANGUAGE C)
+target_link_options(afterglow_web PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=2MB -sALLOW_TABLE_GROWTH -sSTACK_SIZE=256KB
+  -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 -sGL_TRACK_ERRORS=0
+  -sINCOMING_MODULE_JS_API=locateFile -sEXPORTED_FUNCTIONS=${functions}
+  -sEXPORTED_RUNTIME_METHODS=GL,HEAPU8,HEAP32,HEAPU32,HEAPF32,HEAPU64,UTF8ToString,addFunction,wasmTable)
