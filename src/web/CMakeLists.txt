@@ -2,8 +2,12 @@
 cmake_minimum_required(VERSION 3.21)
 project(afterglow_web LANGUAGES C)
 
-add_compile_options(-msimd128)
+add_compile_options(-msimd128 -Os)
 add_subdirectory(../.. afterglow)
+
+# Only what runs for each item is worth its size at full speed.
+file(GLOB hot ../formula/kernels_four.c ../formula/machine.c ../sim/*.c ../draw/*.c)
+set_source_files_properties(${hot} TARGET_DIRECTORY afterglow_core PROPERTIES COMPILE_OPTIONS -O3)
 
 # What afterglow.d.ts declares is what is exported.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS afterglow.d.ts)
