@@ -43,6 +43,7 @@ export interface Library {
     _ag_default_pose(ag_pose: Pointer): void;
     _ag_set_pose(world: Pointer, instance: ag_instance, pose: Pointer): bool;
     _ag_set_pose_parts(world: Pointer, instance: ag_instance, parts: Pointer, count: int): bool;
+    _ag_set_figure(world: Pointer, instance: ag_instance, pose: Pointer, figure: Pointer): bool;
     _ag_stop(world: Pointer, instance: ag_instance): bool;
     _ag_clear(world: Pointer, instance: ag_instance): bool;
     _ag_restart(world: Pointer, instance: ag_instance): bool;
@@ -94,6 +95,7 @@ export type Table = (object | null)[];
 /** The views are replaced when memory grows, so none may be kept over a call. */
 export interface Module extends Library {
     HEAPU8: Uint8Array;
+    HEAPU16: Uint16Array;
     HEAP32: Int32Array;
     HEAPU32: Uint32Array;
     HEAPF32: Float32Array;

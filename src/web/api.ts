@@ -106,7 +106,7 @@ export interface SpawnOptions {
 /** One of the effect's "constants", a register such as "c3.zw", or "style.scale", ".tint", ".hue" or ".density". */
 export type ConstantName = string;
 
-/** None of its calls makes garbage. */
+/** None of its calls but `setFigure` makes garbage. */
 export interface Instance {
     /** As in events. */
     readonly id: bigint;
@@ -119,6 +119,8 @@ export interface Instance {
     setPose(pose: Pose): boolean;
     /** A character of several sprites, in drawing order. */
     setPoseParts(parts: readonly Pose[]): boolean;
+    /** A pose that shows a figure in place of its picture or mesh. Give it before each update; it is copied. */
+    setFigure(pose: Pose, figure: Figure): boolean;
     setTimeScale(scale: number): boolean;
     /** Nothing more is born; live items finish. */
     stop(): boolean;
@@ -156,6 +158,14 @@ export interface Pose {
     setTexture(texture: Asset | null): void;
     /** 3D effects: afterimages and clones copy this mesh in place of a quad. */
     setMesh(mesh: Asset | null): void;
+}
+
+/** A character of meshes and bones, which lies in the space of its pose. */
+export interface Figure {
+    /** `bone` carries a mesh that has no skin, such as a sword. */
+    meshes: readonly { mesh: Asset; texture?: Asset; bone?: number }[];
+    /** A column-major 4x4 matrix for each, from the mesh's space: a joint times its inverse bind. */
+    bones: ArrayLike<number>;
 }
 
 /** A texture, sheet or mesh. */
@@ -198,6 +208,9 @@ export interface MeshData {
     uvs?: ArrayLike<number>;
     /** RGBA, from 0 to 255 (white). */
     colors?: ArrayLike<number>;
+    /** A skin: for each vertex, four indices into a figure's bones, and their weights. */
+    joints?: ArrayLike<number>;
+    weights?: ArrayLike<number>;
     /** (each three vertices are a triangle) */
     indices?: ArrayLike<number>;
 }

@@ -13,4 +13,6 @@ export interface Core {
     world: Pointer;
     /** The last draw list, or 0 where it is no longer valid. */
     list: Pointer;
+    /** The copies of figures, which the next update reads and then frees. */
+    readonly figures: Pointer[];
 }

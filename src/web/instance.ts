@@ -1,6 +1,6 @@
-import type { Instance, Pose } from "./api.js";
+import type { Figure, Instance, Pose } from "./api.js";
 import type { Core } from "./core.js";
-import { ag_pose } from "./layout.js";
+import { ag_figure, ag_figure_mesh, ag_pose } from "./layout.js";
 import { PoseBytes } from "./pose.js";
 
 const MOST_COMPONENTS = 4;
@@ -41,6 +41,21 @@ export class InstanceHandle implements Instance {
         const done = c._ag_set_pose_parts(world, this.id, at, parts.length);
         c._free(at);
         return !!done;
+    }
+
+    setFigure(pose: Pose, { meshes, bones }: Figure): boolean {
+        const { c, heap, figures, world } = this.core;
+        const bonesAt = heap.allocate(4 * bones.length + meshes.length * ag_figure_mesh.size);
+        const meshesAt = bonesAt + 4 * bones.length;
+        figures.push(bonesAt);
+        c.HEAPF32.set(bones, bonesAt >> 2);
+        for (let i = 0; i < meshes.length; i++) {
+            const { mesh, texture, bone = -1 } = meshes[i];
+            ag_figure_mesh.write(c, meshesAt + i * ag_figure_mesh.size, { mesh: mesh.id, texture: texture?.id, bone });
+        }
+        const figure = { meshes: meshesAt, meshCount: meshes.length, bones: bonesAt, boneCount: bones.length >> 4 };
+        ag_figure.write(c, heap.scratch, figure);
+        return !!c._ag_set_figure(world, this.id, PoseBytes.store(pose, c, heap.scratch + ag_figure.size), heap.scratch);
     }
 
     setTimeScale(scale: number): boolean {

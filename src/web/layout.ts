@@ -1,5 +1,5 @@
 // The structs and enums that cross between JavaScript and C. tests/web/drift.test.js holds them to the headers.
-import { array, bool, choice, float, handle64, int, pointer, struct, text, uint8, uint32, uint64 } from "./struct.js";
+import { array, bool, choice, float, handle64, int, pointer, struct, text, uint8, uint16, uint32, uint64 } from "./struct.js";
 
 export const enums = {
     ag_status: ["ok", "file", "content", "limit", "memory", "argument", "handle", "snapshot", "gl"],
@@ -71,6 +71,17 @@ export const ag_pose = struct({
     rotated: bool,
 });
 
+export const ag_figure_mesh = struct({ mesh: uint32, texture: uint32, bone: int });
+
+export const ag_figure = struct({
+    meshes: pointer,
+    bones: pointer,
+    batches: pointer,
+    meshCount: int,
+    boneCount: int,
+    batchCount: int,
+});
+
 export const ag_event = struct({
     type: choice(enums.ag_event_type),
     replayed: bool,
@@ -99,6 +110,8 @@ export const ag_mesh_vertex = struct({
     uv: array(float, 2),
     color: array(uint8, 4),
 });
+
+export const ag_mesh_skin = struct({ bones: array(uint16, 4), weights: array(float, 4) });
 
 export const ag_mesh_desc = struct({
     name: pointer,

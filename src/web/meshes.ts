@@ -2,13 +2,15 @@
 import type { Pointer } from "./afterglow.js";
 import type { MeshData, WorldOptions } from "./api.js";
 import { encode, type Heap } from "./heap.js";
-import { ag_error, ag_mesh_desc, ag_mesh_request, ag_mesh_vertex } from "./layout.js";
+import { ag_error, ag_mesh_desc, ag_mesh_request, ag_mesh_skin, ag_mesh_vertex } from "./layout.js";
 import { array, uint32 } from "./struct.js";
 
 /** A temporary ag_mesh_desc. */
 export function describeMesh(heap: Heap, mesh: MeshData, name?: string): Pointer {
     const vertexCount = Math.floor(mesh.positions.length / 3);
     const vertices = heap.temporary(vertexCount * ag_mesh_vertex.size);
+    const { joints, weights = [] } = mesh;
+    const skin = joints ? heap.temporary(vertexCount * ag_mesh_skin.size) : 0;
     for (let i = 0; i < vertexCount; i++) {
         const part = (values: ArrayLike<number>, length: number) =>
             Array.from({ length }, (_, k) => values[i * length + k]);
@@ -18,12 +20,15 @@ export function describeMesh(heap: Heap, mesh: MeshData, name?: string): Pointer
             uv: mesh.uvs && part(mesh.uvs, 2),
             color: mesh.colors ? part(mesh.colors, 4) : [255, 255, 255, 255],
         });
+        if (joints)
+            ag_mesh_skin.write(heap.c, skin + i * ag_mesh_skin.size, { bones: part(joints, 4), weights: part(weights, 4) });
     }
     const indices = mesh.indices ?? Array.from({ length: vertexCount }, (_, i) => i);
     return heap.value(ag_mesh_desc, {
         name: heap.bytes(name),
         vertices,
         vertexCount,
+        skin,
         indices: heap.value(array(uint32, indices.length), indices),
         indexCount: indices.length,
     });

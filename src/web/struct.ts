@@ -8,7 +8,7 @@ export interface Type<Read, Written = Read> {
     write(c: Module, at: Pointer, value: Written): void;
 }
 
-function scalar(view: "HEAPU8" | "HEAP32" | "HEAPU32" | "HEAPF32", size: number): Type<number> {
+function scalar(view: "HEAPU8" | "HEAPU16" | "HEAP32" | "HEAPU32" | "HEAPF32", size: number): Type<number> {
     return {
         size,
         alignment: size,
@@ -26,6 +26,7 @@ function converted<From, To>(type: Type<From>, out: (value: From, c: Module) => 
 }
 
 export const uint8 = scalar("HEAPU8", 1);
+export const uint16 = scalar("HEAPU16", 2);
 export const int = scalar("HEAP32", 4);
 export const uint32 = scalar("HEAPU32", 4);
 export const pointer = scalar("HEAPU32", 4);

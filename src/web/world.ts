@@ -48,7 +48,7 @@ class WasmWorld implements api.World {
             readMesh: createMeshReader(heap, readMesh),
             log: createLog(heap, log),
         });
-        this.core = { c, heap, files, names: new Names(c), world: c._ag_world_create(heap.scratch), list: 0 };
+        this.core = { c, heap, files, names: new Names(c), world: c._ag_world_create(heap.scratch), list: 0, figures: [] };
         if (!this.core.world) throw new AfterglowError("error: out of memory", "memory");
     }
 
@@ -133,7 +133,9 @@ class WasmWorld implements api.World {
     }
 
     update(dt: number): void {
-        this.core.c._ag_update(this.core.world, dt);
+        const { c, figures, world } = this.core;
+        c._ag_update(world, dt);
+        while (figures.length > 0) c._free(figures.pop() ?? 0);
     }
 
     events(): api.EffectEvent[] {

@@ -8,7 +8,7 @@ import * as layout from "./node_modules/afterglow/dist/layout.js";
 import * as types from "./node_modules/afterglow/dist/struct.js";
 
 /** A game's calls that the package does without. docs/web.md says so. */
-const LEFT_OUT = `ag_watch ag_register ag_set_float ag_set_ints ag_set_figure ag_record_start ag_record_stop
+const LEFT_OUT = `ag_watch ag_register ag_set_float ag_set_ints ag_record_start ag_record_stop
     ag_get_assets ag_get_mesh_parts ag_build_draw_list ag_find_batch ag_build_triangles ag_get_allocator ag_report
     ag_gl_draw`.split(/\s+/);
 
