@@ -103,7 +103,7 @@ test("each struct has the headers' fields, types and offsets", () => {
         );
         Object.values(struct.fields).forEach((type, i) => {
             const field = fields[i];
-            assert.match(field.type.qualType, C_TYPES.get(type) ?? /^ag_|^(float|uint8_t|char)\[/, field.name);
+            assert.match(field.type.qualType, C_TYPES.get(type) ?? /^ag_|^(float|uint8_t|uint16_t|char)\[/, field.name);
             source += `_Static_assert(offsetof(${name}, ${field.name}) == ${Object.values(struct.offsets)[i]} &&
                 sizeof((${name} *)0)->${field.name} == ${type.size} && sizeof(${name}) == ${struct.size}, "");\n`;
         });
