@@ -21,8 +21,8 @@ effect.spawnAt(0, 0.4, 0);
 // An empty transparent mesh gives the effects their turn, after all that is solid.
 const effects = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial({ transparent: true }));
 effects.frustumCulled = false;
-effects.onBeforeRender = (_three, _scene, { matrixWorldInverse, projectionMatrix }) => {
-    world.buildDrawList({ view: matrixWorldInverse.elements, projection: projectionMatrix.elements });
+effects.onBeforeRender = () => {
+    world.buildDrawList({ view: camera.matrixWorldInverse.elements, projection: camera.projectionMatrix.elements });
     renderer.draw();
 };
 

@@ -1,1 +1,4 @@
-export default { base: "./", build: { rolldownOptions: { input: ["index.html", "three.html", "pixi.html", "phaser.html"] } } };
+export default {
+    base: "./",
+    build: { rolldownOptions: { input: ["index.html", "three.html", "pixi.html", "phaser.html"] } },
+};

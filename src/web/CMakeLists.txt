@@ -2,12 +2,19 @@
 cmake_minimum_required(VERSION 3.21)
 project(afterglow_web LANGUAGES C)
 
-add_compile_options(-msimd128 -Os)
+add_compile_options(-msimd128 -Oz)
 add_subdirectory(../.. afterglow)
 
-# Only what runs for each item is worth its size at full speed.
-file(GLOB hot ../formula/kernels_four.c ../formula/machine.c ../sim/*.c ../draw/*.c)
-set_source_files_properties(${hot} TARGET_DIRECTORY afterglow_core PROPERTIES COMPILE_OPTIONS -O3)
+# optimize(OPTIONS PATTERN...)
+function(optimize options)
+  file(GLOB_RECURSE sources ${ARGN})
+  set_source_files_properties(${sources} TARGET_DIRECTORY afterglow_core PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
+
+# The download is kept small, and only what runs for each instance or item is worth the bytes of faster code.
+optimize(-Os ../kinds/*.c ../world/*.c ../base/*.c ../assets/decoder.c)
+optimize("-O2;-fno-unroll-loops" ../sim/*.c ../draw/*.c ../formula/machine.c)
+optimize(-O3 ../formula/kernels_four.c)
 
 # What afterglow.d.ts declares is what is exported.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS afterglow.d.ts)
@@ -19,8 +26,12 @@ list(JOIN functions , functions)
 add_executable(afterglow_web $<TARGET_OBJECTS:afterglow_gl>)
 target_link_libraries(afterglow_web PRIVATE afterglow::core)
 set_target_properties(afterglow_web PROPERTIES OUTPUT_NAME afterglow LINKER_LANGUAGE C)
-target_link_options(afterglow_web PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+target_link_options(afterglow_web PRIVATE -Os --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=2MB -sALLOW_TABLE_GROWTH -sSTACK_SIZE=256KB
   -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 -sGL_TRACK_ERRORS=0
   -sINCOMING_MODULE_JS_API=locateFile -sEXPORTED_FUNCTIONS=${functions}
   -sEXPORTED_RUNTIME_METHODS=GL,HEAPU8,HEAPU16,HEAP32,HEAPU32,HEAPF32,HEAPU64,UTF8ToString,addFunction,wasmTable)
+
+if(AFTERGLOW_CMOCKA_SOURCE)
+  add_subdirectory(../../tests/web tests EXCLUDE_FROM_ALL)
+endif()

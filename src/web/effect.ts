@@ -54,7 +54,13 @@ export class EffectHandle implements Effect {
         const turn = ++this.reloads;
         await core.files.load((error) => {
             if (turn !== this.reloads) return true;
-            const done = core.c._ag_effect_reload_text(core.world, this.id, core.heap.bytes(bytes), bytes.length, error);
+            const done = core.c._ag_effect_reload_text(
+                core.world,
+                this.id,
+                core.heap.bytes(bytes),
+                bytes.length,
+                error,
+            );
             if (done) core.list = 0;
             return done;
         });

@@ -40,7 +40,7 @@ export class Files {
     pathOf(given: string | URL): string {
         const base = this.root ?? new URL(document.baseURI);
         const url = new URL(given, base);
-        let path;
+        let path: string;
         if (this.root && url.href.startsWith(this.root.href)) path = url.pathname.slice(this.root.pathname.length);
         else if (!url.pathname.startsWith("/")) path = `/${url.protocol.slice(0, -1)}-${this.urls.size}`;
         else path = url.origin === base.origin ? url.pathname : `//${url.host}${url.pathname}`;

@@ -21,7 +21,9 @@ export class Names {
         let getIntegerv: Pointer | undefined;
         const load = (name: Pointer) => {
             const found = c._emscripten_webgl_get_proc_address(name);
-            return c.UTF8ToString(name) === "glGetIntegerv" ? (getIntegerv ??= this.answerBindings(found)) : found;
+            if (c.UTF8ToString(name) !== "glGetIntegerv") return found;
+            getIntegerv ??= this.answerBindings(found);
+            return getIntegerv;
         };
         this.loader = c.addFunction(load, "pp");
     }
@@ -40,7 +42,8 @@ export class Names {
 
     /** Once the renderer has put the host's objects back, their numbers are free again. */
     forget(visit: Visit): void {
-        for (let seen; (seen = visit.seen.pop()); ) seen.table[seen.name] = null;
+        for (const { table, name } of visit.seen) table[name] = null;
+        visit.seen.length = 0;
     }
 
     private add(table: Table, object: object): number {
@@ -68,7 +71,10 @@ export class Names {
             if (!table || !this.visit) return getOther(question, answer);
             const object = this.visit.gl.getParameter(question) as object | null;
             let name = object ? table.indexOf(object) : 0;
-            if (object && name < 0) this.visit.seen.push({ table, name: (name = this.add(table, object)) });
+            if (object && name < 0) {
+                name = this.add(table, object);
+                this.visit.seen.push({ table, name });
+            }
             c.HEAP32[answer >> 2] = name;
         };
         return c.addFunction(getIntegerv, "vip");

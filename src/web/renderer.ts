@@ -47,7 +47,11 @@ export class GLRenderer implements Renderer {
 
     setScene(scene: Scene): boolean {
         const { c, heap, names } = this.core;
-        ag_gl_scene.write(c, heap.scratch, { ...scene, color: names.lend(scene.color), depth: names.lend(scene.depth) });
+        ag_gl_scene.write(c, heap.scratch, {
+            ...scene,
+            color: names.lend(scene.color),
+            depth: names.lend(scene.depth),
+        });
         if (this.renderer && !c._ag_gl_set_scene(this.renderer, heap.scratch)) return false;
         this.scene = ag_gl_scene.read(c, heap.scratch);
         return true;
@@ -83,6 +87,8 @@ export class GLRenderer implements Renderer {
 
     private create(): void {
         const { c, heap, names, world } = this.core;
+        // The renderer asks about any that is listed, and WebGL answers only once it is enabled.
+        this.gl.getExtension("EXT_clip_control");
         this.renderer = heap.checked((error) => c._ag_gl_create(world, names.loader, error));
         ag_gl_scene.write(c, heap.scratch, this.scene);
         c._ag_gl_set_scene(this.renderer, heap.scratch);

@@ -17,7 +17,11 @@ function scalar(view: "HEAPU8" | "HEAPU16" | "HEAP32" | "HEAPU32" | "HEAPF32", s
     };
 }
 
-function converted<From, To>(type: Type<From>, out: (value: From, c: Module) => To, into: (value: To) => From): Type<To> {
+function converted<From, To>(
+    type: Type<From>,
+    out: (value: From, c: Module) => To,
+    into: (value: To) => From,
+): Type<To> {
     return {
         ...type,
         read: (c, at) => out(type.read(c, at), c),

@@ -125,7 +125,14 @@ class WasmWorld implements api.World {
         return ag_camera.read(c, heap.scratch);
     }
 
-    camera3d(eye: api.Vector3, target: api.Vector3, fov: number, aspect: number, near: number, far: number): api.Camera {
+    camera3d(
+        eye: api.Vector3,
+        target: api.Vector3,
+        fov: number,
+        aspect: number,
+        near: number,
+        far: number,
+    ): api.Camera {
         const { c, heap } = this.core;
         const point = (value: api.Vector3) => heap.value(array(float, 3), value);
         heap.scope(() => c._ag_camera_3d(heap.scratch, point(eye), point(target), fov, aspect, near, far));

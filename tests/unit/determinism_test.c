@@ -1,4 +1,4 @@
-/* The same inputs give the same bytes. `./dev hashes` and `./dev cross` run this on other compilers and machines. */
+/* The same inputs give the same bytes. `./dev hashes`, `cross` and `web` run this on other compilers and machines. */
 #include "match.h"
 #include "support.h"
 
@@ -25,13 +25,14 @@ typedef struct lanes_case {
 } lanes_case;
 
 static lanes_case plain = {"plain", AG_LANES_PLAIN}, sse2 = {"sse2", AG_LANES_FOUR}, neon = {"neon", AG_LANES_FOUR},
-                  avx2 = {"avx2", AG_LANES_EIGHT}, avx512 = {"avx512", AG_LANES_BEST};
+                  avx2 = {"avx2", AG_LANES_EIGHT}, avx512 = {"avx512", AG_LANES_BEST},
+                  simd128 = {"simd128", AG_LANES_FOUR};
 
 static bool processor_has(const lanes_case *lanes) {
 #if defined(__x86_64__)
     if (lanes == &avx512)
         return __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vbmi2");
-    return lanes == &avx2 ? __builtin_cpu_supports("avx2") != 0 : lanes != &neon;
+    return lanes == &avx2 ? __builtin_cpu_supports("avx2") != 0 : lanes == &sse2 || lanes == &plain;
 #elif defined(_M_X64)
     /* With no second opinion to ask, trust the library about the wide lanes. */
     ag_world *world = ag_world_create(&(ag_world_desc){.lanes = lanes->choice});
@@ -40,6 +41,8 @@ static bool processor_has(const lanes_case *lanes) {
     return has;
 #elif defined(__aarch64__) || defined(_M_ARM64)
     return lanes == &neon || lanes == &plain;
+#elif defined(__wasm_simd128__)
+    return lanes == &simd128 || lanes == &plain;
 #else
     return lanes == &plain;
 #endif
@@ -65,7 +68,8 @@ static ag_lanes_choice lanes_of(void **state) {
 #define ON_LANES(test, lanes)                                                                                          \
     { #test " on " #lanes, test, NULL, NULL, &(lanes) }
 #define ON_EACH_LANE(test)                                                                                             \
-    ON_LANES(test, plain), ON_LANES(test, sse2), ON_LANES(test, neon), ON_LANES(test, avx2), ON_LANES(test, avx512)
+    ON_LANES(test, plain), ON_LANES(test, sse2), ON_LANES(test, neon), ON_LANES(test, avx2), ON_LANES(test, avx512),   \
+        ON_LANES(test, simd128)
 
 static void each_choice_gives_the_widest_lanes_that_it_allows(void **state) {
     (void)state;
@@ -369,6 +373,8 @@ int main(void) {
     };
 #ifdef __SANITIZE_THREAD__
     cmocka_set_test_filter("*thread*"); /* the rest are slow there, and start none */
+#elif defined(__EMSCRIPTEN__)
+    cmocka_set_test_filter("* on simd128"); /* it has no threads, and one float mode */
 #endif
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,12 @@ function actAsHost(gl) {
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, gl.createBuffer());
-    for (const name of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, gl.UNPACK_ALIGNMENT, gl.UNPACK_SKIP_ROWS])
+    for (const name of [
+        gl.UNPACK_FLIP_Y_WEBGL,
+        gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL,
+        gl.UNPACK_ALIGNMENT,
+        gl.UNPACK_SKIP_ROWS,
+    ])
         gl.pixelStorei(name, 1);
     for (const name of [gl.CULL_FACE, gl.DEPTH_TEST, gl.POLYGON_OFFSET_FILL]) gl.enable(name);
     gl.blendFunc(gl.DST_ALPHA, gl.SRC_COLOR);
@@ -81,7 +86,7 @@ export async function theHostsStateComesBackAndChangesNothing() {
     const second = world.createRenderer(gl);
     assertState("creating");
     world.createTexture({ name: "flag", width: 1, height: 2, pixels: new Uint8Array([...RED, ...GREEN]) });
-    await play(square({ texture: "game:flag", filter: "nearest" }));
+    await play(square({ texture: "game:flag", filter: "pixel" }));
     // This one copies the target, through other framebuffers.
     await play(square({ blend: "distort", size: 2, offset: [-28, 0] }));
     world.update(0.1);

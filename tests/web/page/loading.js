@@ -1,5 +1,16 @@
 import { createWorld } from "afterglow";
-import { assert, assertEqual, BLUE, createStage, effectText, failureOf, GREEN, RED, square, TRIANGLE } from "./support.js";
+import {
+    assert,
+    assertEqual,
+    BLUE,
+    createStage,
+    effectText,
+    failureOf,
+    GREEN,
+    RED,
+    square,
+    TRIANGLE,
+} from "./support.js";
 
 /** With their nested effects, textures, sheets, snippets and meshes. @param {string[]} gallery */
 export async function everyGalleryEffectLoadsByUrlAndDraws(gallery) {
@@ -37,7 +48,9 @@ export async function aMistakeIsThrownWithItsFileAndLine() {
     assert(error.message.startsWith("my fire.json:7:12: error: elements[0].rate"), error.message);
 
     world.setFile("parts/inner.json", bad);
-    const nested = await failureOf(() => world.loadEffectText(effectText({ type: "effect", file: "parts/inner.json" })));
+    const nested = await failureOf(() =>
+        world.loadEffectText(effectText({ type: "effect", file: "parts/inner.json" })),
+    );
     assert(nested.message.includes("parts/inner.json:7:12"), nested.message);
 }
 
@@ -74,7 +87,10 @@ export async function nothingOutsideTheRootIsFetched() {
 
 export async function urlsMayHaveAQueryOrHoldTheText() {
     const world = await createWorld();
-    assertEqual((await world.loadEffect(new URL("/effects/dash_trail.json?v=2", location.href))).info().name, "Dash trail");
+    assertEqual(
+        (await world.loadEffect(new URL("/effects/dash_trail.json?v=2", location.href))).info().name,
+        "Dash trail",
+    );
     for (const name of ["one", "two"]) {
         const effect = await world.loadEffect(`data:application/json,${effectText(square(), { name })}`);
         assertEqual(effect.info().name, name);
@@ -97,7 +113,10 @@ export async function meshFilesNeedAReaderOrALentMesh() {
             throw new Error(`${path.slice(-3)} ${new TextDecoder().decode(bytes).includes("\nv ")}`);
         },
     });
-    assert((await failureOf(() => picky.loadEffectText(text))).message.endsWith("obj true"), "the reader was not heard");
+    assert(
+        (await failureOf(() => picky.loadEffectText(text))).message.endsWith("obj true"),
+        "the reader was not heard",
+    );
 }
 
 export async function aReloadKeepsInstancesAndABadOneChangesNothing() {

@@ -1,5 +1,5 @@
 import { createWorld } from "afterglow";
-import { assert, assertEqual, BLUE, CLEAR, createStage, effectText, failureOf, GREEN, RED, square } from "./support.js";
+import { assert, assertEqual, BLUE, CLEAR, createStage, effectText, failureOf, GREEN, RED, square, TRIANGLE } from "./support.js";
 
 export async function itUsesSimd() {
     assertEqual((await createWorld()).stats().lanes, "simd128");
@@ -143,4 +143,20 @@ export async function posesAndConstantsMakeNoGarbage() {
         });
         assert(name === "control" ? bytes > 8 : bytes < 1, `${name} makes ${bytes} bytes a call`);
     }
+}
+
+export async function aFiguresCopyFollowsItsBones() {
+    const { world, frame, pixel, play, close } = await createStage();
+    const instance = await play({ type: "afterimage", interval: "1f", color: "#ff0000", opacity: 1 }, { dimensions: 3 });
+    const weights = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
+    const meshes = [{ mesh: world.createMesh({ ...TRIANGLE, joints: weights.map(() => 0), weights }) }];
+    const pose = world.createPose();
+    for (let i = 0; i < 3; i++) {
+        pose.position[0] = i / 10;
+        instance.setFigure(pose, { meshes, bones: [8, 0, 0, 0, 0, 8, 0, 0, 0, 0, 8, 0, 20, 0, 0, 1] });
+        world.stats(); // which writes over the arguments of the last call
+        frame();
+    }
+    assertEqual([pixel(), pixel(20, 0)], [CLEAR, RED]);
+    close();
 }

@@ -9,7 +9,10 @@ export function assert(condition, what) {
 
 /** @param {unknown} found @param {unknown} wanted */
 export function assertEqual(found, wanted) {
-    assert(JSON.stringify(found) === JSON.stringify(wanted), `${JSON.stringify(found)} is not ${JSON.stringify(wanted)}`);
+    assert(
+        JSON.stringify(found) === JSON.stringify(wanted),
+        `${JSON.stringify(found)} is not ${JSON.stringify(wanted)}`,
+    );
 }
 
 /** The error that `work` throws. @param {() => unknown} work */
