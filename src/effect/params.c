@@ -34,10 +34,17 @@
         __VA_ARGS__, NULL                                                                                              \
     }
 
+/* Comes before a row's help. Only tools show that, so the npm package leaves it out of its download. */
+#ifdef AG_NO_HELP
+#define HELP true ? "":
+#else
+#define HELP
+#endif
+
 // clang-format off
 /* A row's last arguments are its help, then any other fields by name. */
 #define ROW(id, name, kinds, type, when, x, y, z, w, min, max, ...) \
-    {AG_##id, {name, kinds, AG_TYPE_##type, AG_WHEN_##when, {x, y, z, w}, min, max, SECTION, .help = __VA_ARGS__}}
+    {AG_##id, {name, kinds, AG_TYPE_##type, AG_WHEN_##when, {x, y, z, w}, min, max, SECTION, .help = HELP __VA_ARGS__}}
 #define ONE(id, name, kinds, type, when, x, min, max, ...) ROW(id, name, kinds, type, when, x, 0, 0, 0, min, max, __VA_ARGS__)
 #define VECTOR(id, name, kinds, type, when, x, y, z, ...) ROW(id, name, kinds, type, when, x, y, z, 0, -FAR, FAR, __VA_ARGS__)
 #define EVENTS WORDS([AG_ON_DEATH] = "death", [AG_ON_BIRTH] = "birth", [AG_ON_COLLISION] = "collision", [AG_ON_FLIGHT] = "flight")

@@ -12,6 +12,13 @@
 #include <math.h>
 #include <string.h>
 
+/* A browser has none, and its loader would add to every download. */
+#ifdef __EMSCRIPTEN__
+#define HAS_DESKTOP_GL false
+#else
+#define HAS_DESKTOP_GL true
+#endif
+
 static bool load_api(ag_gl *gl, ag_gl_loader loader) {
     PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
     const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
@@ -23,7 +30,7 @@ static bool load_api(ag_gl *gl, ag_gl_loader loader) {
         gl->guest = ag_gl_make_guest(&gl->api, AG_PROFILE_ES);
         return true;
     }
-    if (!gladLoadGLContext(&gl->api, loader) || !gl->api.VERSION_3_3)
+    if (!HAS_DESKTOP_GL || !gladLoadGLContext(&gl->api, loader) || !gl->api.VERSION_3_3)
         return false;
     bool old_state = ag_gl_integer(&gl->api, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
     gl->guest = ag_gl_make_guest(&gl->api, old_state ? AG_PROFILE_COMPATIBILITY : AG_PROFILE_CORE);

@@ -5,16 +5,17 @@ project(afterglow_web LANGUAGES C)
 add_compile_options(-msimd128 -Oz)
 add_subdirectory(../.. afterglow)
 
-# optimize(OPTIONS PATTERN...)
-function(optimize options)
+# compile_with(OPTIONS PATTERN...)
+function(compile_with options)
   file(GLOB_RECURSE sources ${ARGN})
   set_source_files_properties(${sources} TARGET_DIRECTORY afterglow_core PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
 
 # The download is kept small, and only what runs for each instance or item is worth the bytes of faster code.
-optimize(-Os ../kinds/*.c ../world/*.c ../base/*.c ../assets/decoder.c)
-optimize("-O2;-fno-unroll-loops" ../sim/*.c ../draw/*.c ../formula/machine.c)
-optimize(-O3 ../formula/kernels_four.c)
+compile_with(-Os ../kinds/*.c ../world/*.c ../base/*.c ../assets/decoder.c)
+compile_with("-O2;-fno-unroll-loops" ../sim/*.c ../draw/*.c ../formula/machine.c)
+compile_with(-O3 ../formula/kernels_four.c)
+compile_with(-DAG_NO_HELP ../effect/params.c)
 
 # What afterglow.d.ts declares is what is exported.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS afterglow.d.ts)
@@ -26,8 +27,8 @@ list(JOIN functions , functions)
 add_executable(afterglow_web $<TARGET_OBJECTS:afterglow_gl>)
 target_link_libraries(afterglow_web PRIVATE afterglow::core)
 set_target_properties(afterglow_web PROPERTIES OUTPUT_NAME afterglow LINKER_LANGUAGE C)
-target_link_options(afterglow_web PRIVATE -Os --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
-  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=2MB -sALLOW_TABLE_GROWTH -sSTACK_SIZE=256KB
+target_link_options(afterglow_web PRIVATE -O2 --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  -sMALLOC=emmalloc -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=2MB -sALLOW_TABLE_GROWTH -sSTACK_SIZE=256KB
   -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 -sGL_TRACK_ERRORS=0
   -sINCOMING_MODULE_JS_API=locateFile -sEXPORTED_FUNCTIONS=${functions}
   -sEXPORTED_RUNTIME_METHODS=GL,HEAPU8,HEAPU16,HEAP32,HEAPU32,HEAPF32,HEAPU64,UTF8ToString,addFunction,wasmTable)

@@ -55,7 +55,12 @@ export class InstanceHandle implements Instance {
         }
         const figure = { meshes: meshesAt, meshCount: meshes.length, bones: bonesAt, boneCount: bones.length >> 4 };
         ag_figure.write(c, heap.scratch, figure);
-        return !!c._ag_set_figure(world, this.id, PoseBytes.store(pose, c, heap.scratch + ag_figure.size), heap.scratch);
+        return !!c._ag_set_figure(
+            world,
+            this.id,
+            PoseBytes.store(pose, c, heap.scratch + ag_figure.size),
+            heap.scratch,
+        );
     }
 
     setTimeScale(scale: number): boolean {

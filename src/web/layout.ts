@@ -1,5 +1,19 @@
 // The structs and enums that cross between JavaScript and C. tests/web/drift.test.js holds them to the headers.
-import { array, bool, choice, float, handle64, int, pointer, struct, text, uint8, uint16, uint32, uint64 } from "./struct.js";
+import {
+    array,
+    bool,
+    choice,
+    float,
+    handle64,
+    int,
+    pointer,
+    struct,
+    text,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+} from "./struct.js";
 
 export const enums = {
     ag_status: ["ok", "file", "content", "limit", "memory", "argument", "handle", "snapshot", "gl"],

@@ -21,7 +21,10 @@ export function describeMesh(heap: Heap, mesh: MeshData, name?: string): Pointer
             color: mesh.colors ? part(mesh.colors, 4) : [255, 255, 255, 255],
         });
         if (joints)
-            ag_mesh_skin.write(heap.c, skin + i * ag_mesh_skin.size, { bones: part(joints, 4), weights: part(weights, 4) });
+            ag_mesh_skin.write(heap.c, skin + i * ag_mesh_skin.size, {
+                bones: part(joints, 4),
+                weights: part(weights, 4),
+            });
     }
     const indices = mesh.indices ?? Array.from({ length: vertexCount }, (_, i) => i);
     return heap.value(ag_mesh_desc, {

@@ -48,7 +48,15 @@ class WasmWorld implements api.World {
             readMesh: createMeshReader(heap, readMesh),
             log: createLog(heap, log),
         });
-        this.core = { c, heap, files, names: new Names(c), world: c._ag_world_create(heap.scratch), list: 0, figures: [] };
+        this.core = {
+            c,
+            heap,
+            files,
+            names: new Names(c),
+            world: c._ag_world_create(heap.scratch),
+            list: 0,
+            figures: [],
+        };
         if (!this.core.world) throw new AfterglowError("error: out of memory", "memory");
     }
 

@@ -1,5 +1,17 @@
 import { createWorld } from "afterglow";
-import { assert, assertEqual, BLUE, CLEAR, createStage, effectText, failureOf, GREEN, RED, square, TRIANGLE } from "./support.js";
+import {
+    assert,
+    assertEqual,
+    BLUE,
+    CLEAR,
+    createStage,
+    effectText,
+    failureOf,
+    GREEN,
+    RED,
+    square,
+    TRIANGLE,
+} from "./support.js";
 
 export async function itUsesSimd() {
     assertEqual((await createWorld()).stats().lanes, "simd128");
@@ -147,7 +159,10 @@ export async function posesAndConstantsMakeNoGarbage() {
 
 export async function aFiguresCopyFollowsItsBones() {
     const { world, frame, pixel, play, close } = await createStage();
-    const instance = await play({ type: "afterimage", interval: "1f", color: "#ff0000", opacity: 1 }, { dimensions: 3 });
+    const instance = await play(
+        { type: "afterimage", interval: "1f", color: "#ff0000", opacity: 1 },
+        { dimensions: 3 },
+    );
     const weights = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
     const meshes = [{ mesh: world.createMesh({ ...TRIANGLE, joints: weights.map(() => 0), weights }) }];
     const pose = world.createPose();
