@@ -43,6 +43,7 @@ endif()
 
 include(src/cmake/targets.cmake)
 include(src/cmake/dependencies.cmake)
+include(src/cmake/tool_dependencies.cmake)
 include(src/cmake/core.cmake)
 
 if(AFTERGLOW_TESTS)

@@ -5,6 +5,10 @@ if(NOT BUILD_SHARED_LIBS)
   add_subdirectory(unit)
 endif()
 
+if(CMAKE_CROSSCOMPILING AND WIN32 AND AFTERGLOW_TOOL)
+  add_subdirectory(tool/windows)
+endif()
+
 # The rest need the host's GL and programs.
 if(CMAKE_CROSSCOMPILING)
   return()

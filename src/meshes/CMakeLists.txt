@@ -1,6 +1,6 @@
 # afterglow::meshes: glTF, GLB and OBJ files, through assimp.
 
-find_package(assimp CONFIG REQUIRED)
+afterglow_find_assimp()
 add_library(afterglow_meshes accessors.c animations.c assimp_files.c clips.c document.c gltf.c reader.c rig.c skeleton.c)
 afterglow_library(afterglow_meshes DESCRIPTION "Afterglow's reader of glTF, GLB and OBJ files" REQUIRES assimp)
 target_link_libraries(afterglow_meshes

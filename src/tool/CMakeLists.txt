@@ -1,22 +1,67 @@
-find_package(PkgConfig REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET popt libwebpmux libwebp stb glfw3 imgui)
-set(AFTERGLOW_TUNER_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf CACHE FILEPATH
-  "The tuner's font; where the file is missing, it uses Dear ImGui's own")
+afterglow_find_glfw()
+afterglow_find_imgui()
+afterglow_find_webp()
+afterglow_find_image_writer()
+afterglow_find_font()
+
+afterglow_find_glad()
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${AFTERGLOW_GLAD_COMMAND} --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad} c
+  VERBATIM)
+add_library(afterglow_glad STATIC ${glad}/src/gl.c)
+target_include_directories(afterglow_glad SYSTEM PUBLIC ${glad}/include)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(afterglow_tool ${sources})
 afterglow_warnings(afterglow_tool)
+target_compile_features(afterglow_tool PRIVATE cxx_std_11)
 target_include_directories(afterglow_tool PRIVATE .)
 afterglow_embed(afterglow_tool hero_files.h
   ${PROJECT_SOURCE_DIR}/effects/art/hero.json ${PROJECT_SOURCE_DIR}/effects/art/hero.png)
 file(GLOB stage_shaders CONFIGURE_DEPENDS stage/*.glsl)
 afterglow_embed(afterglow_tool stage_shaders.h ${stage_shaders})
 afterglow_embed(afterglow_tool presets.h tuner/presets.json)
+afterglow_embed(afterglow_tool font_file.h ${AFTERGLOW_DEJAVU_FOLDER}/DejaVuSans.ttf)
 file(RELATIVE_PATH gallery ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/afterglow/effects)
-target_compile_definitions(afterglow_tool PRIVATE _GNU_SOURCE TOOL_GALLERY="${gallery}" TUNER_FONT="${AFTERGLOW_TUNER_FONT}")
-target_link_libraries(afterglow_tool PRIVATE afterglow::core afterglow::gl PkgConfig::TOOL OpenGL::OpenGL OpenGL::EGL m)
+target_compile_definitions(afterglow_tool PRIVATE _USE_MATH_DEFINES TOOL_GALLERY="${gallery}")
+target_link_libraries(afterglow_tool PRIVATE afterglow::core afterglow::gl afterglow_imgui afterglow_glfw afterglow_webp
+  afterglow_glad afterglow_image_writer $<$<BOOL:${UNIX}>:m>)
+
 if(TARGET afterglow::meshes)
   target_link_libraries(afterglow_tool PRIVATE afterglow::meshes)
   target_compile_definitions(afterglow_tool PRIVATE TOOL_HAS_MESHES)
+endif()
+
+if(UNIX AND NOT APPLE)
+  afterglow_find_installed(afterglow_egl egl)
+endif()
+if(TARGET afterglow_egl)
+  target_link_libraries(afterglow_tool PRIVATE afterglow_egl)
+  target_compile_definitions(afterglow_tool PRIVATE TOOL_HAS_EGL)
+endif()
+
+if(MSVC)
+  # Its C library has no getopt_long, and GLFW carries one.
+  file(COPY ${afterglow_glfw_SOURCE_DIR}/deps/getopt.h DESTINATION embedded)
+  target_sources(afterglow_tool PRIVATE afterglow.manifest ${afterglow_glfw_SOURCE_DIR}/deps/getopt.c)
+elseif(WIN32)
+  target_sources(afterglow_tool PRIVATE afterglow.rc)
+  set_source_files_properties(afterglow.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/afterglow.manifest)
+endif()
+
+if(WIN32 AND PROJECT_IS_TOP_LEVEL)
+  afterglow_licence(cjson ${afterglow_cjson_SOURCE_DIR}/LICENSE)
+  afterglow_licence(cglm ${afterglow_cglm_SOURCE_DIR}/LICENSE)
+  afterglow_licence(stb ${afterglow_stb_SOURCE_DIR}/LICENSE)
+  afterglow_licence(runtime "${AFTERGLOW_RUNTIME_LICENCE}")
+  set(name afterglow-${PROJECT_VERSION}-windows)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/tuner.bat "@\"%~dp0afterglow.exe\" play %* || pause\n")
+  add_custom_target(zip
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${name}
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/effects ${name}/effects
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_BINARY_DIR}/licences ${name}/licences
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:afterglow_tool> tuner.bat ${name}
+    COMMAND ${CMAKE_COMMAND} -E tar cf ${PROJECT_BINARY_DIR}/${name}.zip --format=zip ${name}
+    VERBATIM)
 endif()

@@ -1,6 +1,7 @@
 #include "buffer.h"
 
 #include <afterglow/tools.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -17,11 +18,31 @@ static void *required(void *memory) {
 }
 
 void *resize(void *memory, size_t count, size_t size) {
-    return required(reallocarray(memory, count ? count : 1, size));
+    return required(count > SIZE_MAX / size ? NULL : realloc(memory, (count ? count : 1) * size));
 }
 
 void *zeroed(size_t count, size_t size) {
     return required(calloc(count ? count : 1, size));
+}
+
+static size_t shared_length(const char *a, const char *b) {
+    size_t length = 0;
+    while (a[length] && tolower((unsigned char)a[length]) == tolower((unsigned char)b[length])) {
+        length++;
+    }
+    return length;
+}
+
+int compare_caseless(const char *a, const char *b) {
+    size_t at = shared_length(a, b);
+    return tolower((unsigned char)a[at]) - tolower((unsigned char)b[at]);
+}
+
+bool contains_caseless(const char *text, const char *part) {
+    while (*text && part[shared_length(text, part)]) {
+        text++;
+    }
+    return *text || !*part;
 }
 
 void buffer_free(buffer *text) {
@@ -67,11 +88,14 @@ void buffer_add(buffer *text, const char *string) {
 
 void buffer_format(buffer *text, const char *format, ...) {
     va_list arguments;
-    char *string = NULL;
     va_start(arguments, format);
-    int size = vasprintf(&string, format, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    buffer_add(text, required(size < 0 ? NULL : string));
+    char *string = required(length < 0 ? NULL : malloc((size_t)length + 1));
+    va_start(arguments, format);
+    vsnprintf(string, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    buffer_add(text, string);
     free(string);
 }
 

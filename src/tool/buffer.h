@@ -3,9 +3,20 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#if defined(__GNUC__) && !defined(_WIN32)
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#else
+#define PRINTF_LIKE(string, first)
+#endif
+
+/* Over a buffer that holds strings, each with its NUL. */
+#define EACH_STRING(string, list)                                                                                      \
+    for (const char *(string) = (list)->data; (string) && (string) < (list)->data + (list)->size;                      \
+         (string) += strlen(string) + 1)
 
 /* Start from zero. Once anything is added, `data` has a NUL after its `size` bytes. */
 typedef struct buffer {
@@ -15,6 +26,10 @@ typedef struct buffer {
 
 void *resize(void *memory, size_t count, size_t size);
 void *zeroed(size_t count, size_t size);
+
+/* These ignore the case of ASCII letters. */
+int compare_caseless(const char *a, const char *b);
+bool contains_caseless(const char *text, const char *part);
 
 void buffer_free(buffer *text);
 void buffer_set(buffer *text, const char *bytes, size_t size);

@@ -3,7 +3,7 @@
 #include "files.h"
 #include "kinds.h"
 
-#include <dirent.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,22 +42,26 @@ bool looks_like_effect(const char *path) {
     return found;
 }
 
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const buffer *)a)->data, ((const buffer *)b)->data);
+}
+
 buffer *list_effects(const char *folder, int *count) {
-    struct dirent **entries = NULL;
-    int entry_count = scandir(*folder ? folder : ".", &entries, NULL, alphasort);
-    buffer *paths = zeroed(entry_count > 0 ? (size_t)entry_count : 0, sizeof *paths);
+    buffer names = {0}, *paths = zeroed(0, sizeof *paths);
+    list_folder(*folder ? folder : ".", INT_MAX, &names);
     *count = 0;
-    for (int i = 0; i < entry_count; i++) {
+    EACH_STRING (name, &names) {
         buffer path = {0};
-        buffer_format(&path, "%s%s%s", folder, *file_name(folder) ? "/" : "", entries[i]->d_name);
+        buffer_format(&path, "%s%s%s", folder, *file_name(folder) ? "/" : "", name);
         if (looks_like_effect(path.data)) {
+            paths = resize(paths, (size_t)*count + 1, sizeof *paths);
             paths[(*count)++] = path;
         } else {
             buffer_free(&path);
         }
-        free(entries[i]);
     }
-    free(entries);
+    buffer_free(&names);
+    qsort(paths, (size_t)*count, sizeof *paths, compare_paths);
     return paths;
 }
 

@@ -1,15 +1,10 @@
 #include "files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool fail(ag_error *error, const char *subject, const char *format, ...) {
     char message[500];
@@ -42,119 +37,115 @@ bool file_read(const char *path, size_t limit, buffer *content, ag_error *error)
     return ok && (content->size <= limit || fail(error, path, "is larger than %zu MiB", limit >> 20));
 }
 
-/* Takes the descriptor over. Returns 0 or an errno. */
-static int write_and_close(int descriptor, const char *bytes, size_t size) {
-    int problem = 0;
-    while (size > 0 && !problem) {
-        ssize_t written = write(descriptor, bytes, size);
-        if (written < 0) {
-            problem = errno;
-        } else {
-            bytes += written;
-            size -= (size_t)written;
-        }
+/* Returns 0 or an errno. */
+static int create_file(const char *path, const file_status *like, const void *bytes, size_t size) {
+    FILE *file = open_new_file(path, like);
+    if (!file) {
+        return errno;
     }
-    if (!problem && fsync(descriptor) != 0) {
-        problem = errno;
+    int problem = (size == 0 || fwrite(bytes, 1, size, file) == size) && flush_to_disk(file) ? 0 : errno;
+    problem = fclose(file) != 0 && !problem ? errno : problem;
+    if (problem) {
+        remove(path);
     }
-    return close(descriptor) != 0 && !problem ? errno : problem;
+    return problem;
 }
 
-static mode_t default_mode(void) {
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-static int replace_file(const char *path, mode_t mode, const void *bytes, size_t size) {
+static int replace_file(const char *path, const file_status *old, const void *bytes, size_t size) {
     buffer temporary = {0};
-    buffer_format(&temporary, "%.*s.afterglow-XXXXXX", (int)(file_name(path) - path), path);
-    int descriptor = mkstemp(temporary.data);
-    int problem = descriptor < 0 ? errno : 0;
-    if (descriptor >= 0) {
-        fchmod(descriptor, mode); /* some file systems have no permissions to keep */
-        problem = write_and_close(descriptor, bytes, size);
-        if (!problem && rename(temporary.data, path) != 0) {
-            problem = errno;
-        }
-        if (problem) {
-            unlink(temporary.data);
-        }
+    int problem = EEXIST;
+    for (int number = 0; problem == EEXIST; number++) {
+        buffer_set(&temporary, path, (size_t)(file_name(path) - path));
+        buffer_format(&temporary, ".afterglow-%d-%d", process_id(), number);
+        problem = create_file(temporary.data, old, bytes, size);
+    }
+    if (!problem && !rename_over(temporary.data, path)) {
+        problem = errno;
+        remove(temporary.data);
     }
     buffer_free(&temporary);
     return problem;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, ag_error *error) {
-    char real[PATH_MAX];
-    struct stat old;
-    int problem = 0;
-    if (!realpath(path, real) || stat(real, &old) != 0) {
-        problem = replace_file(path, default_mode(), bytes, size);
-    } else if (!S_ISREG(old.st_mode)) {
+    file_status old;
+    bool exists = get_status(path, &old);
+    if (exists && !old.is_file) {
         return fail(error, path, "cannot write it: it is not a plain file");
-    } else if (!(old.st_mode & 0222) || access(real, W_OK) != 0) {
-        return fail(error, path, "cannot write it: it is read-only");
-    } else {
-        problem = replace_file(real, old.st_mode & 07777, bytes, size);
     }
+    if (old.is_read_only) {
+        return fail(error, path, "cannot write it: it is read-only");
+    }
+    buffer real = {0};
+    int problem = replace_file(add_real_path(path, &real) ? real.data : path, exists ? &old : NULL, bytes, size);
+    buffer_free(&real);
     return !problem || fail(error, path, "cannot write it: %s", strerror(problem));
 }
 
 bool file_create(const char *path, const void *bytes, size_t size, ag_error *error) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    int problem = descriptor < 0 ? errno : write_and_close(descriptor, bytes, size);
-    if (problem && descriptor >= 0) {
-        unlink(path);
-    }
+    int problem = create_file(path, NULL, bytes, size);
     return !problem || fail(error, path, "cannot create it: %s", strerror(problem));
 }
 
 bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    file_status status;
+    return get_status(path, &status) && status.is_folder;
 }
 
 bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    file_status status;
+    return get_status(path, &status) && status.is_file;
 }
 
 bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    file_status first;
+    file_status second;
+    return a && b && get_status(a, &first) && get_status(b, &second) && first.device == second.device &&
+           first.number == second.number;
 }
 
 bool has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), wanted = strlen(extension);
-    return length >= wanted && strcasecmp(path + length - wanted, extension) == 0;
+    return length >= wanted && compare_caseless(path + length - wanted, extension) == 0;
 }
 
 const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && !is_slash(name[-1])) {
+        name--;
+    }
+    return name;
+}
+
+void make_folders(const char *path, bool are_private, buffer *made) {
+    buffer folder = {0};
+    for (const char *end = path; *end; end++) {
+        buffer_set(&folder, path, (size_t)(end - path));
+        if (is_slash(*end) && make_folder(folder.data, are_private) && made) {
+            buffer_add_bytes(made, folder.data, folder.size + 1);
+        }
+    }
+    buffer_free(&folder);
 }
 
 static bool find_in_gallery(const char *name, buffer *path) {
-    static const char *const places[] = {TOOL_GALLERY, "../effects"}; /* installed, and built in the checkout */
-    char program[PATH_MAX];
-    char real[PATH_MAX];
-    bool found = false;
-    for (int i = 0; i < COUNT_OF(places) && !found && realpath("/proc/self/exe", program); i++) {
-        buffer_set(path, program, (size_t)(file_name(program) - program));
-        buffer_format(path, "%s/%s%s", places[i], name, !*name || has_extension(name, ".json") ? "" : ".json");
-        found = realpath(path->data, real) != NULL;
+    /* Unpacked from the zip, installed, and built in the checkout. */
+    static const char *const places[] = {"effects", TOOL_GALLERY, "../effects"};
+    buffer program = {0}, guess = {0};
+    bool has_program = add_program_path(&program), found = false;
+    buffer_set(path, "", 0);
+    for (int i = 0; i < COUNT_OF(places) && has_program && !found; i++) {
+        buffer_set(&guess, program.data, (size_t)(file_name(program.data) - program.data));
+        buffer_format(&guess, "%s/%s%s", places[i], name, !*name || has_extension(name, ".json") ? "" : ".json");
+        found = add_real_path(guess.data, path);
     }
-    if (found) {
-        buffer_set(path, real, strlen(real));
-    }
+    buffer_free(&program);
+    buffer_free(&guess);
     return found;
 }
 
 void find_effect(const char *name, buffer *path) {
-    bool is_path = name && (!*name || strchr(name, '/') || access(name, F_OK) == 0);
+    bool is_path = name && (!*name || file_name(name) != name || is_taken(name));
     if (is_path || !find_in_gallery(name ? name : "", path)) {
         name = name ? name : ".";
         buffer_set(path, name, strlen(name));
@@ -162,6 +153,15 @@ void find_effect(const char *name, buffer *path) {
 }
 
 void add_path_beside(const char *path, const char *name, buffer *out) {
-    buffer_add_bytes(out, path, name[0] == '/' ? 0 : (size_t)(file_name(path) - path));
+    buffer_add_bytes(out, path, is_absolute(name) ? 0 : (size_t)(file_name(path) - path));
     buffer_add(out, name);
+}
+
+bool add_real_path_beside(const char *path, const char *name, buffer *out) {
+    buffer whole = {0};
+    add_path_beside(path, name, &whole);
+    bool found = add_real_path(whole.data, out);
+    buffer_add(out, found && is_folder(whole.data) && *file_name(out->data) ? "/" : "");
+    buffer_free(&whole);
+    return found;
 }

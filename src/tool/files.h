@@ -2,6 +2,7 @@
 #pragma once
 
 #include "buffer.h"
+#include "platform.h"
 
 #include <afterglow/types.h>
 
@@ -26,8 +27,15 @@ bool is_same_file(const char *a, const char *b);
 bool has_extension(const char *path, const char *extension);
 const char *file_name(const char *path);
 
+/* Makes the folders that `path` lies in, and lists them in `made`, which may be NULL. Writing the file tells of any
+ * failure. */
+void make_folders(const char *path, bool are_private, buffer *made);
+
 /* Adds the path of `name`, as the file at `path` means it. */
 void add_path_beside(const char *path, const char *name, buffer *out);
+
+/* The same as a real path, which for a folder ends in a slash. Returns false if there is no such file. */
+bool add_real_path_beside(const char *path, const char *name, buffer *out);
 
 /* The path itself if it exists, else the gallery's effect of that name if there is one. NULL names the gallery. */
 void find_effect(const char *name, buffer *path);

@@ -1,5 +1,6 @@
 #include "buffer.h"
 #include "commands/commands.h"
+#include "platform.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -28,10 +29,11 @@ static void print_usage(FILE *stream) {
 }
 
 int main(int count, char **arguments) {
+    prepare_streams();
     const char *word = count > 1 ? arguments[1] : "";
     for (int i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(word, commands[i].name) == 0) {
-            return run_command(&commands[i], count - 1, (const char **)arguments + 1);
+            return run_command(&commands[i], count - 1, arguments + 1);
         }
     }
     if (strcmp(word, "--version") == 0) {

@@ -2,8 +2,8 @@
 
 #include "files.h"
 
+#include <getopt.h>
 #include <math.h>
-#include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +43,7 @@ enum {
     HELP,
     OPTION_END
 };
+_Static_assert(OPTION_END <= ':', "getopt_long's own answers must not look like options");
 
 static const struct {
     unsigned commands;
@@ -244,19 +245,53 @@ static bool read_option(int id, argument given, options *out) {
     }
 }
 
-/* `texts` gets each option's last value, for the caller to free. */
-static bool parse(poptContext context, const command *chosen, char **texts, bool *seen, options *out, ag_error *error) {
-    int id = 0;
-    while ((id = poptGetNextOpt(context)) > 0) {
+static bool accepts(const command *chosen, int id) {
+    return id == HELP || table[id].commands & chosen->bit;
+}
+
+static void print_help(const command *chosen) {
+    printf("%s\n\nUsage: afterglow %s %s\n", chosen->summary, chosen->name, chosen->arguments);
+    for (int id = 1; id < OPTION_END; id++) {
+        char usage[64];
+        snprintf(usage, sizeof usage, "--%s %s", table[id].name, table[id].value ? table[id].value : "");
+        if (accepts(chosen, id)) {
+            printf("  %-22s%s\n", usage, table[id].help);
+        }
+    }
+}
+
+/* Leaves `optind` at the first file. */
+static bool read_options(const command *chosen, int count, char **arguments, const char **texts, bool *seen,
+                         options *out, ag_error *error) {
+    struct option rows[OPTION_END] = {0};
+    for (int id = 1, used = 0; id < OPTION_END; id++) {
+        if (accepts(chosen, id)) {
+            rows[used++] = (struct option){table[id].name, table[id].value ? required_argument : no_argument, NULL, id};
+        }
+    }
+    opterr = 0;
+    for (int id = 0; (id = getopt_long(count, arguments, ":h", rows, NULL)) != -1;) {
+        if (id == '?' && optopt >= OPTION_END) {
+            return fail(error, "afterglow", "-%c: unknown option", optopt);
+        }
+        if (id == '?' || id == ':') {
+            return fail(error, "afterglow", "%s: %s", arguments[optind - 1],
+                        id == ':' ? "missing argument" : "unknown option");
+        }
+        id = id == 'h' ? HELP : id;
         seen[id] = true;
-        free(texts[id]);
-        texts[id] = poptGetOptArg(context);
-        if (!read_option(id, (argument){table[id].name, texts[id], error}, out)) {
+        texts[id] = optarg;
+        if (!read_option(id, (argument){table[id].name, optarg, error}, out)) {
             return false;
         }
     }
-    if (id < -1) {
-        return fail(error, "afterglow", "%s: %s", poptBadOption(context, 0), poptStrerror(id));
+    return true;
+}
+
+static bool parse(const command *chosen, int count, char **arguments, bool *seen, options *out, ag_error *error) {
+    const char *texts[OPTION_END] = {0};
+    if (!read_options(chosen, count, arguments, texts, seen, out, error)) {
+        return false;
     }
     out->out = texts[OUT];
     out->input = texts[INPUT];
@@ -270,10 +305,8 @@ static bool parse(poptContext context, const command *chosen, char **texts, bool
     out->describe = seen[DESCRIBE];
     out->json = seen[JSON];
     out->programs = seen[PROGRAMS];
-    out->files = poptGetArgs(context);
-    while (out->files && out->files[out->file_count]) {
-        out->file_count++;
-    }
+    out->files = (const char **)arguments + optind;
+    out->file_count = count - optind;
     if (out->clip && !out->character) {
         return fail(error, "afterglow", "--clip needs --character FILE");
     }
@@ -281,41 +314,21 @@ static bool parse(poptContext context, const command *chosen, char **texts, bool
     return fits || seen[HELP] || fail(error, "afterglow", "usage: afterglow %s %s", chosen->name, chosen->arguments);
 }
 
-int run_command(const command *chosen, int count, const char **arguments) {
-    struct poptOption rows[OPTION_END] = {0};
-    for (int id = 1, used = 0; id < OPTION_END; id++) {
-        if (id == HELP || table[id].commands & chosen->bit) {
-            unsigned kind = table[id].value ? POPT_ARG_STRING : POPT_ARG_NONE;
-            rows[used++] = (struct poptOption){table[id].name, id == HELP ? 'h' : 0, kind, NULL, id,
-                                               table[id].help, table[id].value};
-        }
-    }
-    char title[64];
-    snprintf(title, sizeof title, "afterglow %s", chosen->name);
-    arguments[0] = title;
-    poptContext context = poptGetContext(NULL, count, arguments, rows, 0);
-    poptSetOtherOptionHelp(context, chosen->arguments);
-
-    char *texts[OPTION_END] = {0};
+int run_command(const command *chosen, int count, char **arguments) {
     bool seen[OPTION_END] = {0};
     options given = {0};
     ag_error error = {0};
-    int status = 0;
-    if (!parse(context, chosen, texts, seen, &given, &error)) {
-        fprintf(stderr, "%s\nTry `%s --help`.\n", error.text, title);
-        status = 2;
-    } else if (seen[HELP]) {
-        printf("%s\n\n", chosen->summary);
-        poptPrintHelp(context, stdout, 0);
-    } else if (!chosen->run(&given, &error)) {
-        if (error.text[0]) {
-            print_report(NULL, &error);
-        }
-        status = 1;
+    if (!parse(chosen, count, arguments, seen, &given, &error)) {
+        fprintf(stderr, "%s\nTry `afterglow %s --help`.\n", error.text, chosen->name);
+        return 2;
     }
-    for (int id = 0; id < OPTION_END; id++) {
-        free(texts[id]);
+    if (seen[HELP]) {
+        print_help(chosen);
+        return 0;
     }
-    poptFreeContext(context);
-    return status;
+    bool ok = chosen->run(&given, &error);
+    if (!ok && error.text[0]) {
+        print_report(NULL, &error);
+    }
+    return ok ? 0 : 1;
 }

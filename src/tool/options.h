@@ -67,4 +67,4 @@ typedef struct command {
 } command;
 
 /* Parses what follows the command's name and runs it. Returns the exit status. */
-int run_command(const command *chosen, int count, const char **arguments);
+int run_command(const command *chosen, int count, char **arguments);

@@ -3,9 +3,12 @@
 
 #include <afterglow/meshes.h>
 
-#include <glob.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifndef _WIN32
+#include <glob.h>
+#endif
 
 typedef struct shot {
     const char *name;
@@ -99,6 +102,9 @@ static const shot shots[] = {
 /* A shot without its reference picture fails by itself. */
 static void every_effect_has_a_shot(void **state) {
     (void)state;
+#ifdef _WIN32
+    skip();
+#else
     glob_t files;
     assert_int_equal(glob("effects/*.json", 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
@@ -112,6 +118,7 @@ static void every_effect_has_a_shot(void **state) {
             fail_msg("%s has no reference picture; give it a row in `shots`", files.gl_pathv[i]);
     }
     globfree(&files);
+#endif
 }
 
 int main(void) {

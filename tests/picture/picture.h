@@ -8,8 +8,12 @@
 
 #include <afterglow/gl.h>
 
+#ifdef _WIN32
+#include <glad/gl.h>
+#else
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
+#endif
 
 /* ---- The context ---- */
 

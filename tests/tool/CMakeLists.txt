@@ -1,15 +1,15 @@
 set(tool ${PROJECT_SOURCE_DIR}/src/tool)
 afterglow_test(test_tool_text SOURCES test_text.c
-  ${tool}/buffer.c ${tool}/effect_text.c ${tool}/files.c ${tool}/json_edit.c ${tool}/kinds.c ${tool}/tuner/edits.c
+  ${tool}/buffer.c ${tool}/effect_text.c ${tool}/files.c ${tool}/platform.c ${tool}/json_edit.c ${tool}/kinds.c ${tool}/tuner/edits.c
   ${tool}/tuner/family.c)
 afterglow_test(test_tool_paste SOURCES test_paste.c
-  ${tool}/buffer.c ${tool}/effect_text.c ${tool}/files.c ${tool}/json_edit.c ${tool}/kinds.c ${tool}/tuner/borrow.c
+  ${tool}/buffer.c ${tool}/effect_text.c ${tool}/files.c ${tool}/platform.c ${tool}/json_edit.c ${tool}/kinds.c ${tool}/tuner/borrow.c
   ${tool}/tuner/edits.c ${tool}/tuner/family.c ${tool}/tuner/paste.c ${tool}/tuner/reading.c ${tool}/tuner/units.c)
 if(TARGET afterglow::meshes)
   target_link_libraries(test_tool_paste PRIVATE afterglow::meshes)
 endif()
 afterglow_test(test_tool_document SOURCES test_document.c
-  ${tool}/buffer.c ${tool}/files.c ${tool}/json_edit.c ${tool}/tuner/document.c)
+  ${tool}/buffer.c ${tool}/files.c ${tool}/platform.c ${tool}/json_edit.c ${tool}/tuner/document.c)
 afterglow_test(test_tool_idle_keys SOURCES test_idle_keys.c
   ${tool}/buffer.c ${tool}/commands/idle_keys.c ${tool}/commands/written.c ${tool}/json_edit.c ${tool}/kinds.c)
 foreach(test test_tool_text test_tool_paste test_tool_document test_tool_idle_keys)

@@ -23,8 +23,10 @@ def wait_for(what: str, condition: Callable[[], object]) -> None:
 
 
 class Tuner:
-    def __init__(self, path: Path, *options: str, size: str = "1100x700", scale: float = 1) -> None:
-        command = [TOOL, "play", str(path), "--describe", "--size", size, "--ui-scale", str(scale), *options]
+    program = [TOOL]
+
+    def __init__(self, path: Path | str, *options: str, size: str = "1100x700", scale: float = 1) -> None:
+        command = [*self.program, "play", str(path), "--describe", "--size", size, "--ui-scale", str(scale), *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.scale = scale
         self.line = ""

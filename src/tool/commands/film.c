@@ -6,7 +6,6 @@
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
 
@@ -195,7 +194,7 @@ static bool save_sheet(const film *reel, const int size[2], ag_error *error) {
     bool page_is_new = !is_file(page.data);
     bool ok = save_page(reel, page.data, size, error) && file_write(reel->path, json.data, json.size, error);
     if (!ok && page_is_new && is_file(page.data)) {
-        unlink(page.data);
+        remove(page.data);
     }
     buffer_free(&page);
     buffer_free(&json);

@@ -246,9 +246,7 @@ bool run_play(const options *given, ag_error *error) {
     find_effect(given->file_count > 0 ? given->files[0] : NULL, &path);
     bool ok = start(t, given, path.data, error);
     if (ok) {
-        signal(SIGINT, on_signal);
-        signal(SIGTERM, on_signal);
-        signal(SIGHUP, on_signal);
+        catch_interruptions(on_signal);
         run_frames(t);
         for (int i = 0; i <= t->outer_count && !t->done; i++) {
             ok &= rescue_edits(i < t->outer_count ? &t->outer[i].file : &t->file, error);

@@ -183,24 +183,32 @@ static bool answer(const scene *play, buffer *out, ag_error *error) {
            fail(error, "afterglow", "cannot write the trace: %s", strerror(errno));
 }
 
+/* With its line end, if it has one. */
+static bool read_line(FILE *input, buffer *line) {
+    buffer_set(line, "", 0);
+    for (int letter = 0; letter != '\n' && (letter = getc(input)) != EOF;) {
+        buffer_add_bytes(line, &(char){(char)letter}, 1);
+    }
+    return line->size > 0;
+}
+
 static bool answer_lines(scene *play, FILE *input, ag_error *error) {
     buffer out = {0};
-    char *line = NULL;
-    size_t capacity = 0;
+    buffer line = {0};
     bool ok = true;
     if (play->given.watch) {
         ag_watch(play->world, print_report, NULL);
     }
-    for (ssize_t size = 0; ok && (size = getline(&line, &capacity, input)) > 0;) {
+    while (ok && read_line(input, &line)) {
         int frame = play->frame;
         if (play->given.watch) {
             ag_reload_changed(play->world);
         }
-        size_t kept = scene_trim_cut(play, play->take.name, play->take.line + 1, line, (size_t)size);
-        ok = scene_feed(play, line, kept, error) && (play->frame == frame || answer(play, &out, error));
+        size_t kept = scene_trim_cut(play, play->take.name, play->take.line + 1, line.data, line.size);
+        ok = scene_feed(play, line.data, kept, error) && (play->frame == frame || answer(play, &out, error));
     }
     ok = ok && (feof(input) || fail(error, play->take.name, "cannot read it: %s", strerror(errno)));
-    free(line);
+    buffer_free(&line);
     buffer_free(&out);
     return ok;
 }

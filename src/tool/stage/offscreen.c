@@ -3,33 +3,8 @@
 #include "files.h"
 #include "stage/opengl.h"
 
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <math.h>
 #include <stdlib.h>
-
-static bool make_context(offscreen *target, EGLenum platform, void *device) {
-    static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
-    EGLDisplay display = eglGetPlatformDisplay(platform, device, NULL);
-    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API)) {
-        return false;
-    }
-    target->display = display;
-    target->context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-    return target->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, target->context);
-}
-
-/* Mesa has the surfaceless platform; NVIDIA's driver has devices. */
-static bool connect_driver(offscreen *target) {
-    if (make_context(target, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY)) {
-        return true;
-    }
-    PFNEGLQUERYDEVICESEXTPROC query = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-    EGLDeviceEXT device = NULL;
-    EGLint count = 0;
-    return query && query(1, &device, &count) && count > 0 && make_context(target, EGL_PLATFORM_DEVICE_EXT, device);
-}
 
 static void attach(const offscreen *target, GLenum format, GLenum attachment) {
     GLuint storage = 0;
@@ -41,10 +16,8 @@ static void attach(const offscreen *target, GLenum format, GLenum attachment) {
 
 bool offscreen_open(offscreen *target, ag_world *world, int width, int height, ag_error *error) {
     *target = (offscreen){.width = width, .height = height};
-    if (!connect_driver(target)) {
-        return fail(error, "afterglow",
-                    "EGL gives no OpenGL 3.3 context; on Debian, install libegl-mesa0 and "
-                    "libgl1-mesa-dri");
+    if (!hidden_context_open(&target->context, error)) {
+        return false;
     }
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
@@ -55,19 +28,15 @@ bool offscreen_open(offscreen *target, ag_world *world, int width, int height, a
         return fail(error, "afterglow", "OpenGL cannot make a target of %dx%d", width, height);
     }
     glViewport(0, 0, width, height);
-    target->gl = ag_gl_create(world, eglGetProcAddress, error);
+    target->gl = ag_gl_create(world, target->context.loader, error);
     return target->gl && ag_gl_prepare(target->gl, error);
 }
 
-/* The display stays initialised: loading the driver again for the next file is slow. */
 void offscreen_close(offscreen *target) {
     if (target->gl) {
         ag_gl_destroy(target->gl);
     }
-    if (target->context) {
-        eglMakeCurrent(target->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(target->display, target->context);
-    }
+    hidden_context_close(&target->context);
     *target = (offscreen){0};
 }
 

@@ -1,10 +1,10 @@
-/* A GL context with no display, a target to draw on, and a renderer. */
+/* A GL context that shows nothing, a target to draw on, and a renderer. */
 #pragma once
 
-#include <afterglow/gl.h>
+#include "stage/context.h"
 
 typedef struct offscreen {
-    void *display, *context;
+    hidden_context context;
     ag_gl *gl;
     int width, height;
 } offscreen;

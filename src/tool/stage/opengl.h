@@ -1,5 +1,4 @@
-/* The tool's own few GL calls go straight to libOpenGL. */
+/* The tool's own few GL calls. They work once a context has been opened through stage/context.h. */
 #pragma once
 
-#define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
+#include <glad/gl.h>

@@ -1,14 +1,6 @@
 #include "stage/progress.h"
 
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 progress progress_begin(const char *what) {
     return (progress){.what = what, .next = seconds_now() + 1};
@@ -17,7 +9,7 @@ progress progress_begin(const char *what) {
 /* A terminal gets one line that changes; a log gets a new line now and then. */
 void progress_show(progress *line, int done, int total) {
     if (seconds_now() >= line->next) {
-        bool terminal = isatty(STDERR_FILENO);
+        bool terminal = errors_go_to_terminal();
         fprintf(stderr, "%s %d of %d%c", line->what, done, total, terminal ? '\r' : '\n');
         line->next = seconds_now() + (terminal ? 0.1 : 5);
         line->shown = terminal;
@@ -26,6 +18,6 @@ void progress_show(progress *line, int done, int total) {
 
 void progress_end(const progress *line) {
     if (line->shown) {
-        fputs("\033[K", stderr);
+        fprintf(stderr, "%60s\r", "");
     }
 }

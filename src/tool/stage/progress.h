@@ -1,9 +1,7 @@
-/* A clock, and a line on standard error for work that takes more than a moment. */
+/* A line on standard error for work that takes more than a moment. */
 #pragma once
 
-#include <stdbool.h>
-
-double seconds_now(void);
+#include "platform.h"
 
 typedef struct progress {
     const char *what;

@@ -3,11 +3,8 @@
 #include "files.h"
 #include "tuner/art_loader.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define ART_FOLDER "art/"
 #define MAX_ART_BYTES ((size_t)1 << 30)
@@ -20,25 +17,15 @@ typedef struct plan {
     size_t home; /* the length of the effect's folder in it */
 } plan;
 
-/* With a slash at its end. */
-static bool find_real_folder(const char *path, char real[PATH_MAX + 1]) {
-    buffer folder = {0};
-    add_path_beside(path, ".", &folder);
-    bool found = realpath(folder.data, real) != NULL;
-    if (found && real[1]) {
-        memcpy(real + strlen(real), "/", 2);
-    }
-    buffer_free(&folder);
-    return found;
-}
-
 bool add_name_inside(const char *effect_path, const char *path, buffer *name) {
-    char home[PATH_MAX + 1], folder[PATH_MAX + 1];
-    bool inside = find_real_folder(effect_path, home) && find_real_folder(path, folder) &&
-                  strncmp(home, folder, strlen(home)) == 0;
+    buffer home = {0}, folder = {0};
+    bool inside = add_real_path_beside(effect_path, ".", &home) && add_real_path_beside(path, ".", &folder) &&
+                  strncmp(home.data, folder.data, home.size) == 0;
     if (inside) {
-        buffer_format(name, "%s%s", folder + strlen(home), file_name(path));
+        buffer_format(name, "%s%s", folder.data + home.size, file_name(path));
     }
+    buffer_free(&home);
+    buffer_free(&folder);
     return inside;
 }
 
@@ -52,8 +39,9 @@ static void add_kept_folders(const char *path, const buffer *files, buffer *out)
         }
         most = ups > most ? ups : most;
     }
-    char real[PATH_MAX + 1];
-    const char *folder = find_real_folder(path, real) ? real : "/", *end = folder + strlen(folder), *start = end;
+    buffer real = {0};
+    const char *folder = add_real_path_beside(path, ".", &real) ? strchr(real.data, '/') : "/"; /* without a drive */
+    const char *end = folder + strlen(folder), *start = end;
     for (; most > 0 && start > folder + 1; most--) {
         do {
             start--;
@@ -63,6 +51,7 @@ static void add_kept_folders(const char *path, const buffer *files, buffer *out)
         buffer_add(out, "_/"); /* it climbs past the root */
     }
     buffer_add_bytes(out, start, (size_t)(end - start));
+    buffer_free(&real);
 }
 
 /* A lone file gets a number. Several name one another, so they get a folder with one. */
@@ -96,13 +85,8 @@ static void find_ends(const plan *p, const char *file, buffer *from, buffer *to)
     buffer_set(to, "", 0);
     add_path_beside(p->source, file, from);
     bool is_main = strcmp(file, file_name(p->source)) == 0;
-    add_path_beside(p->main.data, is_main ? file_name(p->main.data) : file[0] == '/' ? file_name(file) : file, to);
+    add_path_beside(p->main.data, is_main ? file_name(p->main.data) : is_absolute(file) ? file_name(file) : file, to);
     drop_ups(to, p->home);
-}
-
-static bool is_taken(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
 }
 
 static bool has_same_bytes(const char *a, const char *b) {
@@ -127,22 +111,13 @@ static bool fits(const plan *p, const buffer *files) {
     return fit;
 }
 
-/* Creating the file tells of any failure. */
-static void make_folders(buffer *path) {
-    for (char *slash = strchr(path->data + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path->data, 0777);
-        *slash = '/';
-    }
-}
-
 static bool carry_out(const plan *p, const buffer *files, ag_error *error) {
     buffer from = {0}, to = {0}, bytes = {0}, created = {0};
     bool ok = true;
     EACH_STRING (file, files) {
         find_ends(p, file, &from, &to);
         if (ok && !has_same_bytes(from.data, to.data)) {
-            make_folders(&to);
+            make_folders(to.data, false, NULL);
             ok = file_read(from.data, MAX_ART_BYTES, &bytes, error) &&
                  file_create(to.data, bytes.data, bytes.size, error);
             if (ok) {
@@ -152,7 +127,7 @@ static bool carry_out(const plan *p, const buffer *files, ag_error *error) {
     }
     EACH_STRING (path, &created) {
         if (!ok) {
-            unlink(path);
+            remove(path);
         }
     }
     buffer_free(&from);

@@ -4,10 +4,8 @@
 #include "files.h"
 #include "tuner/art_loader.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define MAX_ENTRIES 20000 /* of any kind, since an effect may lie in a home folder */
 
@@ -60,7 +58,7 @@ static int rank_of(const art_file *file) {
 static int compare_files(const void *first, const void *second) {
     const art_file *a = first, *b = second;
     int order = rank_of(a) - rank_of(b);
-    order = order ? order : strcasecmp(a->name.data, b->name.data);
+    order = order ? order : compare_caseless(a->name.data, b->name.data);
     return order ? order : strcmp(a->name.data, b->name.data);
 }
 
@@ -91,28 +89,26 @@ static void consider_file(search *s, const buffer *name, const char *path) {
 
 /* `folder` is empty or ends in a slash. Its own folders are added to `next`. */
 static void search_folder(search *s, const char *folder, buffer *next) {
-    buffer name = {0}, path = {0};
+    buffer name = {0}, path = {0}, entries = {0};
     add_path_beside(s->effect_path, *folder ? folder : ".", &path);
-    DIR *entries = opendir(path.data);
-    for (const struct dirent *entry = NULL; entries && !s->found.too_many && (entry = readdir(entries)) != NULL;) {
-        s->found.too_many = ++s->entries > MAX_ENTRIES;
-        if (entry->d_name[0] == '.') {
+    list_folder(path.data, s->found.too_many ? 0 : MAX_ENTRIES + 1, &entries);
+    EACH_STRING (entry, &entries) {
+        s->found.too_many |= ++s->entries > MAX_ENTRIES;
+        if (s->found.too_many || entry[0] == '.') {
             continue;
         }
         buffer_set(&name, folder, strlen(folder));
-        buffer_add(&name, entry->d_name);
+        buffer_add(&name, entry);
         buffer_set(&path, "", 0);
         add_path_beside(s->effect_path, name.data, &path);
-        if (entry->d_type != DT_REG && is_folder(path.data)) {
+        if (is_folder(path.data)) {
             buffer_format(next, "%s/", name.data);
             buffer_add_bytes(next, "", 1);
         } else {
             consider_file(s, &name, path.data);
         }
     }
-    if (entries) {
-        closedir(entries);
-    }
+    buffer_free(&entries);
     buffer_free(&name);
     buffer_free(&path);
 }

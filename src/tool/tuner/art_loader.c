@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #ifdef TOOL_HAS_MESHES
 #include <afterglow/meshes.h>
@@ -36,12 +35,8 @@ void add_string_once(buffer *list, const char *string) {
 }
 
 uint64_t file_stamp(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return 0;
-    }
-    uint64_t changed = (uint64_t)status.st_ctim.tv_sec * 1000000000u + (uint64_t)status.st_ctim.tv_nsec;
-    return (changed * 31 + (uint64_t)status.st_size) * 31 + status.st_ino;
+    file_status status;
+    return get_status(path, &status) ? (status.changed * 31 + (uint64_t)status.size) * 31 + status.number : 0;
 }
 
 uint64_t stamp_with(uint64_t stamp, const char *path, const char *name) {
@@ -55,13 +50,13 @@ uint64_t stamp_with(uint64_t stamp, const char *path, const char *name) {
 static int64_t serve_file(void *user, const char *name, void *bytes, size_t capacity) {
     art_loader *loader = user;
     buffer path = {0};
-    struct stat status;
+    file_status status;
     add_path_beside(loader->path.data, name, &path);
     if (!has_string(&loader->sought, name)) {
         add_string_once(&loader->sought, name);
         loader->stamp = stamp_with(loader->stamp, loader->path.data, name);
     }
-    int64_t size = stat(path.data, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
+    int64_t size = get_status(path.data, &status) && status.is_file ? status.size : -1;
     if (bytes && size >= 0 && (size_t)size <= capacity) {
         FILE *file = fopen(path.data, "rb");
         size = file ? (int64_t)fread(bytes, 1, capacity, file) : -1;

@@ -7,11 +7,6 @@
 #include <afterglow/afterglow.h>
 #include <afterglow/tools.h>
 
-/* Goes through a buffer of strings, each with its NUL. */
-#define EACH_STRING(string, list)                                                                                      \
-    for (const char *(string) = (list)->data; (string) && (string) < (list)->data + (list)->size;                      \
-         (string) += strlen(string) + 1)
-
 typedef struct art_facts {
     float size[3];   /* of an image or a sheet's first frame in pixels, or of a mesh's box */
     float centre[3]; /* of a mesh's box */

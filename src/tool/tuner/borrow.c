@@ -5,11 +5,9 @@
 #include "kinds.h"
 #include "tuner/reading.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MAX_ART_BYTES ((size_t)256 << 20)
 #define MAX_FOLDERS_TRIED 100
@@ -20,16 +18,6 @@ typedef struct loan {
     buffer gallery, home;
     buffer files; /* that one path needs, as paths from the gallery, each with its NUL */
 } loan;
-
-static bool add_real_path(const char *beside, const char *name, buffer *out) {
-    char real[PATH_MAX];
-    buffer path = {0};
-    add_path_beside(beside, name, &path);
-    bool found = realpath(path.data, real) != NULL;
-    buffer_format(out, "%s%s", found ? real : "", found && is_folder(real) && real[1] ? "/" : "");
-    buffer_free(&path);
-    return found;
-}
 
 static bool is_inside(const buffer *folder, const char *path) {
     return folder->size > 0 && strncmp(path, folder->data, folder->size) == 0;
@@ -69,7 +57,8 @@ static void need_named_files(loan *art, const char *path) {
 
 static void need_file(loan *art, const char *beside, const char *name) {
     buffer path = {0};
-    bool is_new = add_real_path(beside, name, &path) && is_file(path.data) && is_inside(&art->gallery, path.data);
+    bool is_new =
+        add_real_path_beside(beside, name, &path) && is_file(path.data) && is_inside(&art->gallery, path.data);
     for (const char *file = NULL; is_new && (file = next_path(&art->files, file)) != NULL;) {
         is_new = strcmp(file, path.data + art->gallery.size) != 0;
     }
@@ -82,14 +71,8 @@ static void need_file(loan *art, const char *beside, const char *name) {
 
 /* ---- Copying ---- */
 
-static bool create_with_folders(char *path, const buffer *content, buffer *made, ag_error *error) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) == 0) {
-            buffer_add_bytes(made, path, strlen(path) + 1);
-        }
-        *slash = '/';
-    }
+static bool create_with_folders(const char *path, const buffer *content, buffer *made, ag_error *error) {
+    make_folders(path, false, made);
     bool ok = file_create(path, content->data, content->size, error);
     if (ok) {
         buffer_add_bytes(made, path, strlen(path) + 1);
@@ -134,12 +117,13 @@ static bool copy_from_gallery(loan *art, const char *path, buffer *out, buffer *
     return copy_files(art, folder, made, error);
 }
 
+/* From one drive to another there is no way but the whole path. */
 static void add_relative_path(const char *folder, const char *path, buffer *out) {
     size_t shared = 0;
     for (size_t i = 0; folder[i] && folder[i] == path[i]; i++) {
         shared = folder[i] == '/' ? i + 1 : shared;
     }
-    for (const char *c = folder + shared; *c; c++) {
+    for (const char *c = folder + shared; *c && shared > 0; c++) {
         buffer_add(out, *c == '/' ? "../" : "");
     }
     buffer_add(out, path + shared);
@@ -157,7 +141,7 @@ static bool borrow_file(loan *art, json_text *json, const ag_json *member, const
                         ag_error *error) {
     buffer path = {0}, name = {0};
     bool ok = true;
-    if (add_real_path(from, member->string, &path) && is_file(path.data)) {
+    if (add_real_path_beside(from, member->string, &path) && is_file(path.data)) {
         if (is_inside(&art->gallery, path.data) && !is_inside(&art->gallery, art->home.data)) {
             ok = copy_from_gallery(art, path.data, &name, made, error);
         } else {
@@ -174,11 +158,11 @@ bool borrow_files(json_text *json, const char *from, const char *to, buffer *mad
     loan art = {.world = json->world};
     buffer gallery = {0}, source = {0};
     find_effect(NULL, &gallery);
-    if (gallery.data[0] == '/') { /* else there is none, and it has named the present folder */
-        add_real_path("", gallery.data, &art.gallery);
+    if (is_absolute(gallery.data)) { /* else there is none, and it has named the present folder */
+        add_real_path_beside("", gallery.data, &art.gallery);
     }
-    bool moves =
-        add_real_path(from, ".", &source) && add_real_path(to, ".", &art.home) && !buffer_equal(&source, &art.home);
+    bool moves = add_real_path_beside(from, ".", &source) && add_real_path_beside(to, ".", &art.home) &&
+                 !buffer_equal(&source, &art.home);
     bool ok = true;
     json_text was = {0};
     json_load(&was, json->world, &json->text);
@@ -200,7 +184,11 @@ bool borrow_files(json_text *json, const char *from, const char *to, buffer *mad
 static void remove_from(const buffer *made, const char *path) {
     if (path) {
         remove_from(made, next_path(made, path));
-        remove(path);
+        if (is_folder(path)) {
+            remove_folder(path);
+        } else {
+            remove(path);
+        }
     }
 }
 

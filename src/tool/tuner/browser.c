@@ -117,7 +117,7 @@ static void tool_bar(tuner *t) {
 
 static bool passes(const browser_state *b, const art_file *file) {
     return (b->filter == 0 ? file->type != AG_TYPE_EFFECT_FILE : file->type == filters[b->filter].type) &&
-           (b->search.size == 0 || strcasestr(file->name.data, b->search.data));
+           (b->search.size == 0 || contains_caseless(file->name.data, b->search.data));
 }
 
 static bool is_in_use(const tuner *t, const art_file *file) {

@@ -48,9 +48,9 @@ bool document_open(document *file, ag_world *world, const char *path, ag_error *
     }
     document_close(file);
     buffer_add(&file->path, path);
-    char *real = realpath(path, NULL);
-    buffer_add(&file->real_path, real ? real : path);
-    free(real);
+    if (!add_real_path(path, &file->real_path)) {
+        buffer_add(&file->real_path, path);
+    }
     buffer_set(&file->opened, text.data, text.size);
     file->saved = text;
     show(file, world, &text);

@@ -152,7 +152,7 @@ static void describe(const tuner *t, const handle *grip, buffer *hint) {
         }
         buffer_add(hint, values > 1 && !reason ? " \u2026" : "");
     }
-    buffer_format(hint, "%s%s", reason ? " cannot be dragged: " : "    Ctrl snaps", reason ? reason : "");
+    buffer_format(hint, "%s%s", reason ? " cannot be dragged: " : "    " CONTROL_NAME " snaps", reason ? reason : "");
 }
 
 static const char *remark(const tuner *t, int count) {

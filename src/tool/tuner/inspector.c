@@ -85,7 +85,7 @@ static void search_results(tuner *t, const ag_json *element) {
     ui_space(2);
     for (int i = 0; ag_param_at(i); i++) {
         const ag_param_info *info = ag_param_at(i);
-        if (applies(info, element) && strcasestr(info->name, t->search.data)) {
+        if (applies(info, element) && contains_caseless(info->name, t->search.data)) {
             param_row(t, element, info, 0);
             found++;
         }

@@ -3,14 +3,12 @@
 #include "effect_text.h"
 #include "files.h"
 
-#include <dirent.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #define BACKUP_EXTENSION ".unsaved"
 
@@ -28,22 +26,14 @@ static uint64_t hash_of(const char *bytes, size_t size) {
 
 /* What all of the document's kept files begin with. Its name there is only for people who look. */
 static void set_stem(const document *file, buffer *out) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME"), *real = file->real_path.data;
+    const char *real = file->real_path.data;
     buffer_set(out, "", 0);
-    if (state && state[0] == '/') {
-        buffer_add(out, state);
-    } else {
-        buffer_format(out, "%s/.local/state", home ? home : "");
-    }
+    add_state_folder(out);
     buffer_format(out, "/afterglow/%.100s-%016" PRIx64, file_name(real), hash_of(real, strlen(real)));
 }
 
-static bool write_kept(buffer *path, const char *bytes, size_t size, ag_error *error) {
-    for (char *slash = strchr(path->data + 1, '/'); slash && !is_file(path->data); slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path->data, 0700); /* the write below tells of any failure */
-        *slash = '/';
-    }
+static bool write_kept(const buffer *path, const char *bytes, size_t size, ag_error *error) {
+    make_folders(path->data, true, NULL);
     return file_write(path->data, bytes, size, error);
 }
 
@@ -67,7 +57,7 @@ bool keep_backup(document *file, ag_error *error) {
     if (file->backup_path.size == 0) {
         set_stem(file, &file->backup_path);
         add_base(file, &file->backup_path);
-        buffer_format(&file->backup_path, "%lld-%d" BACKUP_EXTENSION, (long long)time(NULL), (int)getpid());
+        buffer_format(&file->backup_path, "%lld-%d" BACKUP_EXTENSION, (long long)time(NULL), process_id());
     } else if (file->backup_revision == file->revision && is_file(file->backup_path.data)) {
         return true;
     }
@@ -82,8 +72,8 @@ void free_leftover(leftover *found) {
 }
 
 static time_t written_at(const buffer *path) {
-    struct stat status;
-    return path->size > 0 && stat(path->data, &status) == 0 ? status.st_mtime : 0;
+    file_status status;
+    return path->size > 0 && get_status(path->data, &status) ? status.written : 0;
 }
 
 static void consider(const document *file, const buffer *path, leftover *found) {
@@ -103,16 +93,16 @@ static void consider(const document *file, const buffer *path, leftover *found) 
 }
 
 void find_leftover(const document *file, leftover *found) {
-    buffer stem = {0}, path = {0};
+    buffer stem = {0}, path = {0}, names = {0};
     free_leftover(found);
     set_stem(file, &stem);
     add_path_beside(stem.data, ".", &path);
-    DIR *folder = opendir(path.data);
+    list_folder(path.data, INT_MAX, &names);
     const char *start = file_name(stem.data);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (strncmp(entry->d_name, start, strlen(start)) == 0 && has_extension(entry->d_name, BACKUP_EXTENSION)) {
+    EACH_STRING (name, &names) {
+        if (strncmp(name, start, strlen(start)) == 0 && has_extension(name, BACKUP_EXTENSION)) {
             buffer_set(&path, "", 0);
-            add_path_beside(stem.data, entry->d_name, &path);
+            add_path_beside(stem.data, name, &path);
             consider(file, &path, found);
         }
     }
@@ -122,9 +112,7 @@ void find_leftover(const document *file, leftover *found) {
         add_base(file, &stem);
         found->is_stale = strncmp(found->path.data, stem.data, stem.size) != 0;
     }
-    if (folder) {
-        closedir(folder);
-    }
+    buffer_free(&names);
     buffer_free(&stem);
     buffer_free(&path);
 }

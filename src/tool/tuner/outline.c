@@ -112,19 +112,19 @@ static bool element_menu(tuner *t, const ag_json *element) {
     }
     bool adds = menu_line(element ? "Add under it" : "Add", "", !element || takes_children(element));
     ui_space(1);
-    if (menu_line("Cut", "Ctrl+X", element)) {
+    if (menu_line("Cut", CONTROL_NAME "+X", element)) {
         cut(t, element);
     }
-    if (menu_line("Copy", "Ctrl+C", element)) {
+    if (menu_line("Copy", CONTROL_NAME "+C", element)) {
         copy(t, element);
     }
-    if (menu_line("Paste", "Ctrl+V", true)) {
+    if (menu_line("Paste", CONTROL_NAME "+V", true)) {
         paste(t, NULL);
     }
     if (menu_line("Paste under it", "", takes_children(element))) {
         paste(t, element);
     }
-    if (menu_line("Duplicate", "Ctrl+D", element)) {
+    if (menu_line("Duplicate", CONTROL_NAME "+D", element)) {
         duplicate(t, element);
     }
     ui_space(1);

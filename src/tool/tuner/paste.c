@@ -2,6 +2,7 @@
 
 #include "effect_text.h"
 #include "kinds.h"
+#include "platform.h"
 #include "tuner/borrow.h"
 #include "tuner/edits.h"
 #include "tuner/family.h"
@@ -64,13 +65,13 @@ static void copy_constant(json_text *json, const json_text *source, const ag_jso
 }
 
 void copy_elements(const json_text *source, const char *path, const ag_json *element, buffer *out) {
-    char real[PATH_MAX];
-    buffer head = {0};
+    buffer head = {0}, real = {0};
     buffer_format(&head, "{\n  \"version\": 1,\n  \"comment\": { \"units\": \"%s\"",
                   is_in_metres(source) ? "metres" : "pixels");
     if (path) {
         buffer_add(&head, ", \"from\": ");
-        buffer_add_string(&head, realpath(path, real) ? real : path);
+        buffer_add_string(&head, add_real_path(path, &real) ? real.data : path);
+        buffer_free(&real);
     }
     buffer_add(&head, " },\n  \"frame_rate\": ");
     buffer_add_number(&head, (float)frame_rate_of(source));

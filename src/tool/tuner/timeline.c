@@ -58,7 +58,7 @@ static void zoom_and_pan(tuner *t, const ui_area *area) {
 static void fit_button(timeline_state *state) {
     ui_begin_faint(!state->is_zoomed);
     state->is_zoomed &= !ui_button("fit", "Fit", 44, false);
-    ui_tip("Show the whole length. Ctrl and the wheel zoom, and a right-drag pans");
+    ui_tip("Show the whole length. " CONTROL_NAME " and the wheel zoom, and a right-drag pans");
     ui_end_faint();
 }
 

@@ -1,6 +1,7 @@
 /* The tuner's state, and its panels. */
 #pragma once
 
+#include "platform.h"
 #include "stage/stage.h"
 #include "tuner/browser.h"
 #include "tuner/document.h"

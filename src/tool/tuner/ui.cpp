@@ -1,17 +1,16 @@
 #include "tuner/ui.h"
 
+#include "tuner/ui_versions.h"
+
 #include <algorithm>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 #include <imgui_internal.h>
 #include <string>
-#include <unistd.h>
 #include <vector>
 
 namespace {
-
-constexpr float font_size = 15;
 
 struct {
     ui_observer *observe;
@@ -82,26 +81,6 @@ void set_theme() {
     style.DisabledAlpha = 0.35f;
 }
 
-/* Glyphs are rasterised at the screen's pixels, and laid out in points. */
-void load_font(float scale) {
-    static const ImWchar ranges[] = {0x20, 0x52f, 0x2010, 0x2027, 0x2190, 0x2195, 0x25a0, 0x25cf, 0};
-    ImGuiIO &io = ImGui::GetIO();
-    ImFontConfig config;
-    config.SizePixels = font_size * scale;
-    config.OversampleH = 2;
-    config.RasterizerMultiply = 1.15f;
-    io.Fonts->Clear();
-    if (access(TUNER_FONT, R_OK) == 0) {
-        io.Fonts->AddFontFromFileTTF(TUNER_FONT, config.SizePixels, &config, ranges);
-    } else {
-        io.Fonts->AddFontDefault(&config);
-    }
-    io.FontGlobalScale = 1 / scale;
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
-    ImGui_ImplOpenGL3_CreateFontsTexture();
-    state.scale = scale;
-}
-
 } // namespace
 
 /* GLFW's back end gives the key numbers and the clipboard; input comes through ui_begin_frame. */
@@ -127,16 +106,12 @@ void ui_begin_frame(const ui_input *input) {
     ImGuiIO &io = ImGui::GetIO();
     if (input->scale != state.scale) {
         load_font(input->scale);
+        state.scale = input->scale;
     }
     io.DisplaySize = {input->width, input->height};
     io.DisplayFramebufferScale = {input->scale, input->scale};
     io.DeltaTime = std::max(input->seconds, 1e-4f);
-    io.MousePos = {input->mouse[0], input->mouse[1]};
-    io.MouseWheel = input->wheel;
-    io.KeyCtrl = input->control;
-    io.KeyShift = input->shift;
-    std::copy_n(input->buttons, 3, io.MouseDown);
-    std::copy_n(input->keys, UI_KEY_COUNT, io.KeysDown);
+    pass_input(*input);
     /* A number's field would drop a decimal comma, and so read 1,5 as 15. */
     bool in_number = ImGui::TempInputIsActive(ImGui::GetActiveID()) && ImGui::GetActiveID() != 0;
     for (int i = 0; i < input->typed_count; i++) {
@@ -383,7 +358,7 @@ bool ui_begin_combo(const char *id, const char *text, float width) {
 
 bool ui_drag(const char *id, float *value, float speed, const float limits[2], const char *format, float width) {
     return observed(id, ImGui::DragFloat(hidden(id, width).c_str(), value, speed, limits[0], limits[1], format,
-                                         ImGuiSliderFlags_AlwaysClamp));
+                                         clamp_typed_numbers));
 }
 
 bool ui_slider(const char *id, float *value, const float limits[2], const char *format, float width) {
@@ -513,9 +488,8 @@ void ui_print(float x, float y, uint32_t color, const char *text) {
 void ui_image(ui_rect rect, unsigned gl_texture, const float uv[4]) {
     static const float whole[4] = {0, 0, 1, 1};
     uv = uv ? uv : whole;
-    ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(static_cast<uintptr_t>(gl_texture)),
-                                         {rect.x, rect.y}, {rect.x + rect.width, rect.y + rect.height}, {uv[0], uv[1]},
-                                         {uv[2], uv[3]});
+    ImGui::GetWindowDrawList()->AddImage(texture_id(gl_texture), {rect.x, rect.y},
+                                         {rect.x + rect.width, rect.y + rect.height}, {uv[0], uv[1]}, {uv[2], uv[3]});
 }
 
 void ui_custom(void (*draw)(void *user), void *user) {

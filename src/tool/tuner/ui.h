@@ -31,7 +31,7 @@ typedef struct ui_input {
     float width, height, scale, seconds;
     float mouse[2], wheel;
     bool buttons[3], keys[UI_KEY_COUNT]; /* by GLFW's numbers */
-    bool control, shift;
+    bool control, shift;                 /* on macOS, `control` is Command */
     uint32_t typed[64];
     int typed_count;
 } ui_input;

@@ -86,17 +86,14 @@ bool window_open(window *frame, const options *given, ag_error *error) {
         glfwGetMonitorWorkarea(glfwGetPrimaryMonitor(), NULL, NULL, &room[0], &room[1]);
         glfwGetMonitorContentScale(glfwGetPrimaryMonitor(), &scale, NULL);
     }
+    float unit = IS_MACOS ? scale : 1; /* macOS measures windows in points, and the others in pixels */
     scale = frame->fixed_scale > 0 ? frame->fixed_scale : scale;
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    frame->glfw = glfwCreateWindow(given->width ? given->width : (int)fminf(1440 * scale, (float)room[0]),
-                                   given->height ? given->height : (int)fminf(860 * scale, (float)room[1]), "Afterglow",
-                                   NULL, NULL);
+    float width = given->width ? (float)given->width / unit : fminf(1440 * scale / unit, (float)room[0]);
+    float height = given->height ? (float)given->height / unit : fminf(860 * scale / unit, (float)room[1]);
+    frame->glfw = open_gl_window((int)ceilf(width), (int)ceilf(height), true);
     if (!frame->glfw) {
         return refuse("the display gives no OpenGL 3.3 window", error);
     }
-    glfwMakeContextCurrent(frame->glfw);
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(frame->glfw, frame);
     glfwSetCursorPosCallback(frame->glfw, on_move);
@@ -145,7 +142,7 @@ static bool apply(window *frame, const event *next, float to_points) {
         input->mouse[1] = next->y * to_points;
         return true;
     case WHEEL:
-        input->wheel += next->y;
+        input->wheel += next->y + (input->shift ? next->x : 0); /* with Shift, macOS turns the wheel sideways */
         return true;
     case BUTTON:
         input->buttons[next->code] = next->down;
@@ -155,7 +152,8 @@ static bool apply(window *frame, const event *next, float to_points) {
         return input->typed_count < COUNT_OF(input->typed);
     default:
         input->keys[next->code] = next->down;
-        input->control = input->keys[GLFW_KEY_LEFT_CONTROL] || input->keys[GLFW_KEY_RIGHT_CONTROL];
+        input->control = IS_MACOS ? input->keys[GLFW_KEY_LEFT_SUPER] || input->keys[GLFW_KEY_RIGHT_SUPER]
+                                  : input->keys[GLFW_KEY_LEFT_CONTROL] || input->keys[GLFW_KEY_RIGHT_CONTROL];
         input->shift = input->keys[GLFW_KEY_LEFT_SHIFT] || input->keys[GLFW_KEY_RIGHT_SHIFT];
         frame->pressed = next->down ? next->code : frame->pressed;
         return ui_wants_keys() && is_typing(input, next);

@@ -3,10 +3,8 @@
 
 #include "buffer.h"
 #include "options.h"
+#include "stage/context.h"
 #include "tuner/ui.h"
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 
 typedef struct window {
     GLFWwindow *glfw;
