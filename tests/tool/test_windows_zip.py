@@ -99,7 +99,7 @@ class ZipTest(TunerCase):
             self.expect_square(tuner, RED, 40)
             tuner.enter("inspector/size/value", "20")
             self.expect_square(tuner, RED, 20)
-            self.saved(tuner)
+            tuner.keys("ctrl+s")
             self.assertEqual(self.text(self.path.name), CARD.replace("40.0", "20"))
             self.assertEqual(os.listdir(self.folder), [self.path.name])
             self.write(CARD.replace("#ff0000", "#00ff00"))
@@ -112,7 +112,7 @@ class ZipTest(TunerCase):
             tuner.enter("inspector/size/value", "20")
             wait_for("the backup", lambda: list(local.glob("afterglow/card.json-*.unsaved")))
         with WineTuner(on_drive(self.path), "--zoom", "1") as tuner:
-            tuner.click("RESTORE")
+            tuner.click("dialog/Recover")
             self.expect_square(tuner, RED, 20)
 
 

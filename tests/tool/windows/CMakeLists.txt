@@ -22,3 +22,5 @@ endforeach()
 
 afterglow_test_command(tool_zip COMMAND ${AFTERGLOW_PYTHON} ${PROJECT_SOURCE_DIR}/tests/tool/test_windows_zip.py
   ENVIRONMENT AFTERGLOW_ZIP=${PROJECT_BINARY_DIR}/afterglow-${PROJECT_VERSION}-windows.zip)
+# It takes the display's mouse and keys, and finds its window by a name that the others have too.
+set_tests_properties(tool_zip PROPERTIES RUN_SERIAL ON)
