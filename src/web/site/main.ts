@@ -25,6 +25,7 @@ function sayNoPicture(message: string): void {
 async function createPlayer(): Promise<Player | null> {
     try {
         const world = await createWorld({ root: new URL("effects/", location.href), readMesh: readObj });
+        world.setReducedFlashing(matchMedia("(prefers-reduced-motion)").matches);
         const canvas = byId<HTMLCanvasElement>("canvas");
         const context = canvas.getContext("webgl2", { antialias: false, alpha: false });
         byId("overlay").hidden = !context;

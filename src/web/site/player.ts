@@ -90,17 +90,13 @@ export class Player {
         const fits = dimensions === entry.dimensions;
         const character = (fits && entry.character) || (dimensions === 3 ? RUNNER : "");
         const [actor, take, model] = await Promise.all([
-            fits && entry.hidesActor && usesPicture
-                ? null
-                : remembered(this.#actors, `${dimensions}`, () =>
-                      world.loadEffectText(actorText(dimensions), "actor.json"),
-                  ),
+            remembered(this.#actors, `${dimensions}`, () => world.loadEffectText(actorText(dimensions), "actor.json")),
             fits && entry.hasTake
                 ? remembered(this.#takes, entry.name, () => Take.load(world, entry.name, hero))
                 : null,
             character ? remembered(this.#models, character, () => Model.load(world, character)) : null,
         ]);
-        const cast: Cast = { hero, actor, take, model, skip: entry.skip };
+        const cast: Cast = { hero, actor, take, model, skip: entry.skip, hidesActor: fits && entry.hidesActor };
         return { cast, usesPicture, framing: fits ? entry : USUAL_FRAMINGS[dimensions] };
     }
 

@@ -19,7 +19,9 @@ const TURN_RATE = 14; // of a 3D character, as a share of the way each second
 export interface Cast {
     hero: Sheet;
     /** A clone with no delay, which draws the character. */
-    actor: Effect | null;
+    actor: Effect;
+    /** In its demonstration, the effect draws her by itself. */
+    hidesActor: boolean;
     take: Take | null;
     /** The seconds of the take that lead in to a loop. */
     skip: number;
@@ -57,7 +59,7 @@ export class Show {
         this.poses = Array.from({ length: isSteered ? 1 : parts.length || 1 }, () => world.createPose());
         this.#anchor = world.createPose();
         this.#instance = effect.spawn({ keep: true });
-        this.#actor = this.hasCharacter ? cast.actor?.spawn() : undefined;
+        this.#actor = isSteered || (this.#follows && !cast.hidesActor) ? cast.actor.spawn() : undefined;
         this.body.position.x = isSteered ? (this.#follows ? 0 : -CAST_REACH * 1.5) : ROUTINE_START;
         if (this.isShip) cast.take?.dress(this.poses[0], parts[0]);
         cast.take?.seek(0);
