@@ -8,10 +8,12 @@ import type { BrowserContextOptions, Page } from "playwright-core";
 import { launch, ROOT, serve } from "./browser";
 
 const PICTURES = `${ROOT}/build-web/site-pictures`;
+const PATIENCE = 60_000; // milliseconds
 const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
 const server = await serve(`${ROOT}/build-web`);
-const browser = await launch();
+// With no GPU, the page is put together much faster without SwiftShader.
+const browser = await launch("--disable-gpu-compositing");
 const SITE = `${server.url}site/`;
 mkdirSync(PICTURES, { recursive: true });
 after(() => browser.close().finally(server.close));
@@ -51,6 +53,7 @@ async function visit(
 ): Promise<Page> {
     const context = await on.newContext({ viewport: { width: 800, height: 560 }, ...options });
     const page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE);
     const complaints: string[] = [];
     page.on("pageerror", (error) => complaints.push(error.message));
     page.on(
@@ -87,7 +90,7 @@ function find(page: Page, color: Color): Promise<{ count: number; x: number }> {
 }
 
 async function until(page: Page, color: Color, holds = (found: { count: number; x: number }) => found.count > 30) {
-    for (const deadline = Date.now() + 30_000; Date.now() < deadline; ) {
+    for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; ) {
         const found = await find(page, color);
         if (holds(found)) return found;
     }
