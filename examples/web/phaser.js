@@ -14,16 +14,18 @@ const effect = await world.loadEffect("flames.json");
 class Play extends Phaser.Scene {
     create() {
         effect.spawnAt(240, 160);
-        this.add.extern().render = () => renderer.draw(-Infinity, 0);
+        this.add.extern().render = () => {
+            const { left, right, bottom, top } = this.cameras.main.worldView;
+            world.buildDrawList(world.camera2d(left, right, bottom, top));
+            renderer.draw(-Infinity, 0);
+        };
         this.add.rectangle(240, 160, 80, 80, 0x20c040);
         this.add.extern().render = () => renderer.draw(0, Infinity);
     }
 
     /** @param {number} _time @param {number} milliseconds */
     update(_time, milliseconds) {
-        const { left, right, bottom, top } = this.cameras.main.worldView;
         world.update(milliseconds / 1000);
-        if (right > left) world.buildDrawList(world.camera2d(left, right, bottom, top));
     }
 }
 

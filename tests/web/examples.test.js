@@ -35,7 +35,7 @@ function check2d(at) {
 /** @param {Picture} at */
 function check3d(at) {
     assertColor(at(240, 310), [0x30, 0x30, 0x30], "the floor");
-    assertColor(at(300, 110), BLUE, "the glow");
+    assertColor(at(290, 130), BLUE, "the glow");
     assertColor(at(182, 130), GREEN, "the pillar before the glow");
     assertFlames(at, 230, 110);
     const [far, middle, near] = [155, 175, 185].map((y) => at(290, y)[2]);
