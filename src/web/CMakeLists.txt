@@ -4,6 +4,7 @@ project(afterglow_web LANGUAGES C)
 
 add_compile_options(-msimd128 -Oz)
 add_subdirectory(../.. afterglow)
+set_target_properties(afterglow_core afterglow_gl PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 # compile_with(OPTIONS PATTERN...)
 function(compile_with options)
@@ -12,8 +13,8 @@ function(compile_with options)
 endfunction()
 
 # The download is kept small, and only what runs for each instance or item is worth the bytes of faster code.
-compile_with(-Os ../kinds/*.c ../world/*.c ../base/*.c ../assets/decoder.c)
-compile_with("-O2;-fno-unroll-loops" ../sim/*.c ../draw/*.c ../formula/machine.c)
+compile_with(-Os ../base/*.c ../sim/*.c ../kinds/*.c ../draw/*.c ../world/*.c ../assets/decoder.c)
+compile_with("-O2;-fno-unroll-loops" ../formula/machine.c ../sim/element_update.c ../sim/pool.c ../draw/records.c)
 compile_with(-O3 ../formula/kernels_four.c)
 compile_with(-DAG_NO_HELP ../effect/params.c)
 
