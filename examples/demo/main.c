@@ -191,6 +191,7 @@ int main(void) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE); /* macOS gives no other core context */
     GLFWwindow *window = glfwCreateWindow(2 * WIDTH, 2 * HEIGHT, "Afterglow", NULL, NULL);
     if (!window) {
         fputs("error: cannot open a window with OpenGL 3.3\n", stderr);

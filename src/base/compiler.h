@@ -7,6 +7,12 @@
 #define AG_ARM64
 #endif
 
+/* Before 2022, MSVC fuses multiplies with adds even under /fp:precise, and no flag stops it. So the build puts this
+ * header first in each of the core's files. */
+#if defined(_MSC_VER) && !defined(__clang__)
+#pragma fp_contract(off)
+#endif
+
 #define AG_CACHE_LINE 64
 
 /* Not for clang, which would unroll before inlining shows it the count, and does better unasked. */

@@ -9,7 +9,8 @@ target_link_libraries(afterglow_core PRIVATE afterglow::cjson $<BUILD_INTERFACE:
 
 # The same inputs must give the same bytes everywhere, even when the game's own flags ask for fast math.
 if(MSVC)
-  target_compile_options(afterglow_core PRIVATE /fp:precise $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+  target_compile_options(afterglow_core PRIVATE /fp:precise /FI${PROJECT_SOURCE_DIR}/src/base/compiler.h
+    $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
 else()
   target_compile_options(afterglow_core PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
 endif()

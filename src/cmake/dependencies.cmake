@@ -59,7 +59,7 @@ function(afterglow_find_glad)
 
   # With its template engine fetched too, a bare Python is enough.
   find_package(Python3 3.8 REQUIRED COMPONENTS Interpreter)
-  afterglow_fetch(glad Dav1dde/glad f237a2bfcec0d9b82b90ec9af4af265c40de7183) # 2.0.2
+  afterglow_fetch(glad Dav1dde/glad 658f48e72aee3c6582e80b05ac0f8787a64fe6bb) # 2.0.6
   afterglow_fetch(jinja pallets/jinja 15206881c006c79667fe5154fe80c01c65410679) # 3.1.6
   afterglow_fetch(markupsafe pallets/markupsafe fbba4acd0312826cec9cfe18371c7df07962cb65) # 2.1.5
   set(AFTERGLOW_GLAD_COMMAND ${Python3_EXECUTABLE} -B -S ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_glad.py

@@ -36,6 +36,10 @@ function(afterglow_library target)
     AFTERGLOW_DESCRIPTION "${arg_DESCRIPTION}"
     AFTERGLOW_REQUIRES "${arg_REQUIRES}"
     AFTERGLOW_LIBS "${arg_LIBS}")
+  if(MINGW AND BUILD_SHARED_LIBS)
+    # The DLL gets the name that MSVC gives it, which is the one that LuaJIT looks for.
+    set_target_properties(${target} PROPERTIES PREFIX "")
+  endif()
   set_property(GLOBAL APPEND PROPERTY AFTERGLOW_LIBRARIES ${target})
 endfunction()
 
