@@ -17,8 +17,9 @@ typedef struct reader {
     const char *path;
     const ag_json *documents[AG_MAX_PAGES]; /* the sheet, then its related packs */
     int document_count;
-    bool timed; /* frames have durations, so their order in the file is a timeline */
-    ag_error mistake;
+    bool timed;                                 /* frames have durations, so their order in the file is a timeline */
+    ag_error mistake, cause;                    /* the second is an image's */
+    char pack[AG_MAX_PATH], image[AG_MAX_PATH]; /* the files in hand */
 } reader;
 
 static bool is_good(const reader *in) {
@@ -146,18 +147,18 @@ static bool find_file(reader *in, const ag_json *name, char path[AG_MAX_PATH]) {
 
 static void read_page(reader *in, const ag_json *image, const ag_json *frames) {
     ag_atlas *atlas = in->atlas;
-    char path[AG_MAX_PATH];
+    char *path = in->image;
     if (!image || !frames || !find_file(in, image, path) ||
         (frames->type != AG_JSON_OBJECT && !ag_json_expect(frames, AG_JSON_ARRAY, errors(in))) ||
         !check_count(in, image, atlas->pages.count, AG_MAX_PAGES, "images") ||
         !check_memory(in, AG_RESERVE(atlas->arena.memory, atlas->pages, atlas->pages.count + 1)))
         return;
-    ag_error cause;
-    ag_asset page = in->acquire(in->store, AG_ASSET_TEXTURE, path, &cause);
+    ag_asset page = in->acquire(in->store, AG_ASSET_TEXTURE, path, &in->cause);
     if (page.id)
         atlas->pages.data[atlas->pages.count++] = page;
     else
-        ag_json_fail_at(errors(in), cause.status, image, image->start, "%s: %s", path, ag_error_message(&cause));
+        ag_json_fail_at(errors(in), in->cause.status, image, image->start, "%s: %s", path,
+                        ag_error_message(&in->cause));
     for (const ag_json *json = frames->child; json && is_good(in); json = json->next)
         read_frame(in, json, page);
     /* The image may be what was wrong, so a new one is worth another try. */
@@ -190,7 +191,7 @@ static void read_document(reader *in, const char *path) {
 
 /* TexturePacker can give each page a file of its own. */
 static void read_related_packs(reader *in, const ag_json *name) {
-    for (char path[AG_MAX_PATH]; name && is_good(in); name = name->next)
+    for (char *path = in->pack; name && is_good(in); name = name->next)
         if (check_count(in, name, in->document_count, AG_MAX_PAGES, "packs") && find_file(in, name, path) &&
             strcmp(path, in->path) != 0)
             read_document(in, path);
@@ -280,11 +281,20 @@ bool ag_atlas_read(ag_atlas *atlas, ag_store *store, ag_acquire_fn *acquire, ag_
                    ag_error *error) {
     AG_ASSERT(error && atlas->frames.count == 0);
     atlas->arena.memory = store->files.memory;
-    reader in = {.atlas = atlas, .store = store, .acquire = acquire, .sources = sources, .path = path};
-    read_sheet(&in);
-    for (int i = 0; i < in.document_count; i++)
-        ag_json_release(atlas->arena.memory, in.documents[i]);
-    if (!is_good(&in))
-        *error = in.mistake;
-    return is_good(&in);
+    reader *in = ag_alloc(store->files.memory, sizeof *in); /* too large for a small stack */
+    if (!in)
+        return ag_fail_memory(error, path);
+    in->atlas = atlas;
+    in->store = store;
+    in->acquire = acquire;
+    in->sources = sources;
+    in->path = path;
+    read_sheet(in);
+    for (int i = 0; i < in->document_count; i++)
+        ag_json_release(atlas->arena.memory, in->documents[i]);
+    bool good = is_good(in);
+    if (!good)
+        *error = in->mistake;
+    ag_free(store->files.memory, in);
+    return good;
 }

@@ -42,11 +42,11 @@ static void add_turned(builder *mesh, const station *outline, int count) {
     for (int row = 0; row < count; row++)
         for (int column = 0; column <= AROUND; column++) {
             station at = outline[row];
-            float angle = 2 * PI * (float)(column % AROUND) / AROUND, x = -sinf(angle), z = -cosf(angle);
+            float angle = 2 * PI * (float)(column % AROUND) / (float)AROUND, x = -sinf(angle), z = -cosf(angle);
             int here = mesh->vertex_count, above = here - AROUND - 1;
             add_vertex(mesh, (ag_mesh_vertex){.position = {at.radius * x, at.y, at.radius * z},
                                               .normal = {at.outwards * x, at.upwards, at.outwards * z},
-                                              .uv = {(float)column / AROUND, (float)row / (float)(count - 1)}});
+                                              .uv = {(float)column / (float)AROUND, (float)row / (float)(count - 1)}});
             if (row > 0 && column > 0 && at.radius > 0)
                 add_triangle(mesh, above - 1, here - 1, here);
             if (row > 0 && column > 0 && outline[row - 1].radius > 0)
@@ -81,8 +81,8 @@ static void cube(builder *mesh) {
 static void sphere(builder *mesh) {
     station outline[SPHERE_BANDS + 1];
     for (int i = 0; i <= SPHERE_BANDS; i++) {
-        float outwards = sinf(PI * (float)(i % SPHERE_BANDS) / SPHERE_BANDS);
-        float upwards = cosf(PI * (float)i / SPHERE_BANDS);
+        float outwards = sinf(PI * (float)(i % SPHERE_BANDS) / (float)SPHERE_BANDS);
+        float upwards = cosf(PI * (float)i / (float)SPHERE_BANDS);
         outline[i] = (station){outwards / 2, upwards / 2, outwards, upwards};
     }
     add_turned(mesh, outline, SPHERE_BANDS + 1);

@@ -152,7 +152,7 @@ bool ag_builtin_texture(ag_memory *memory, int number, ag_texture_desc *image) {
     bool pushes = shapes[number] == ripple || shapes[number] == haze;
     for (int row = 0; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++, texel += 4) {
-            float x = (float)(2 * column + 1) / SIDE - 1, y = 1 - (float)(2 * row + 1) / SIDE;
+            float x = (float)(2 * column + 1) / (float)SIDE - 1, y = 1 - (float)(2 * row + 1) / (float)SIDE;
             uint8_t value = (uint8_t)lroundf(shapes[number](x, y) * 255);
             memset(texel, grey ? value : 255, 3);
             texel[3] = is_flare && value == 0 ? 0 : grey ? 255 : value;

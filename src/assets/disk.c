@@ -5,6 +5,8 @@
 
 #include "assets/disk.h"
 
+#include "base/compiler.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -29,7 +31,7 @@ static bool widen(const char *path, wchar_t wide[AG_MAX_PATH]) {
 }
 
 /* A handle that can only answer questions, so that it stands in no editor's way. */
-static HANDLE open_for_status(const char *path) {
+static AG_NEVER_INLINE HANDLE open_for_status(const char *path) {
     wchar_t wide[AG_MAX_PATH];
     if (!widen(path, wide))
         return INVALID_HANDLE_VALUE;
@@ -58,10 +60,8 @@ bool ag_disk_stat(const char *path, ag_disk_status *status) {
     return true;
 }
 
-bool ag_disk_resolve(const char *path, char resolved[AG_MAX_PATH]) {
-    HANDLE handle = open_for_status(path);
-    if (handle == INVALID_HANDLE_VALUE)
-        return false;
+/* Closes the handle. Apart, so that only one wide path is on the stack at a time. */
+static AG_NEVER_INLINE bool take_path(HANDLE handle, char resolved[AG_MAX_PATH]) {
     wchar_t wide[AG_MAX_PATH];
     DWORD length = GetFinalPathNameByHandleW(handle, wide, AG_MAX_PATH, FILE_NAME_NORMALIZED);
     CloseHandle(handle);
@@ -72,6 +72,11 @@ bool ag_disk_resolve(const char *path, char resolved[AG_MAX_PATH]) {
     for (char *slash = strchr(resolved, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
     return true;
+}
+
+bool ag_disk_resolve(const char *path, char resolved[AG_MAX_PATH]) {
+    HANDLE handle = open_for_status(path);
+    return handle != INVALID_HANDLE_VALUE && take_path(handle, resolved);
 }
 
 FILE *ag_disk_open(const char *path) {

@@ -69,6 +69,15 @@ bool ag_path_join(char path[AG_MAX_PATH], const char *beside, const char *name, 
     return true;
 }
 
+char *ag_path_make(ag_file_system *files, const char *beside, const char *name, ag_error *error) {
+    if (!ag_path_join(files->inner, beside, name, error))
+        return NULL;
+    char *path = ag_copy_text(files->memory, files->inner);
+    if (!path)
+        ag_fail_memory(error, name);
+    return path;
+}
+
 static bool fail_outside(ag_error *error, const char *path) {
     return ag_fail(error, AG_ERROR_FILE, path, "is outside the root folder");
 }
@@ -77,65 +86,63 @@ static bool fail_system(ag_error *error, const char *path, const char *verb) {
     return ag_fail(error, AG_ERROR_FILE, path, "cannot %s the file: %s", verb, strerror(errno));
 }
 
-/* The path to give the disk or the hook. */
-static bool locate(const ag_file_system *files, const char *path, char full[AG_MAX_PATH], ag_error *error) {
+/* Sets `full`. */
+static bool locate(ag_file_system *files, const char *path, ag_error *error) {
     if (!files->root)
-        return ag_path_join(full, NULL, path, error);
-    char inner[AG_MAX_PATH] = "", root[AG_MAX_PATH + 1];
+        return ag_path_join(files->full, NULL, path, error);
+    char *inner = files->inner, *root = files->folder;
     if (!ag_path_join(inner, NULL, path, error))
         return false;
     if (anchor_length(inner) || strcmp(inner, "..") == 0 || strncmp(inner, "../", 3) == 0)
         return fail_outside(error, path);
-    snprintf(root, sizeof root, "%s/", files->root);
-    return ag_path_join(full, root[1] == '/' && !root[2] ? files->root : root, inner, error);
+    snprintf(root, sizeof files->folder, "%s/", files->root);
+    return ag_path_join(files->full, root[1] == '/' && !root[2] ? files->root : root, inner, error);
 }
 
-/* Whether an existing file is still under the root once links are followed. */
-static bool is_inside_root(const ag_file_system *files, const char *full) {
+/* Whether the file in hand, which exists, is still under the root once links are followed. */
+static bool is_inside_root(ag_file_system *files) {
     if (!files->root)
         return true;
-    char root[AG_MAX_PATH], file[AG_MAX_PATH];
-    if (!ag_disk_resolve(files->root, root) || !ag_disk_resolve(full, file))
+    char *root = files->folder, *file = files->inner;
+    if (!ag_disk_resolve(files->root, root) || !ag_disk_resolve(files->full, file))
         return false;
     size_t length = strlen(root);
     return strncmp(root, file, length) == 0 && (root[length - 1] == '/' || file[length] == '/' || !file[length]);
 }
 
-static bool fail_missing(const ag_file_system *files, const char *path, char full[AG_MAX_PATH], ag_error *error) {
+static bool fail_missing(ag_file_system *files, const char *path, ag_error *error) {
     if (errno != ENOENT)
         return fail_system(error, path, "read");
-    if (ag_disk_correct_case(full) && is_inside_root(files, full))
-        return ag_fail(error, AG_ERROR_FILE, path, "no such file; the letter case differs from \"%s\"", full);
+    if (ag_disk_correct_case(files->full) && is_inside_root(files))
+        return ag_fail(error, AG_ERROR_FILE, path, "no such file; the letter case differs from \"%s\"", files->full);
     return ag_fail(error, AG_ERROR_FILE, path, "no such file");
 }
 
 /* Finds where a readable file is, and its size. */
-static bool measure(const ag_file_system *files, const char *path, char full[AG_MAX_PATH], uint64_t *size,
-                    ag_error *error) {
-    if (!locate(files, path, full, error))
+static bool measure(ag_file_system *files, const char *path, uint64_t *size, ag_error *error) {
+    if (!locate(files, path, error))
         return false;
     if (files->hook.read) {
-        int64_t found = files->hook.read(files->hook.user, full, NULL, 0);
+        int64_t found = files->hook.read(files->hook.user, files->full, NULL, 0);
         *size = (uint64_t)found;
         return found >= 0 || ag_fail(error, AG_ERROR_FILE, path, "no such file in the game's archive");
     }
     ag_disk_status status;
-    if (!ag_disk_stat(full, &status))
-        return fail_missing(files, path, full, error);
-    if (!is_inside_root(files, full))
+    if (!ag_disk_stat(files->full, &status))
+        return fail_missing(files, path, error);
+    if (!is_inside_root(files))
         return fail_outside(error, path);
     *size = status.size;
     return status.regular ||
            ag_fail(error, AG_ERROR_FILE, path, "is not a regular file, but a folder, a pipe or a device");
 }
 
-static bool fill(const ag_file_system *files, const char *path, const char *full, char *bytes, size_t size,
-                 ag_error *error) {
+static bool fill(ag_file_system *files, const char *path, char *bytes, size_t size, ag_error *error) {
     bool whole;
     if (files->hook.read) {
-        whole = files->hook.read(files->hook.user, full, bytes, size) == (int64_t)size;
+        whole = files->hook.read(files->hook.user, files->full, bytes, size) == (int64_t)size;
     } else {
-        FILE *file = ag_disk_open(full);
+        FILE *file = ag_disk_open(files->full);
         if (!file)
             return fail_system(error, path, "read");
         whole = fread(bytes, 1, size, file) == size;
@@ -144,10 +151,9 @@ static bool fill(const ag_file_system *files, const char *path, const char *full
     return whole || ag_fail(error, AG_ERROR_FILE, path, "changed or failed while it was being read");
 }
 
-char *ag_file_read(const ag_file_system *files, const char *path, size_t limit, size_t *size, ag_error *error) {
-    char full[AG_MAX_PATH];
+char *ag_file_read(ag_file_system *files, const char *path, size_t limit, size_t *size, ag_error *error) {
     uint64_t found = 0;
-    if (!measure(files, path, full, &found, error))
+    if (!measure(files, path, &found, error))
         return NULL;
     if (found > limit) {
         ag_fail(error, AG_ERROR_LIMIT, path, "is larger than the limit of %d MiB", (int)(limit >> 20));
@@ -157,26 +163,24 @@ char *ag_file_read(const ag_file_system *files, const char *path, size_t limit, 
     char *bytes = ag_alloc(files->memory, *size + 1);
     if (!bytes)
         ag_fail_memory(error, path);
-    else if (fill(files, path, full, bytes, *size, error))
+    else if (fill(files, path, bytes, *size, error))
         return bytes;
     ag_free(files->memory, bytes);
     return NULL;
 }
 
-bool ag_file_exists(const ag_file_system *files, const char *path) {
-    char full[AG_MAX_PATH];
+bool ag_file_exists(ag_file_system *files, const char *path) {
     uint64_t size;
-    return measure(files, path, full, &size, NULL);
+    return measure(files, path, &size, NULL);
 }
 
-uint64_t ag_file_stamp(const ag_file_system *files, const char *path) {
-    char full[AG_MAX_PATH];
-    if (!locate(files, path, full, NULL))
+uint64_t ag_file_stamp(ag_file_system *files, const char *path) {
+    if (!locate(files, path, NULL))
         return 0;
     if (files->hook.read)
-        return files->hook.stamp ? files->hook.stamp(files->hook.user, full) : 0;
+        return files->hook.stamp ? files->hook.stamp(files->hook.user, files->full) : 0;
     ag_disk_status status;
-    return ag_disk_stat(full, &status) ? status.stamp : 0;
+    return ag_disk_stat(files->full, &status) ? status.stamp : 0;
 }
 
 FILE *ag_file_create(const char *path, ag_error *error) {

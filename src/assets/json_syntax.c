@@ -1,5 +1,6 @@
 #include "assets/json_syntax.h"
 
+#include "base/compiler.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -13,6 +14,7 @@ typedef struct scanner {
     const char *at, *end;
     int value_count;
     bool only_checks; /* and builds no tree */
+    ag_json unkept;   /* stands for every value then */
     ag_error *error;
 } scanner;
 
@@ -44,7 +46,7 @@ static bool fail(const scanner *scan, const char *place, const char *message) {
     return ag_json_report(scan->document, scan->error, AG_ERROR_CONTENT, offset_of(scan, place), message);
 }
 
-static bool fail_limit(const scanner *scan, const char *place, const char *what, int limit) {
+static AG_NEVER_INLINE bool fail_limit(const scanner *scan, const char *place, const char *what, int limit) {
     char message[100];
     snprintf(message, sizeof message, "%s; the limit is %d", what, limit);
     return ag_json_report(scan->document, scan->error, AG_ERROR_LIMIT, offset_of(scan, place), message);
@@ -175,7 +177,7 @@ static bool scan_children(scanner *scan, ag_json *parent, int depth) {
     const char *closer = is_object ? "}" : "]";
     skip_space(scan);
     for (const ag_json **link = &parent->child; !skip(scan, closer); parent->count++) {
-        ag_json unkept, *child = scan->only_checks ? &unkept : ag_arena_alloc(&scan->document->arena, sizeof *child);
+        ag_json *child = scan->only_checks ? &scan->unkept : ag_arena_alloc(&scan->document->arena, sizeof *child);
         if (!child)
             return ag_fail_memory(scan->error, scan->document->name);
         *child = (ag_json){.parent = parent, .key_start = offset_of(scan, scan->at)};

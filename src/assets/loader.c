@@ -5,6 +5,7 @@
 #include "assets/image.h"
 #include "assets/mesh.h"
 #include "assets/mesh_textures.h"
+#include "base/compiler.h"
 #include "base/error.h"
 #include "base/suggest.h"
 #include "base/text.h"
@@ -69,21 +70,21 @@ static bool keeps_images(const ag_asset_entry *entry, const ag_content *made, ag
     return false;
 }
 
-static bool reload(ag_store *store, int index) {
+static AG_NEVER_INLINE bool reload(ag_store *store, int index) {
     ag_asset_info info = store->infos.data[index];
     ag_content made = {0};
     ag_sources sources = ag_store_no_sources(store);
-    ag_error error;
-    bool read = read_content(store, info.kind, info.path, &sources, &made, &error) &&
-                keeps_images(&store->entries.data[index], &made, &error);
+    ag_error *error = &store->reload_errors[info.kind == AG_ASSET_SHEET];
+    bool read = read_content(store, info.kind, info.path, &sources, &made, error) &&
+                keeps_images(&store->entries.data[index], &made, error);
     if (!read || ag_store_publish(store, index, &made))
         store->entries.data[index].misfit_round = store->round;
     store->textures_changed |= read && info.kind == AG_ASSET_TEXTURE;
     ag_content_free(store, &made);
     ag_sources *watched = &store->entries.data[index].sources;
-    ag_sources_settle(watched, &sources, read ? NULL : &error);
-    if (!read && ag_sources_fail_anew(watched, &error))
-        store->listener(store->listener_context, info.path, &error);
+    ag_sources_settle(watched, &sources, read ? NULL : error);
+    if (!read && ag_sources_fail_anew(watched, error))
+        store->listener(store->listener_context, info.path, error);
     return read;
 }
 
@@ -145,7 +146,7 @@ static ag_asset acquire_file(ag_store *store, ag_asset_kind kind, const char *pa
     return asset;
 }
 
-static ag_asset acquire_named(ag_store *store, ag_asset_kind kind, const char *name, ag_error *error) {
+static AG_NEVER_INLINE ag_asset acquire_named(ag_store *store, ag_asset_kind kind, const char *name, ag_error *error) {
     ag_asset asset = ag_store_find(store, kind, name);
     ag_content made = {0};
     if (kind != AG_ASSET_TEXTURE && kind != AG_ASSET_MESH)
@@ -157,13 +158,12 @@ static ag_asset acquire_named(ag_store *store, ag_asset_kind kind, const char *n
 }
 
 ag_asset ag_store_acquire(ag_store *store, ag_asset_kind kind, const char *name, const char *beside, ag_error *error) {
-    ag_error unheard;
-    char path[AG_MAX_PATH];
     if (ag_starts_with(name, "builtin:") || ag_starts_with(name, AG_GAME_PREFIX))
         return acquire_named(store, kind, name, error);
-    if (!ag_path_join(path, beside, name, error))
-        return (ag_asset){0};
-    return acquire_file(store, kind, path, error ? error : &unheard);
+    char *path = ag_path_make(&store->files, beside, name, error);
+    ag_asset asset = path ? acquire_file(store, kind, path, error ? error : &store->unheard) : (ag_asset){0};
+    ag_free(store->files.memory, path);
+    return asset;
 }
 
 /* ---- From the game ---- */

@@ -18,6 +18,8 @@ typedef struct painter {
     const ag_mesh_material *first_users[AG_MAX_MESH_IMAGES]; /* beside the mesh's `textures` */
     int64_t pixels;
     bool called, out_of_memory;
+    char image[AG_MAX_PATH], beside[AG_MAX_PATH]; /* where the image in hand may be */
+    ag_error error, cause;                        /* the second is the image's own */
 } painter;
 
 static void note_mistake(painter *p, const ag_error *cause) {
@@ -31,7 +33,7 @@ static void note_mistake(painter *p, const ag_error *cause) {
 
 /* Exporters write the artist's own folders, so the last part of a name is looked for beside the mesh too. */
 static bool find_image(painter *p, const char *name, char path[AG_MAX_PATH], ag_error *error) {
-    char beside[AG_MAX_PATH];
+    char *beside = p->beside;
     if (!ag_path_join(path, p->path, name, error))
         return false;
     if (ag_file_exists(&p->store->files, path) || !ag_path_join(beside, p->path, ag_path_last_part(name), NULL))
@@ -45,18 +47,18 @@ static bool find_image(painter *p, const char *name, char path[AG_MAX_PATH], ag_
 }
 
 static bool read_image(painter *p, const ag_mesh_material *material, ag_texture_desc *image, ag_error *error) {
-    char path[AG_MAX_PATH];
-    ag_error cause;
+    char *path = p->image;
+    ag_error *cause = &p->cause;
     if (p->pixels >= MOST_PIXELS)
         return ag_fail(error, AG_ERROR_LIMIT, p->path, "its images are past the limit of %d pixels in all",
                        (int)MOST_PIXELS);
     if (material->bytes)
-        return ag_image_decode(p->store->files.memory, material->bytes, material->size, p->path, image, &cause) ||
-               ag_fail(error, cause.status, p->path, "an image inside it: %s", ag_error_message(&cause));
-    if (!find_image(p, material->path, path, &cause))
-        return ag_fail(error, cause.status, p->path, "an image of it: %s", ag_error_message(&cause));
-    return ag_image_read(p->sources, path, image, &cause) ||
-           ag_fail(error, cause.status, p->path, "its image %s: %s", path, ag_error_message(&cause));
+        return ag_image_decode(p->store->files.memory, material->bytes, material->size, p->path, image, cause) ||
+               ag_fail(error, cause->status, p->path, "an image inside it: %s", ag_error_message(cause));
+    if (!find_image(p, material->path, path, cause))
+        return ag_fail(error, cause->status, p->path, "an image of it: %s", ag_error_message(cause));
+    return ag_image_read(p->sources, path, image, cause) ||
+           ag_fail(error, cause->status, p->path, "its image %s: %s", path, ag_error_message(cause));
 }
 
 static void cut_alpha(ag_texture_desc *image, float cutoff) {
@@ -69,16 +71,15 @@ static void cut_alpha(ag_texture_desc *image, float cutoff) {
 static ag_asset make_texture(painter *p, const ag_mesh_material *material) {
     ag_content made = {0};
     ag_asset texture = {0};
-    ag_error error;
-    if (read_image(p, material, &made.texture, &error)) {
+    if (read_image(p, material, &made.texture, &p->error)) {
         p->pixels += (int64_t)made.texture.width * made.texture.height;
         if (material->cuts_alpha)
             cut_alpha(&made.texture, material->alpha_cutoff);
-        texture = ag_store_insert(p->store, AG_ASSET_TEXTURE, NULL, &made, &error);
+        texture = ag_store_insert(p->store, AG_ASSET_TEXTURE, NULL, &made, &p->error);
     }
     ag_content_free(p->store, &made);
     if (!texture.id)
-        note_mistake(p, &error);
+        note_mistake(p, &p->error);
     return texture;
 }
 
@@ -96,9 +97,8 @@ static ag_asset texture_of(painter *p, const ag_mesh_material *material) {
         if (shows_same_texture(p->first_users[i], material))
             return own->textures.data[i];
     if (own->textures.count == AG_MAX_MESH_IMAGES) {
-        ag_error error;
-        ag_fail(&error, AG_ERROR_LIMIT, p->path, "has more than the limit of %d images", AG_MAX_MESH_IMAGES);
-        note_mistake(p, &error);
+        ag_fail(&p->error, AG_ERROR_LIMIT, p->path, "has more than the limit of %d images", AG_MAX_MESH_IMAGES);
+        note_mistake(p, &p->error);
         return (ag_asset){0};
     }
     if (!AG_RESERVE(p->store->files.memory, own->textures, own->textures.count + 1)) {
@@ -140,14 +140,13 @@ static bool cover_mesh(const ag_mesh_material *materials, int count, int index_c
  * it, runs name a blank one. */
 static void choose_handle(painter *p) {
     ag_own_textures *own = &p->made->own;
-    ag_error error;
     if (own->parts.count == 1) {
         own->handle = own->parts.data[0].texture;
     } else if (AG_RESERVE(p->store->files.memory, own->textures, own->textures.count + 1)) {
-        own->handle = ag_store_insert(p->store, AG_ASSET_TEXTURE, NULL, &(ag_content){0}, &error);
+        own->handle = ag_store_insert(p->store, AG_ASSET_TEXTURE, NULL, &(ag_content){0}, &p->error);
         own->textures.data[own->textures.count++] = own->handle;
         if (!own->handle.id)
-            note_mistake(p, &error);
+            note_mistake(p, &p->error);
     } else {
         p->out_of_memory = true;
     }
@@ -173,8 +172,16 @@ static bool paint(void *context, const ag_mesh_material *materials, int count) {
 }
 
 bool ag_textured_mesh_read(ag_store *store, ag_sources *sources, const char *path, ag_content *made, ag_error *error) {
-    painter p = {.store = store, .sources = sources, .path = path, .made = made};
-    ag_mesh_request request = {.path = path, .paint = paint, .paint_context = &p};
+    painter *p = ag_alloc(store->files.memory, sizeof *p); /* too large for a small stack */
+    if (!p)
+        return ag_fail_memory(error, path);
+    p->store = store;
+    p->sources = sources;
+    p->path = path;
+    p->made = made;
+    ag_mesh_request request = {.path = path, .paint = paint, .paint_context = p};
     bool read = ag_mesh_read(sources, store->read_mesh, request, &made->mesh, error);
-    return p.out_of_memory ? ag_fail_memory(error, path) : read;
+    read = p->out_of_memory ? ag_fail_memory(error, path) : read;
+    ag_free(store->files.memory, p);
+    return read;
 }

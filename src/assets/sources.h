@@ -11,7 +11,7 @@ typedef struct ag_stamped_file {
 } ag_stamped_file;
 
 typedef struct ag_sources {
-    const ag_file_system *files;
+    ag_file_system *files;
     AG_ARRAY(ag_stamped_file) list;
     uint32_t mistake; /* a hash of the failure that was told last, or 0 */
 } ag_sources;

@@ -128,7 +128,9 @@ ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc) {
     ag_store *store = ag_alloc(memory, sizeof *store + root_size);
     if (!store)
         return NULL;
-    store->files = (ag_file_system){memory, desc->files, root_size ? memcpy(store + 1, desc->root, root_size) : NULL};
+    store->files.memory = memory;
+    store->files.hook = desc->files;
+    store->files.root = root_size ? memcpy(store + 1, desc->root, root_size) : NULL;
     store->read_mesh = desc->read_mesh;
     store->log = desc->log;
     store->log_user = desc->user;
@@ -215,7 +217,7 @@ ag_asset ag_store_keep(ag_store *store, ag_asset acquired) {
 
 /* ---- The files to watch ---- */
 
-ag_sources ag_store_no_sources(const ag_store *store) {
+ag_sources ag_store_no_sources(ag_store *store) {
     return (ag_sources){.files = &store->files};
 }
 

@@ -67,11 +67,13 @@ typedef struct ag_store {
     int first_lingering;    /* while any does, none before this entry */
     ag_sources culprits;
     bool culprits_lost; /* for lack of memory */
+    ag_error unheard;   /* for a load whose caller does not ask why it fails */
 
     uint32_t round;          /* of reloads */
     ag_outcome_fn *listener; /* NULL between rounds */
     void *listener_context;
     bool textures_changed;
+    ag_error reload_errors[2]; /* kept off the stack; the second is a sheet's, whose reload may hold an image's */
 } ag_store;
 
 /* Uses `files`, `root`, `read_mesh`, `log` and `user` of the description. */
@@ -79,7 +81,7 @@ ag_store *ag_store_create(ag_memory *memory, const ag_world_desc *desc);
 void ag_store_destroy(ag_store *store);
 
 /* An empty list, for reading files as the store does. */
-ag_sources ag_store_no_sources(const ag_store *store);
+ag_sources ag_store_no_sources(ag_store *store);
 
 /* Each gives the caller a hold on the asset. Inserting moves `made` into a new entry, which cannot be found if it has
  * no path. */

@@ -30,7 +30,7 @@
 #define AG_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #else
 #define AG_ALWAYS_INLINE inline
-#define AG_NEVER_INLINE
+#define AG_NEVER_INLINE __declspec(noinline)
 #define AG_UNREACHABLE() ((void)0)
 #define AG_PREFETCH(address) ((void)(address))
 #endif

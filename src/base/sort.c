@@ -5,7 +5,8 @@
 enum {
     MOST_BITS = 11, /* of a digit */
     SHORT_BITS = 8, /* for a list of fewer entries than the longest digit has values */
-    FEW = 48
+    FEW = 48,
+    LONG_TABLES = 2 * (1 << MOST_BITS) * sizeof(int) / sizeof(ag_sort_entry) /* their room, in entries */
 };
 
 static void insertion_sort(ag_sort_entry *entries, int count) {
@@ -27,10 +28,10 @@ static int next_digit(uint64_t differing, int shift) {
 }
 
 /* `counts` holds how many keys have each value of the digit at `shift`. It is filled for the one at `next` on the way,
- * which saves reading the keys again. */
+ * which saves reading the keys again. It is followed by as much working space. */
 static void sort_by_digit(const ag_sort_entry *from, ag_sort_entry *to, int count, int bits, int shift, int next,
                           int *counts) {
-    int places[1 << MOST_BITS], digits = 1 << bits;
+    int digits = 1 << bits, *places = counts + digits;
     uint64_t mask = (uint64_t)digits - 1;
     for (int digit = 0, place = 0; digit < digits; digit++) {
         places[digit] = place;
@@ -61,10 +62,12 @@ bool ag_sort(ag_memory *memory, ag_sort_list *list, ag_sort_list *spare) {
     }
     if (sorted)
         return true;
-    if (!AG_RESERVE(memory, *spare, count))
+    /* A long digit's tables are too large for a small stack, so they lie past the spare entries. */
+    bool is_long = count >= 1 << MOST_BITS;
+    if (!AG_RESERVE(memory, *spare, count + (is_long ? LONG_TABLES : 0)))
         return false;
-    int bits = count < 1 << MOST_BITS ? SHORT_BITS : MOST_BITS;
-    int counts[1 << MOST_BITS], shift = next_digit(differing, 0);
+    int short_tables[2 << SHORT_BITS], *counts = is_long ? (int *)(spare->data + count) : short_tables;
+    int bits = is_long ? MOST_BITS : SHORT_BITS, shift = next_digit(differing, 0);
     memset(counts, 0, sizeof *counts << bits);
     for (int i = 0; i < count; i++)
         counts[list->data[i].key >> shift & ((1u << bits) - 1)]++;

@@ -16,18 +16,18 @@ static int lower(char letter) {
 
 /* Letters added, dropped, changed or swapped with a neighbour. Letter case is free. */
 static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
-    int rows[3][LONGEST + 1] = {{0}};
+    uint8_t rows[3][LONGEST + 1] = {{0}};
     for (int j = 0; j <= b_length; j++)
-        rows[0][j] = j;
+        rows[0][j] = (uint8_t)j;
     for (int i = 1; i <= a_length; i++) {
-        int *row = rows[i % 3];
-        const int *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        row[0] = i;
+        uint8_t *row = rows[i % 3];
+        const uint8_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        row[0] = (uint8_t)i;
         for (int j = 1; j <= b_length; j++) {
             int changed = above[j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
-            row[j] = AG_MIN(changed, AG_MIN(above[j], row[j - 1]) + 1);
+            row[j] = (uint8_t)AG_MIN(changed, AG_MIN(above[j], row[j - 1]) + 1);
             if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1]))
-                row[j] = AG_MIN(row[j], two_above[j - 2] + 1);
+                row[j] = (uint8_t)AG_MIN(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a_length % 3][b_length];

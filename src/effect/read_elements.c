@@ -1,5 +1,6 @@
 /* Reads an effect's "elements", by the parameter table. */
 #include "assets/loader.h"
+#include "base/compiler.h"
 #include "base/suggest.h"
 #include "effect/reading.h"
 
@@ -193,27 +194,29 @@ static const char *builtin_without_prefix(const ag_param *param) {
     return *names;
 }
 
-static bool acquire_asset(ag_reader *reader, const ag_json *object, ag_param *param) {
-    ag_error cause = {.status = AG_ERROR_FILE};
-    param->asset = ag_store_acquire(reader->store, asset_kind_of(param->info->type), param->text, reader->path, &cause);
+/* Rewords the reader's error, which is the store's. */
+static AG_NEVER_INLINE bool fail_asset(ag_reader *reader, const ag_json *object, const ag_param *param) {
+    const ag_error *cause = reader->error;
     const ag_json *member = ag_json_member(object, param->info->name);
-    if (param->asset.id)
-        return true;
     const char *builtin = builtin_without_prefix(param);
-    bool explain = member && cause.status != AG_ERROR_MEMORY;
+    bool explain = member && cause->status != AG_ERROR_MEMORY;
     if (explain && builtin)
         return ag_json_fail(reader->error, member, "cannot load \"%s\"%s", param->text, ag_did_you_mean(builtin).text);
     const char *dot = strrchr(param->text, '.');
     if (explain && param->info->type == AG_TYPE_SHEET && dot && strcmp(dot, ".png") == 0)
         return ag_json_fail(reader->error, member, "a sheet is a JSON file; for an image, use `texture` and `grid`");
-    return ag_json_fail_because(reader->error, member ? member : object, &cause);
+    return ag_json_fail_because(reader->error, member ? member : object, cause);
 }
 
 static bool acquire_assets(ag_reader *reader, const ag_json *object, ag_element_def *element) {
-
-    for (ag_param *param = element->params; param < element->params + element->param_count; param++)
-        if (param->text && asset_kind_of(param->info->type) != AG_ASSET_NONE && !acquire_asset(reader, object, param))
-            return false;
+    for (ag_param *param = element->params; param < element->params + element->param_count; param++) {
+        ag_asset_kind kind = param->text ? asset_kind_of(param->info->type) : AG_ASSET_NONE;
+        if (kind == AG_ASSET_NONE)
+            continue;
+        param->asset = ag_store_acquire(reader->store, kind, param->text, reader->path, reader->error);
+        if (!param->asset.id)
+            return fail_asset(reader, object, param);
+    }
     return true;
 }
 
@@ -243,6 +246,13 @@ static bool read_heading(ag_reader *reader, const ag_json *object, ag_element_de
     return element->name != NULL;
 }
 
+/* All but a nested file. Apart, since reading those recurses. */
+static AG_NEVER_INLINE bool read_element(ag_reader *reader, const ag_json *object, ag_element_def *element) {
+    return ag_json_expect(object, AG_JSON_OBJECT, reader->error) && read_heading(reader, object, element) &&
+           read_own_params(reader, object, element) && read_lists(reader, object, element) &&
+           acquire_assets(reader, object, element);
+}
+
 bool ag_read_elements(ag_reader *reader, const ag_json *list) {
     ag_effect_def *effect = reader->effect;
     reader->totals->elements += list->count;
@@ -255,9 +265,7 @@ bool ag_read_elements(ag_reader *reader, const ag_json *list) {
         return false;
     AG_EACH_CHILD (object, list) {
         ag_element_def *element = &effect->elements[effect->element_count++];
-        if (!ag_json_expect(object, AG_JSON_OBJECT, reader->error) || !read_heading(reader, object, element) ||
-            !read_own_params(reader, object, element) || !read_lists(reader, object, element) ||
-            !acquire_assets(reader, object, element) ||
+        if (!read_element(reader, object, element) ||
             (element->kind == AG_KIND_EFFECT && !ag_read_nested(reader, object, element)))
             return false;
         element->uses_index = reader->uses_index || ag_written(element, AG_SPOTS)->written;

@@ -1,4 +1,6 @@
-/* Reads the file that an `effect` element names, and the constants that it sets there. */
+/* Reads the file that an `effect` element names, and the constants that it sets there. Reading recurses through
+ * here for each level of files, so what has a large frame is kept out of line. */
+#include "base/compiler.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/suggest.h"
@@ -12,9 +14,9 @@
 
 /* ---- The file ---- */
 
-static bool is_same_file(const char *path, const char *joined) {
-    char own[AG_MAX_PATH];
-    return ag_path_join(own, NULL, path, NULL) && strcmp(own, joined) == 0;
+static bool is_same_file(const ag_reader *reader, const char *joined) {
+    char *own = reader->store->files.inner;
+    return ag_path_join(own, NULL, reader->path, NULL) && strcmp(own, joined) == 0;
 }
 
 /* Writes the files from `first` down to `last`. */
@@ -28,7 +30,7 @@ static void name_files(const ag_reader *first, const ag_reader *last, char *text
 static bool check_nesting(ag_reader *reader, const ag_json *name, const char *path) {
     size_t levels = 0;
     for (const ag_reader *outer = reader; outer; outer = outer->outer, levels++) {
-        if (!is_same_file(outer->path, path))
+        if (!is_same_file(outer, path))
             continue;
         char files[512] = "";
         name_files(outer, reader, files, sizeof files);
@@ -38,17 +40,19 @@ static bool check_nesting(ag_reader *reader, const ag_json *name, const char *pa
 }
 
 /* The path, in the effect's arena. */
-static const char *find_file(ag_reader *reader, const ag_json *name) {
-    char path[AG_MAX_PATH];
+static AG_NEVER_INLINE const char *find_file(ag_reader *reader, const ag_json *name) {
     ag_error cause;
-    if (!ag_path_join(path, reader->path, name->string, &cause)) {
+    char *path = ag_path_make(&reader->store->files, reader->path, name->string, &cause);
+    if (!path) {
         ag_json_fail_because(reader->error, name, &cause);
         return NULL;
     }
-    return check_nesting(reader, name, path) ? ag_reader_text(reader, path) : NULL;
+    const char *kept = check_nesting(reader, name, path) ? ag_reader_text(reader, path) : NULL;
+    ag_free(reader->store->files.memory, path);
+    return kept;
 }
 
-static char *read_text(ag_reader *reader, const ag_json *name, const char *path, size_t *size) {
+static AG_NEVER_INLINE char *read_text(ag_reader *reader, const ag_json *name, const char *path, size_t *size) {
     ag_sources *files = reader->totals->nested_files;
     ag_error cause;
     int known = 0;
@@ -132,7 +136,7 @@ static bool read_setter(ag_reader *reader, const ag_json *json, const ag_element
     return ag_read_expression(reader, json, &setter->param);
 }
 
-static bool read_setters(ag_reader *reader, const ag_json *object, ag_element_def *element) {
+static AG_NEVER_INLINE bool read_setters(ag_reader *reader, const ag_json *object, ag_element_def *element) {
     const ag_json *set = ag_json_require(object, "set", AG_JSON_OBJECT, reader->error);
     if (!set || !ag_reader_limit(reader, set, (size_t)set->count, AG_MAX_CONSTANTS + 1, "constants"))
         return false;

@@ -12,12 +12,33 @@
 #define LONGEST_WORD 255
 #define MAX_ARGUMENTS 5
 
+typedef enum opening {
+    SIGN,
+    OPERATOR,
+    BRACKET,
+    CALL,
+    INTEGRAL,
+    THEN, /* after '?' */
+    ELSE  /* after ':' */
+} opening;
+
+/* Something that has begun, and waits for the value that is being read. */
+typedef struct pending {
+    opening kind;
+    const char *where, *name; /* with no name, the value passes unchanged */
+    int strength;             /* of an operator */
+    int depth;                /* of that value; operators do not count */
+    ag_expression arguments[MAX_ARGUMENTS];
+    int count;
+} pending;
+
+/* It does not recurse, since the deepest expression would take far more than a small stack has. */
 typedef struct parser {
     ag_graph *graph;
     const ag_variables *variables;
     const char *text, *at;
-    int depth;
     ag_error *error;
+    AG_ARRAY(pending) open; /* the innermost is the last */
 } parser;
 
 /* ---- Names ---- */
@@ -349,9 +370,69 @@ static bool look_up(parser *parse, const char *where, const char *word, ag_expre
     return true;
 }
 
-/* ---- The grammar, from the tightest binding to the loosest ---- */
+/* ---- What is open ---- */
 
-static bool parse_choice(parser *parse, ag_expression *result);
+static pending *innermost(const parser *parse) {
+    return &parse->open.data[parse->open.count - 1];
+}
+
+static bool is_open(const parser *parse, opening kind) {
+    return parse->open.count > 0 && innermost(parse)->kind == kind;
+}
+
+/* `first` is its first argument, if that has been read. */
+static bool begin(parser *parse, opening kind, const char *where, const char *name, const ag_expression *first) {
+    int depth = (parse->open.count > 0 ? innermost(parse)->depth : 0) + (kind != OPERATOR);
+    if (depth > AG_MAX_EXPRESSION_DEPTH) {
+        ag_fail(parse->error, AG_ERROR_LIMIT, NULL, "the expression nests too deeply; the limit is %d",
+                AG_MAX_EXPRESSION_DEPTH);
+        return place_error(parse, parse->at);
+    }
+    pending *added = AG_PUSH(parse->graph->memory, parse->open);
+    parse->graph->failed |= !added;
+    if (!added)
+        return false;
+    *added = (pending){.kind = kind, .where = where, .name = name, .depth = depth};
+    if (first)
+        added->arguments[added->count++] = *first;
+    return true;
+}
+
+static bool finish_integral(parser *parse, const char *where, ag_expression *value) {
+    if (value->uses_clock || value->uses_random)
+        return fail(parse, where,
+                    "integral sums what the game sets, so it cannot hold time, age, life, random, index or count");
+    for (int i = 0; i < value->width; i++) {
+        ag_term *term = &value->value.at[i];
+        *term = ag_integral(parse->graph, parse->variables->paces, *term, parse->variables->time);
+        *term = ag_op1(parse->graph, AG_OP_FINITE, *term);
+    }
+    value->uses_clock = true;
+    return true;
+}
+
+static bool finish_call(parser *parse, const char *where, const char *name, const ag_expression *arguments, int count,
+                        ag_expression *result) {
+    if (strcmp(name, "random") != 0)
+        return apply(parse, where, name, arguments, count, result);
+    if (count > 1 || (count == 1 && arguments->width > 1))
+        return fail(parse, where, "random takes one number, or none");
+    *result = random_from(parse, count == 1 ? arguments[0] : single(AG_ZERO));
+    return true;
+}
+
+/* Gives the innermost its last value, which becomes its result. */
+static bool finish(parser *parse, ag_expression *value) {
+    pending *done = &parse->open.data[--parse->open.count];
+    if (done->kind == INTEGRAL)
+        return finish_integral(parse, done->where, value);
+    if (!done->name)
+        return true;
+    done->arguments[done->count++] = *value;
+    return finish_call(parse, done->where, done->name, done->arguments, done->count, value);
+}
+
+/* ---- Operands ---- */
 
 static bool parse_number(parser *parse, ag_expression *result) {
     const char *start = parse->at;
@@ -372,57 +453,37 @@ static bool parse_number(parser *parse, ag_expression *result) {
     return true;
 }
 
-static bool parse_integral(parser *parse, const char *where, ag_expression *result) {
-    if (!parse_choice(parse, result) || !(skip(parse, ')') || unexpected(parse, "')'")))
-        return false;
-    if (result->uses_clock || result->uses_random)
-        return fail(parse, where,
-                    "integral sums what the game sets, so it cannot hold time, age, life, random, index or count");
-    for (int i = 0; i < result->width; i++) {
-        ag_term *term = &result->value.at[i];
-        *term = ag_integral(parse->graph, parse->variables->paces, *term, parse->variables->time);
-        *term = ag_op1(parse->graph, AG_OP_FINITE, *term);
-    }
-    result->uses_clock = true;
-    return true;
+/* After the '('. A call with no arguments is whole at once. */
+static bool begin_call(parser *parse, const char *where, const char *word, ag_expression *result, bool *is_whole) {
+    if (strcmp(word, "integral") == 0)
+        return begin(parse, INTEGRAL, where, NULL, NULL);
+    const ag_function *function = ag_function_named(word);
+    if (!function && strcmp(word, "random") != 0)
+        return fail(parse, where, "unknown function \"%s\"%s", word, ag_did_you_mean(ag_nearest_function(word)).text);
+    const char *name = function ? function->name : "random";
+    *is_whole = skip(parse, ')');
+    return *is_whole ? finish_call(parse, where, name, result, 0, result) : begin(parse, CALL, where, name, NULL);
 }
 
-static bool parse_call(parser *parse, const char *where, const char *name, ag_expression *result) {
-    if (strcmp(name, "integral") == 0)
-        return parse_integral(parse, where, result);
-    bool is_random = strcmp(name, "random") == 0;
-    if (!is_random && !ag_function_named(name))
-        return fail(parse, where, "unknown function \"%s\"%s", name, ag_did_you_mean(ag_nearest_function(name)).text);
-    ag_expression arguments[MAX_ARGUMENTS] = {single(AG_ZERO)};
-    int count = 0;
-    while (!skip(parse, ')')) {
-        if (count > 0 && !skip(parse, ','))
-            return unexpected(parse, "a comma or ')'");
-        if (count == MAX_ARGUMENTS)
-            return fail(parse, where, "%s is given too many arguments", name);
-        if (!parse_choice(parse, &arguments[count++]))
-            return false;
-    }
-    if (!is_random)
-        return apply(parse, where, name, arguments, count, result);
-    if (count > 1 || arguments->width > 1)
-        return fail(parse, where, "random takes one number, or none");
-    *result = random_from(parse, arguments[0]);
-    return true;
-}
-
-static bool parse_primary(parser *parse, ag_expression *result) {
+/* Reads a value that is whole by itself, or else one thing that opens before a value. */
+static bool parse_primary(parser *parse, ag_expression *result, bool *is_whole) {
     const char *start = next(parse);
+    if (skip(parse, '-'))
+        return begin(parse, SIGN, start, "-", &(ag_expression){.value = {{AG_ZERO}}, .width = 1});
+    if (skip(parse, '+') || skip(parse, '!'))
+        return begin(parse, SIGN, start, *start == '!' ? "!" : NULL, NULL);
     if (skip(parse, '('))
-        return parse_choice(parse, result) && (skip(parse, ')') || unexpected(parse, "')'"));
+        return begin(parse, BRACKET, start, NULL, NULL);
     if (ag_is_digit(start[0]) || (start[0] == '.' && ag_is_digit(start[1])))
-        return parse_number(parse, result);
+        return *is_whole = parse_number(parse, result);
     if (!starts_word(*start))
         return unexpected(parse, "a number, a name or '('");
     char word[LONGEST_WORD + 1] = "";
     if (!read_word(parse, word))
         return false;
-    return skip(parse, '(') ? parse_call(parse, start, word, result) : look_up(parse, start, word, result);
+    if (skip(parse, '('))
+        return begin_call(parse, start, word, result, is_whole);
+    return *is_whole = look_up(parse, start, word, result);
 }
 
 /* What follows a '.' or a '['. Returns how many components it picks, or 0 on failure. */
@@ -442,8 +503,6 @@ static int parse_picks(parser *parse, bool indexed, int indices[4]) {
 }
 
 static bool parse_postfix(parser *parse, ag_expression *result) {
-    if (!parse_primary(parse, result))
-        return false;
     for (const char *start = next(parse); skip(parse, '.') || skip(parse, '['); start = next(parse)) {
         int indices[4] = {0};
         ag_expression picked = {.width = parse_picks(parse, *start == '[', indices),
@@ -465,75 +524,85 @@ static bool parse_postfix(parser *parse, ag_expression *result) {
     return true;
 }
 
-static bool parse_nested(parser *parse, bool (*rule)(parser *, ag_expression *), ag_expression *result) {
-    if (parse->depth > AG_MAX_EXPRESSION_DEPTH) {
-        ag_fail(parse->error, AG_ERROR_LIMIT, NULL, "the expression nests too deeply; the limit is %d",
-                AG_MAX_EXPRESSION_DEPTH);
-        return place_error(parse, parse->at);
-    }
-    parse->depth++;
-    bool good = rule(parse, result);
-    parse->depth--;
-    return good;
-}
-
-static bool parse_unary(parser *parse, ag_expression *result) {
-    const char *start = next(parse);
-    if (!skip(parse, '-') && !skip(parse, '+') && !skip(parse, '!'))
-        return parse_postfix(parse, result);
-    if (!parse_nested(parse, parse_unary, result))
-        return false;
-    if (*start == '-')
-        return apply(parse, start, "-", (ag_expression[]){single(AG_ZERO), *result}, 2, result);
-    return *start == '+' || apply(parse, start, "!", result, 1, result);
-}
+/* ---- Between operands ---- */
 
 typedef struct binary_operator {
     const char *symbol;
     int strength;
 } binary_operator;
 
-/* The next operator, if it binds at least this strongly. */
-static const binary_operator *peek_operator(parser *parse, int strength) {
+static const binary_operator *peek_operator(parser *parse) {
     static const binary_operator operators[] = {{"||", 0}, {"^^", 1}, {"&&", 2}, {"==", 3}, {"!=", 3},
                                                 {"<=", 4}, {">=", 4}, {"<", 4},  {">", 4},  {"+", 5},
                                                 {"-", 5},  {"*", 6},  {"/", 6},  {"%", 6}};
     const char *at = next(parse);
     for (const binary_operator *known = operators; known < operators + AG_COUNT_OF(operators); known++)
         if (strncmp(at, known->symbol, strlen(known->symbol)) == 0)
-            return known->strength >= strength ? known : NULL;
+            return known;
     return NULL;
 }
 
-static bool parse_binary(parser *parse, int strength, ag_expression *result) {
-    if (!parse_unary(parse, result))
-        return false;
-    for (const binary_operator *found; (found = peek_operator(parse, strength)) != NULL;) {
-        const char *start = parse->at;
-        parse->at += strlen(found->symbol);
-        ag_expression sides[2] = {*result};
-        if (!parse_binary(parse, found->strength + 1, &sides[1]) ||
-            !apply(parse, start, found->symbol, sides, 2, result))
+/* A value has ended with no operator after it. Its bracket closes, or its call or choice goes on. */
+static bool parse_ending(parser *parse, ag_expression *value, bool *is_whole) {
+    pending *open = innermost(parse);
+    *is_whole = open->kind != THEN && skip(parse, ')');
+    if (*is_whole)
+        return finish(parse, value);
+    if (open->kind != THEN && open->kind != CALL)
+        return unexpected(parse, "')'");
+    if (!skip(parse, open->kind == THEN ? ':' : ','))
+        return unexpected(parse, open->kind == THEN ? "':'" : "a comma or ')'");
+    open->kind = open->kind == THEN ? ELSE : CALL;
+    open->arguments[open->count++] = *value;
+    return open->count < MAX_ARGUMENTS || fail(parse, open->where, "%s is given too many arguments", open->name);
+}
+
+/* Finishes what binds to the value more strongly than the operator after it does, which may be NULL. */
+static bool finish_operators(parser *parse, const binary_operator *after, ag_expression *value) {
+    while (is_open(parse, SIGN) ||
+           (is_open(parse, OPERATOR) && (!after || innermost(parse)->strength >= after->strength)))
+        if (!finish(parse, value))
             return false;
-    }
     return true;
 }
 
-static bool parse_conditional(parser *parse, ag_expression *result) {
-    if (!parse_binary(parse, 0, result))
+static bool begin_operator(parser *parse, const binary_operator *found, const ag_expression *left) {
+    const char *start = parse->at;
+    parse->at += strlen(found->symbol);
+    if (!begin(parse, OPERATOR, start, found->symbol, left))
         return false;
-    const char *start = next(parse);
-    if (!skip(parse, '?'))
-        return true;
-    if (result->width > 1)
-        return fail(parse, start, "a condition is a number, not %s", ag_width_name(result->width));
-    ag_expression parts[3] = {*result};
-    return parse_choice(parse, &parts[1]) && (skip(parse, ':') || unexpected(parse, "':'")) &&
-           parse_choice(parse, &parts[2]) && apply(parse, start, "?", parts, 3, result);
+    innermost(parse)->strength = found->strength;
+    return true;
 }
 
-static bool parse_choice(parser *parse, ag_expression *result) {
-    return parse_nested(parse, parse_conditional, result);
+/* Reads what follows a whole value, until another is wanted, a bracket has closed, or nothing is open. */
+static bool parse_sequel(parser *parse, ag_expression *value, bool *is_whole) {
+    if (!parse_postfix(parse, value))
+        return false;
+    const binary_operator *found = peek_operator(parse);
+    const char *start = parse->at;
+    if (!finish_operators(parse, found, value))
+        return false;
+    *is_whole = false;
+    if (found)
+        return begin_operator(parse, found, value);
+    if (skip(parse, '?'))
+        return value->width > 1 ? fail(parse, start, "a condition is a number, not %s", ag_width_name(value->width))
+                                : begin(parse, THEN, start, "?", value);
+    while (is_open(parse, ELSE))
+        if (!finish(parse, value))
+            return false;
+    return parse->open.count == 0 || parse_ending(parse, value, is_whole);
+}
+
+static bool parse_all(parser *parse, ag_expression *result) {
+    for (bool is_whole = false;;) {
+        bool had_value = is_whole;
+        if (!(had_value ? parse_sequel : parse_primary)(parse, result, &is_whole))
+            return false;
+        if (had_value && !is_whole && parse->open.count == 0)
+            return true;
+    }
 }
 
 static bool parse_text(parser *parse, ag_expression *result) {
@@ -546,11 +615,14 @@ static bool parse_text(parser *parse, ag_expression *result) {
         return look_up(parse, parse->text, parse->text, result);
     if (!*next(parse))
         return fail(parse, parse->text, "the expression is empty");
-    return parse_choice(parse, result) && (!*next(parse) || unexpected(parse, "an operator"));
+    return parse_all(parse, result) && (!*next(parse) || unexpected(parse, "an operator"));
 }
 
 bool ag_expression_build(ag_graph *graph, const ag_variables *variables, const char *text, ag_expression *result,
                          ag_error *error) {
     *result = single(AG_ZERO);
-    return parse_text(&(parser){graph, variables, text, text, 0, error}, result);
+    parser parse = {.graph = graph, .variables = variables, .text = text, .at = text, .error = error};
+    bool is_good = parse_text(&parse, result);
+    ag_free(graph->memory, parse.open.data);
+    return is_good || graph->failed;
 }

@@ -43,7 +43,8 @@ static inline uint64_t ag_all_reads(const ag_expression *of) {
     return of->reads[0] | of->reads[1] | of->reads[2] | of->reads[3];
 }
 
-/* On failure, `error` has no file and its `column` counts from 1 in `text`. */
+/* On failure, `error` has no file and its `column` counts from 1 in `text`. Lack of memory is no failure here,
+ * but the graph's. */
 bool ag_expression_build(ag_graph *graph, const ag_variables *variables, const char *text, ag_expression *result,
                          ag_error *error);
 

@@ -13,6 +13,10 @@ add_library(afterglow_gl
   arrays.c assets.c atlas.c captures.c cells.c copies.c draw.c failure.c figures.c geometry.c layouts.c materials.c mixing.c
   pass.c patches.c pictures.c programs.c queries.c records.c renderer.c round.c scene.c state.c ${glad}/src/gl.c)
 afterglow_library(afterglow_gl DESCRIPTION "Afterglow's renderer for OpenGL 3.3 and OpenGL ES 3.0")
+# The driver's frames hide the renderer's from tests/robust/stack_test.c. So the compiler watches their size.
+if(AFTERGLOW_WERROR AND NOT AFTERGLOW_SANITIZE AND NOT MSVC)
+  target_compile_options(afterglow_gl PRIVATE -Wframe-larger-than=5000)
+endif()
 target_include_directories(afterglow_gl SYSTEM PRIVATE ${glad}/include)
 target_link_libraries(afterglow_gl
   PUBLIC afterglow::core PRIVATE $<BUILD_INTERFACE:afterglow_headers> $<$<BOOL:${UNIX}>:m>)

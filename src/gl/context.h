@@ -222,6 +222,7 @@ struct ag_gl {
     ag_gl_program simple[2], plain; /* these three are for each ag_shading; the second simple one writes linear light */
     ag_gl_programs full;
     ag_gl_program mixed[AG_MIXED_PROGRAMS];
+    char layouts[AG_LAYOUTS_SIZE]; /* for every shader */
     GLuint samplers[AG_SAMPLER_COUNT];
     ag_gl_texture white;
     ag_gl_atlas atlas;

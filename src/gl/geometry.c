@@ -38,11 +38,14 @@ static uint32_t quad_index(int place) {
 }
 
 void ag_gl_create_quads(ag_gl *gl) {
-    uint16_t indices[AG_QUADS_PER_INSTANCE * 6];
-    for (int i = 0; i < AG_QUADS_PER_INSTANCE * 6; i++)
-        indices[i] = (uint16_t)quad_index(i);
+    uint16_t indices[AG_QUADS_PER_INSTANCE]; /* a sixth at a time, for a small stack */
     create_geometry(gl, &gl->quads);
-    fill_buffer(gl, GL_ELEMENT_ARRAY_BUFFER, indices, 1, sizeof indices, GL_STATIC_DRAW);
+    fill_buffer(gl, GL_ELEMENT_ARRAY_BUFFER, NULL, 6, sizeof indices, GL_STATIC_DRAW);
+    for (int part = 0; part < 6; part++) {
+        for (int i = 0; i < AG_QUADS_PER_INSTANCE; i++)
+            indices[i] = (uint16_t)quad_index(part * AG_QUADS_PER_INSTANCE + i);
+        gl->api.BufferSubData(GL_ELEMENT_ARRAY_BUFFER, part * (GLintptr)sizeof indices, sizeof indices, indices);
+    }
 }
 
 void ag_gl_create_strips(ag_gl *gl) {

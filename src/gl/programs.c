@@ -77,9 +77,8 @@ static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const variant
     const source *own = from->special ? from->special : from->mixed_slots ? &mixed : &kinds[from->kind];
     bool vertex = stage == GL_VERTEX_SHADER, simple = from->shading != AG_SHADING_FULL;
     const char *fragment_shader = own->fragment_shader ? own->fragment_shader : simple ? simple_frag : full_frag;
-    char layouts[AG_LAYOUTS_SIZE], slots[32];
+    char slots[32];
     snprintf(slots, sizeof slots, "#define AG_SLOTS %d\n", count_slots(from));
-    ag_gl_write_layouts(layouts);
     const char *parts[] = {
         gl->guest.profile == AG_PROFILE_ES ? "#version 300 es\n" : "#version 330 core\n",
         own->macros,
@@ -91,7 +90,7 @@ static bool attach_shader(ag_gl *gl, GLuint program, GLenum stage, const variant
         from->is_linear ? "#define AG_LINEAR\n" : "",
         from->grade >= AG_GRADE_TILED && own != &kinds[AG_RUN_STRIPS] && !is_patch(from) ? "#define AG_TILED\n" : "",
         from->grade == AG_GRADE_FINISHED ? "#define AG_FINISH\n" : "",
-        layouts,
+        gl->layouts,
         common_glsl,
         vertex              ? vertex_glsl
         : from->mixed_slots ? mixed_glsl

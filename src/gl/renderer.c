@@ -78,7 +78,10 @@ static ag_gl *create(ag_world *world, ag_gl_loader loader, ag_error *error) {
         ag_gl_fail(error, AG_ERROR_MEMORY, NULL, 0, "out of memory");
         return NULL;
     }
-    *gl = (ag_gl){.world = world, .allocator = allocator};
+    memset(gl, 0, sizeof *gl); /* a literal might be built on the stack */
+    gl->world = world;
+    gl->allocator = allocator;
+    ag_gl_write_layouts(gl->layouts);
     if (!load_api(gl, loader)) {
         ag_gl_fail(error, AG_ERROR_GL, NULL, 0, "no OpenGL 3.3 or OpenGL ES 3.0 context is current");
         ag_gl_abandon(gl);

@@ -108,14 +108,19 @@ ag_term ag_children_horizon(ag_builder *builder, const ag_element *element) {
     return after;
 }
 
-ag_term ag_horizon(ag_builder *builder, const ag_element *element) {
+/* Apart, so that the recursion over children takes little stack. */
+static AG_NEVER_INLINE ag_term add_own_horizon(ag_builder *builder, const ag_element *element, ag_term after) {
     ag_graph *graph = builder->graph;
-    ag_term after = ag_children_horizon(builder, element), delay = AG_ZERO;
+    ag_term delay = AG_ZERO;
     ag_scope scope = builder->instance;
     scope.pick = AG_PICK_MAX;
     for (int i = 0; element->parent && i < ag_entry_count(element, AG_BURSTS); i++)
         delay = ag_op2(graph, AG_OP_MAX, delay, ag_resolve(&scope, ag_entries(element->def, AG_BURST_TIME) + i).at[0]);
     return ag_add(graph, longest_lifetime(builder, element), ag_add(graph, after, delay));
+}
+
+ag_term ag_horizon(ag_builder *builder, const ag_element *element) {
+    return add_own_horizon(builder, element, ag_children_horizon(builder, element));
 }
 
 void ag_keep(ag_builder *builder, int column, ag_vec values, int count) {

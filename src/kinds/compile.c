@@ -3,6 +3,8 @@
 #include "kinds/appearance.h"
 #include "kinds/basis.h"
 #include "kinds/family.h"
+#include "kinds/particles/streams.h"
+#include "sim/flight.h"
 #include "sim/schedule.h"
 
 #include <string.h>
@@ -243,7 +245,9 @@ static bool reserve(ag_effect_state *effect, ag_simulation *simulation, const ag
            AG_RESERVE(simulation->memory, simulation->births.gathered,
                       element->passes ? columns * AG_CHUNK_STRIDE : 0) &&
            ag_reserve_queue(simulation) &&
-           AG_RESERVE(simulation->memory, simulation->sweeps, compiled->collides ? AG_CHUNK : 0);
+           AG_RESERVE(simulation->memory, simulation->births.streams, compiled->burst_count + AG_FLOWS) &&
+           AG_RESERVE(simulation->memory, simulation->sweeps, compiled->collides ? AG_CHUNK : 0) &&
+           AG_RESERVE(simulation->memory, simulation->deflections, compiled->collides ? AG_CHUNK : 0);
 }
 
 /* A pool gets its columns the first time. They depend on the effect's file alone, and not on its sheets. */

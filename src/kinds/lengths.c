@@ -16,7 +16,8 @@ static float most(const ag_param *param) {
     return found;
 }
 
-static float most_of(const ag_element *element, ag_param_id id) {
+/* Apart, so that the recursions below take little stack. */
+static AG_NEVER_INLINE float most_of(const ag_element *element, ag_param_id id) {
     ag_param param = ag_param_of(element->effect, element->def, id);
     return most(&param);
 }

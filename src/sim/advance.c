@@ -48,11 +48,12 @@ static bool move_chunk(const pass *all, ag_machine *machine, int first, int rows
         return false;
     const ag_program *program = ag_program_of(element, AG_PROGRAM_MOTION);
     ag_run_chunk(machine, program, &step->inputs, first, rows);
-    ag_deflection deflected[AG_CHUNK];
+    ag_deflection *deflected = step->context->simulation->deflections.data;
     int count = ag_is_followed(element, compiled) ? ag_follow_step(step, machine, first, rows, moving, deflected) : 0;
     for (const uint8_t *column = compiled->moved; column < compiled->moved + compiled->moved_count; column++)
         ag_copy_rows(step->columns[*column] + first, ag_output(machine, program, AG_MOVED(*column)), rows);
-    for (const ag_deflection *one = deflected; one < deflected + count; one++) {
+    for (int i = 0; i < count; i++) {
+        const ag_deflection *one = &deflected[i];
         for (int axis = 0; axis < 3; axis++) {
             step->columns[AG_COLUMN_TRAVEL + axis][one->row].real = ag_at3(one->travel, axis);
             step->columns[AG_COLUMN_VELOCITY + axis][one->row].real = ag_at3(one->velocity, axis);

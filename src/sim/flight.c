@@ -215,6 +215,7 @@ static int find_deflections(const chunk *c, const ag_kernels *kernels, const uin
     AG_EACH_ROW(i, asks_game || c->tells_flights ? moving : touching, 0, rows) {
         const ag_sweep *sweep = asks_game && ag_has_row(stepping, i) ? sweeps++ : NULL;
         sweep = sweep && is_hit(c, sweep) ? sweep : NULL;
+        AG_ASSERT(!(sweep || ag_has_row(touching, i)) || count < c->context->simulation->deflections.capacity);
         if (sweep || ag_has_row(touching, i))
             results[count++] = fly_among_surfaces(c, c->first + i, sweep);
         else if (c->tells_flights)

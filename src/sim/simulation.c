@@ -1,8 +1,14 @@
 #include "sim/simulation.h"
 
+#include <string.h>
+
 void ag_simulation_init(ag_simulation *simulation, ag_workspace *workspace, ag_store *store,
                         const ag_world_desc *desc) {
-    *simulation = (ag_simulation){.memory = workspace->memory, .store = store, .desc = desc, .workspace = workspace};
+    memset(simulation, 0, sizeof *simulation); /* a literal might be built on the stack */
+    simulation->memory = workspace->memory;
+    simulation->store = store;
+    simulation->desc = desc;
+    simulation->workspace = workspace;
     simulation->blocks.memory = simulation->captures.blocks.memory = workspace->memory;
     simulation->density = 1;
     simulation->game = ag_coordinates_of(desc->unit, desc->y_down);
@@ -13,8 +19,9 @@ void ag_simulation_free(ag_simulation *simulation) {
     ag_blocks_free(&simulation->blocks);
     ag_captures_free(&simulation->captures);
     AG_FREE_ALL(simulation->memory, simulation->loans.data, simulation->events.data, simulation->sweeps.data,
-                simulation->new_rows.data, births->words.data, births->moments.data, births->gathered.data,
-                births->expected.data, births->order.data, births->spare.data, births->areas.data);
+                simulation->deflections.data, simulation->new_rows.data, births->streams.data, births->words.data,
+                births->moments.data, births->gathered.data, births->expected.data, births->order.data,
+                births->spare.data, births->areas.data);
 }
 
 void ag_simulation_trim(ag_simulation *simulation) {

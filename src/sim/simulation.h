@@ -34,7 +34,8 @@ typedef struct ag_birth_queue {
     ag_ticks oldest;     /* the greatest age among those */
     AG_ARRAY(ag_expected_birth) expected;
     ag_sort_list order, spare;
-    AG_ARRAY(float) areas; /* of the pieces of a character that particles are born on */
+    AG_ARRAY(struct ag_stream) streams; /* of the emitter in hand */
+    AG_ARRAY(float) areas;              /* of the pieces of a character that particles are born on */
 } ag_birth_queue;
 
 /* An event, with what it takes to order it and to know it again after a rollback. */
@@ -90,8 +91,9 @@ typedef struct ag_simulation {
     ag_conversion conversions[1 << AG_CONVERSION_BITS];
     ag_birth_queue births;
     AG_ARRAY(ag_sweep) sweeps;
-    AG_ARRAY(int) new_rows;      /* of an effect's instances, while they close ranks */
-    ag_pose parts[AG_MAX_PARTS]; /* of the copy in hand; too large for a small stack */
+    AG_ARRAY(struct ag_deflection) deflections; /* of the chunk in hand */
+    AG_ARRAY(int) new_rows;                     /* of an effect's instances, while they close ranks */
+    ag_pose parts[AG_MAX_PARTS];                /* of the copy in hand; too large for a small stack */
 } ag_simulation;
 
 /* One element's update, for all the instances of its roster. A `row` is an instance's, and its emitter's. */

@@ -141,7 +141,7 @@ static void run_parent(const questions *q, const ag_element *parent, uint32_t pa
 
 /* ---- Nodes ---- */
 
-static void pass_node(const questions *q, const ag_roster *level, bool are_births) {
+static AG_NEVER_INLINE void pass_node(const questions *q, const ag_roster *level, bool are_births) {
     const ag_element *node = level->parent;
     for (int i = 0; i < q->count; i++) {
         int row = row_in(q, i, level);
@@ -200,7 +200,7 @@ static bool rides_at(const ag_seat *seat, ag_ticks ago) {
 }
 
 /* An instance whose particle has died, or that came of an event, stays as it then was. */
-static void pass_particles(const questions *q, const ag_roster *level) {
+static AG_NEVER_INLINE void pass_particles(const questions *q, const ag_roster *level) {
     const ag_element *parent = level->parent;
     ag_inputs inputs;
     ag_set_item_inputs(&inputs, q->simulation->workspace, q->simulation->globals, parent);
@@ -254,7 +254,7 @@ static void part_moment(const ag_simulation *simulation, ag_birth birth, ag_inst
 }
 
 /* Under a parent, a part lies as it would in a copy of the character that the parent carries. */
-static void pass_twins(const questions *q, const ag_roster *level) {
+static AG_NEVER_INLINE void pass_twins(const questions *q, const ag_roster *level) {
     const ag_roster *above = level->above;
     for (int i = 0; i < q->count; i++) {
         int row = row_in(q, i, level);
@@ -282,6 +282,7 @@ static void pass_twins(const questions *q, const ag_roster *level) {
 
 /* ---- All the way down ---- */
 
+/* It recurses for each level of parents, so the passes keep their frames out of it. */
 static void descend_to(const questions *q, const ag_roster *level, bool are_births) {
     if (level->above)
         descend_to(q, level->above, false);

@@ -225,24 +225,24 @@ static bool read_coordinates(const player *play, ag_coordinates *points) {
     return true;
 }
 
-static bool play_line(const player *play, ag_take *take) {
+/* `next` is a copy of `take`, which replaces it if the line is good. */
+static bool play_line(const player *play, ag_take *take, ag_take *next) {
     static const char *const keys[] = {"dt",      "set",  "style",  "pose",   "parts", "calls",  "shift",
                                        "between", "seed", "origin", "y_down", "unit",  "figure", NULL};
     const ag_json *seed = ag_json_member(play->line, "seed");
-    ag_take next = *take;
     ag_instance_state *state = ag_find_instance(play->world, play->instance);
     ag_coordinates points = take->has_begun ? state->points : ag_coordinates_of(1, false);
     double origin[3];
-    next.figure = (ag_figure){0};
-    next.has_begun = true;
-    if (!ag_json_expect_keys(play->line, keys, play->error) || !read_times(play, &next) ||
+    next->figure = (ag_figure){0};
+    next->has_begun = true;
+    if (!ag_json_expect_keys(play->line, keys, play->error) || !read_times(play, next) ||
         (seed && !check_seed(seed, play->error)) || !read_sets(play, false) || !read_style(play, false) ||
-        !read_calls(play, false) || !read_shift(play, &next, origin) || !read_poses(play, &next) ||
-        !read_figure(play, &next, &next.figure) || !read_coordinates(play, &points) || !convert_poses(play, &next))
+        !read_calls(play, false) || !read_shift(play, next, origin) || !read_poses(play, next) ||
+        !read_figure(play, next, &next->figure) || !read_coordinates(play, &points) || !convert_poses(play, next))
         return false;
-    if (!apply_shift(play, &next, origin) || !apply_poses(play, &next))
+    if (!apply_shift(play, next, origin) || !apply_poses(play, next))
         return false;
-    *take = next;
+    *take = *next;
     state->points = points;
     if (seed && !take->keep_seed)
         state->seed = (uint32_t)seed->number;
@@ -262,7 +262,12 @@ static bool apply_line(ag_world *world, ag_instance instance, ag_take *take, con
         return ag_fail_at(error, AG_ERROR_CONTENT, name, take->line, 1,
                           "a take has one whole JSON object on each line");
     const ag_json *root = ag_json_read_line(&world->memory, line, size, name, take->line, error);
-    bool good = root && play_line(&(player){world, instance, &world->effects.data[slot->effect], root, error}, take);
+    if (!root)
+        return false;
+    ag_take *next = ag_copy(&world->memory, take, sizeof *take);
+    player play = {world, instance, &world->effects.data[slot->effect], root, error};
+    bool good = next ? play_line(&play, take, next) : ag_fail_memory(error, name);
+    ag_free(&world->memory, next);
     ag_json_release(&world->memory, root);
     return good;
 }

@@ -32,7 +32,7 @@ void ag_watch(ag_world *world, ag_report_fn *report, void *user) {
     check_stamp_hook(world);
 }
 
-static void report_outcome(void *context, const char *path, const ag_error *mistake) {
+static AG_NEVER_INLINE void report_outcome(void *context, const char *path, const ag_error *mistake) {
     reload_round *round = context;
     ag_error news = {.status = AG_OK};
     snprintf(news.text, sizeof news.text, "%.1000s: reloaded", path);
@@ -41,20 +41,21 @@ static void report_outcome(void *context, const char *path, const ag_error *mist
 }
 
 static void look_at_effect(reload_round *round, ag_loaded *loaded) {
-    ag_error error = {0}, of_nested;
+    ag_error *error = &round->world->reload_error, *of_nested = &round->world->nested_error;
+    error->text[0] = '\0';
     if (ag_sources_changed(&loaded->sources)) {
-        if (ag_install_file(round->world, loaded, &error))
+        if (ag_install_file(round->world, loaded, error))
             report_outcome(round, loaded->path, NULL);
-        else if (ag_sources_fail_anew(&loaded->sources, &error))
-            report_outcome(round, loaded->path, &error);
+        else if (ag_sources_fail_anew(&loaded->sources, error))
+            report_outcome(round, loaded->path, error);
     }
     /* The last good version goes on following the files that it nests. */
     if (!ag_sources_changed(&loaded->nested_files))
         return;
-    if (ag_install_again(round->world, loaded, &of_nested))
+    if (ag_install_again(round->world, loaded, of_nested))
         report_outcome(round, loaded->path, NULL);
-    else if (ag_sources_fail_anew(&loaded->nested_files, &of_nested) && strcmp(of_nested.text, error.text) != 0)
-        report_outcome(round, loaded->path, &of_nested);
+    else if (ag_sources_fail_anew(&loaded->nested_files, of_nested) && strcmp(of_nested->text, error->text) != 0)
+        report_outcome(round, loaded->path, of_nested);
 }
 
 static bool has_changed(const ag_loaded *loaded) {
@@ -72,7 +73,7 @@ void ag_forget_borders(ag_world *world) {
     }
 }
 
-static void report_lost_animations(ag_world *world, const ag_loaded *loaded) {
+static AG_NEVER_INLINE void report_lost_animations(ag_world *world, const ag_loaded *loaded) {
     AG_EACH_ELEMENT(element, &loaded->state) {
         const char *name = ag_written(element->def, AG_ANIMATION)->text;
         if (!name || ag_store_animation_length(world->store, ag_written(element->def, AG_SHEET)->asset, name) > 0 ||

@@ -139,6 +139,7 @@ struct ag_world {
     int next_watched, last_changed;
     ag_report_fn *report;
     void *report_user;
+    ag_error reload_error, nested_error; /* of the effect in hand; here, since a reload goes deep into the stack */
 
     uint64_t refused, dropped_instances;
     ag_told told;

@@ -50,6 +50,22 @@ def check_first(screen: Screen, program: Path, folder: Path) -> None:
             screen.wait_for("a trail", lambda p: p.count(side, lambda r, g, b: b > 60) > 150)
 
 
+def ghostly(red: int, green: int, blue: int) -> bool:
+    """Cyan to magenta, which neither character is."""
+    return blue > 90 and red + green > 110 and blue > min(red, green) + 40
+
+
+def check_raylib(screen: Screen, program: Path, folder: Path) -> None:
+    def shows_ghosts_behind_pillar(picture: Picture) -> bool:
+        return (min(picture.count((x, 100, x + 90, 240), ghostly) for x in (335, 535)) > 60
+                and picture.count((440, 100, 520, 240), lambda *color: color != (0, 117, 44)) == 0)
+
+    with screen.running([program], folder):
+        screen.wait_for("the model's afterimages", shows_ghosts_behind_pillar)
+        for side in [(120, 482, 400, 520), (560, 482, 840, 520)]:
+            screen.wait_for("the sprite's trail over the ground", lambda p: p.count(side, ghostly) > 250)
+
+
 def check_love(screen: Screen, prefix: Path) -> None:
     paths = {"LD_LIBRARY_PATH": str(prefix / "lib"), "LUA_PATH": f"{prefix}/share/lua/5.1/?.lua"}
     subprocess.run(["love", ROOT / "tests/examples/love_controls"], env=screen.environment | paths, check=True, timeout=60)
@@ -87,7 +103,12 @@ def main() -> None:
     built = Path(sys.argv[1]).resolve()
     prefix = install(built) if "--install" in sys.argv else None
     with open_screen() as screen:
-        check_first(screen, built / "first/afterglow_first", prefix / "share/afterglow" if prefix else ROOT)
+        above_effects = prefix / "share/afterglow" if prefix else ROOT
+        check_first(screen, built / "first/afterglow_first", above_effects)
+        if (raylib := built / "raylib/afterglow_raylib").exists():
+            check_raylib(screen, raylib, above_effects)
+        else:
+            print("there is no raylib 6, so its example is skipped")
         for program, corner, check in [("own_glad/afterglow_glad_first", (0, 0), shows_square_between_orders),
                                        ("own_glad/afterglow_glad_last", (0, 0), shows_square_between_orders),
                                        ("sdl2/afterglow_sdl2", CENTRED, shows_square_between_orders),

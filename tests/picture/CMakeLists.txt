@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(TEST_GL REQUIRED IMPORTED_TARGET GLOBAL egl gl stb)
 
-add_library(afterglow_test_picture STATIC compare.c context.c game.c lists.c stage.c)
+add_library(afterglow_test_picture STATIC compare.c context.c game.c lists.c samplers.c stage.c)
 afterglow_warnings(afterglow_test_picture)
 target_include_directories(afterglow_test_picture PUBLIC .)
 target_compile_definitions(afterglow_test_picture PRIVATE TEST_FAILED_PICTURES="${CMAKE_CURRENT_BINARY_DIR}")

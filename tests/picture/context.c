@@ -37,7 +37,3 @@ int test_context_stop(void **state) {
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     return eglDestroyContext(display, context) ? 0 : -1;
 }
-
-ag_gl_function test_gl_loader(const char *name) {
-    return eglGetProcAddress(name);
-}

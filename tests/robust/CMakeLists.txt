@@ -10,4 +10,6 @@ afterglow_test(allocation_test SOURCES allocation_test.c scene.c)
 afterglow_test(two_worlds_test SOURCES two_worlds_test.c scene.c LIBRARIES Threads::Threads LABELS threads)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   afterglow_test(locale_test SOURCES locale_test.c scene.c ${locales}/de_DE/LC_NUMERIC ENVIRONMENT LOCPATH=${locales})
+  # Binding a symbol at its first use would take stack of its own.
+  afterglow_test(stack_test SOURCES stack_test.c ENVIRONMENT LD_BIND_NOW=1)
 endif()

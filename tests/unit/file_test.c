@@ -12,7 +12,7 @@
 
 static ag_memory memory;
 
-static void assert_reads(const ag_file_system *files, const char *path, const char *expected) {
+static void assert_reads(ag_file_system *files, const char *path, const char *expected) {
     ag_error error;
     size_t size = 0;
     char *text = ag_file_read(files, path, 1 << 20, &size, &error);
@@ -21,7 +21,7 @@ static void assert_reads(const ag_file_system *files, const char *path, const ch
     ag_free(&memory, text);
 }
 
-static void assert_refused(const ag_file_system *files, const char *path, const char *cause) {
+static void assert_refused(ag_file_system *files, const char *path, const char *cause) {
     ag_error error;
     size_t size;
     assert_null(ag_file_read(files, path, 1 << 20, &size, &error));
@@ -128,7 +128,7 @@ static uint64_t stamp_archive(void *user, const char *path) {
 
 static void the_hook_replaces_the_disk(void **state) {
     (void)state;
-    ag_file_system files = {&memory, {read_archive, stamp_archive, "hello"}, "data/"};
+    ag_file_system files = {.memory = &memory, .hook = {read_archive, stamp_archive, "hello"}, .root = "data/"};
     assert_reads(&files, ".\\b\\..\\a.txt", "hello");
     assert_int_equal(ag_file_stamp(&files, "a.txt"), strlen("data/a.txt"));
     assert_refused(&files, "../data/a.txt", "outside the root");

@@ -159,7 +159,7 @@ static uint64_t allocations_once_warm(int items, int window, int seconds) {
                 playing = ag_spawn(world, effects[played / RATE % 3], NULL);
             else if (played % RATE == RATE * 3 / 4)
                 ag_destroy(world, playing);
-            ag_update(world, 1.0 / RATE);
+            ag_update(world, 1.0 / (double)RATE);
         }
         ag_build_draw_list(world, NULL);
     }

@@ -11,7 +11,7 @@ from motion import CYCLE, JOINTS, LAP, pose
 Vector = tuple[float, float, float]
 Turn = tuple[float, float, float, float]
 KINDS = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-TYPES = {"B": 5121, "h": 5122, "H": 5123, "f": 5126}
+TYPES = {"B": 5121, "H": 5123, "f": 5126}
 
 
 @dataclass
@@ -78,7 +78,7 @@ def write(path: Path, mesh: Mesh, place: Callable[[Vector], Vector], rotate: Cal
         outputs = [(0, "translation", store([place((0, height, 0)) for height, _ in poses], "f"))]
         for node, joint in enumerate(JOINTS):
             turns = [rotate(joint, angles[joint], time / CYCLE) for time, (_, angles) in zip(times, poses)]
-            outputs.append((node, "rotation", store([[round(32767 * v) for v in q] for q in turns], "h", True)))
+            outputs.append((node, "rotation", store(turns, "f")))
         clock = store([[time] for time in times], "f")
         return {"name": name, "samplers": [{"input": clock, "output": output} for _, _, output in outputs],
                 "channels": [{"sampler": i, "target": {"node": node, "path": target}}
@@ -95,8 +95,9 @@ def write(path: Path, mesh: Mesh, place: Callable[[Vector], Vector], rotate: Cal
                   "COLOR_0": store(mesh.colors, "B", True), "JOINTS_0": store(mesh.joints, "B"),
                   "WEIGHTS_0": store(mesh.weights, "B", True)}
     indices = store([[corner] for corners in mesh.triangles for corner in corners], "H")
-    document = {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, len(nodes)]}],
-                "nodes": [*nodes, {"mesh": 0, "skin": 0}],
+    # For raylib 6.0, the skeleton's root has a parent, and the clips' rotations are floats.
+    document = {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [len(nodes), len(nodes) + 1]}],
+                "nodes": [*nodes, {"mesh": 0, "skin": 0}, {"name": "armature", "children": [0]}],
                 "meshes": [{"primitives": [{"attributes": attributes, "indices": indices}]}],
                 "skins": [{"joints": list(range(len(JOINTS))), "inverseBindMatrices": store(binds, "f")}],
                 "animations": [clip("run", CYCLE, 24), clip("flip", LAP, 90)],

@@ -59,7 +59,7 @@ void ag_build_emission(ag_builder *builder) {
 
 /* The streams of one window, which are merged so that the pool stays oldest first. */
 typedef struct streams {
-    ag_stream all[AG_MAX_BURSTS + 2];
+    ag_stream *all;
     int count;
 } streams;
 
@@ -104,7 +104,7 @@ static void add_burst(ag_emission *e, streams *due, int burst, const ag_window *
     set_timer(timer, window, ag_burst_ticks(e, burst, AG_EMIT_TIME), every);
     if (timer->next > window->to || firings_left(e, burst) <= 0)
         return;
-    AG_ASSERT(due->count < AG_COUNT_OF(due->all));
+    AG_ASSERT(due->count < e->context->simulation->births.streams.capacity);
     ag_stream *s = &due->all[due->count];
     *s = (ag_stream){
         .start = ag_when_due(window, timer->next), .gap = (double)AG_MAX(every, 1), .pace = 1, .burst = burst};
@@ -208,8 +208,7 @@ static AG_NEVER_INLINE void emit_windows(ag_emission *e, streams *due) {
 void ag_emit_particles(ag_context *context) {
     const ag_compiled_element *compiled = &context->element->compiled;
     ag_emission e = {.context = context, .burst_count = compiled->burst_count};
-    streams due;
-    due.count = 0;
+    streams due = {context->simulation->births.streams.data, 0};
     /* Two short cuts. With nothing bound, only a restart can bring back an emitter that is spent; and most updates of a
      * plain flow lie in the middle of one round. */
     bool takes_short_cuts = !context->simulation->skips_short_cuts;

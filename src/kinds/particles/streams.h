@@ -41,6 +41,8 @@ typedef struct ag_stream {
     int burst;            /* or -1 for one particle a firing */
 } ag_stream;
 
+#define AG_FLOWS 2 /* streams beside those of bursts: by time and by distance */
+
 /* One instance's emitter at a time, with the pace that the next will probably ask for again. */
 typedef struct ag_emission {
     ag_context *context;
