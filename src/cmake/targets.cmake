@@ -37,8 +37,9 @@ function(afterglow_library target)
     AFTERGLOW_REQUIRES "${arg_REQUIRES}"
     AFTERGLOW_LIBS "${arg_LIBS}")
   if(MINGW AND BUILD_SHARED_LIBS)
-    # The DLL gets the name that MSVC gives it, which is the one that LuaJIT looks for.
+    # The DLL gets the name that MSVC gives it, which is the one that LuaJIT looks for, and needs none of MinGW's.
     set_target_properties(${target} PROPERTIES PREFIX "")
+    target_link_options(${target} PRIVATE -static)
   endif()
   set_property(GLOBAL APPEND PROPERTY AFTERGLOW_LIBRARIES ${target})
 endfunction()

@@ -23,7 +23,7 @@ typedef enum opening {
 } opening;
 
 /* Something that has begun, and waits for the value that is being read. */
-typedef struct pending {
+typedef struct ag_pending {
     opening kind;
     const char *where, *name; /* with no name, the value passes unchanged */
     int strength;             /* of an operator */
@@ -38,7 +38,6 @@ typedef struct parser {
     const ag_variables *variables;
     const char *text, *at;
     ag_error *error;
-    AG_ARRAY(pending) open; /* the innermost is the last */
 } parser;
 
 /* ---- Names ---- */
@@ -373,22 +372,22 @@ static bool look_up(parser *parse, const char *where, const char *word, ag_expre
 /* ---- What is open ---- */
 
 static pending *innermost(const parser *parse) {
-    return &parse->open.data[parse->open.count - 1];
+    return &parse->graph->open.data[parse->graph->open.count - 1];
 }
 
 static bool is_open(const parser *parse, opening kind) {
-    return parse->open.count > 0 && innermost(parse)->kind == kind;
+    return parse->graph->open.count > 0 && innermost(parse)->kind == kind;
 }
 
 /* `first` is its first argument, if that has been read. */
 static bool begin(parser *parse, opening kind, const char *where, const char *name, const ag_expression *first) {
-    int depth = (parse->open.count > 0 ? innermost(parse)->depth : 0) + (kind != OPERATOR);
+    int depth = (parse->graph->open.count > 0 ? innermost(parse)->depth : 0) + (kind != OPERATOR);
     if (depth > AG_MAX_EXPRESSION_DEPTH) {
         ag_fail(parse->error, AG_ERROR_LIMIT, NULL, "the expression nests too deeply; the limit is %d",
                 AG_MAX_EXPRESSION_DEPTH);
         return place_error(parse, parse->at);
     }
-    pending *added = AG_PUSH(parse->graph->memory, parse->open);
+    pending *added = AG_PUSH(parse->graph->memory, parse->graph->open);
     parse->graph->failed |= !added;
     if (!added)
         return false;
@@ -423,7 +422,7 @@ static bool finish_call(parser *parse, const char *where, const char *name, cons
 
 /* Gives the innermost its last value, which becomes its result. */
 static bool finish(parser *parse, ag_expression *value) {
-    pending *done = &parse->open.data[--parse->open.count];
+    pending *done = &parse->graph->open.data[--parse->graph->open.count];
     if (done->kind == INTEGRAL)
         return finish_integral(parse, done->where, value);
     if (!done->name)
@@ -592,7 +591,7 @@ static bool parse_sequel(parser *parse, ag_expression *value, bool *is_whole) {
     while (is_open(parse, ELSE))
         if (!finish(parse, value))
             return false;
-    return parse->open.count == 0 || parse_ending(parse, value, is_whole);
+    return parse->graph->open.count == 0 || parse_ending(parse, value, is_whole);
 }
 
 static bool parse_all(parser *parse, ag_expression *result) {
@@ -600,7 +599,7 @@ static bool parse_all(parser *parse, ag_expression *result) {
         bool had_value = is_whole;
         if (!(had_value ? parse_sequel : parse_primary)(parse, result, &is_whole))
             return false;
-        if (had_value && !is_whole && parse->open.count == 0)
+        if (had_value && !is_whole && parse->graph->open.count == 0)
             return true;
     }
 }
@@ -621,8 +620,6 @@ static bool parse_text(parser *parse, ag_expression *result) {
 bool ag_expression_build(ag_graph *graph, const ag_variables *variables, const char *text, ag_expression *result,
                          ag_error *error) {
     *result = single(AG_ZERO);
-    parser parse = {.graph = graph, .variables = variables, .text = text, .at = text, .error = error};
-    bool is_good = parse_text(&parse, result);
-    ag_free(graph->memory, parse.open.data);
-    return is_good || graph->failed;
+    graph->open.count = 0;
+    return parse_text(&(parser){graph, variables, text, text, error}, result) || graph->failed;
 }

@@ -70,7 +70,7 @@ void ag_graph_reset(ag_graph *graph) {
 }
 
 void ag_graph_free(ag_graph *graph) {
-    AG_FREE_ALL(graph->memory, graph->terms.data, graph->tables.data, graph->buckets);
+    AG_FREE_ALL(graph->memory, graph->terms.data, graph->tables.data, graph->open.data, graph->buckets);
     *graph = (ag_graph){.memory = graph->memory};
 }
 

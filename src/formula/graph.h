@@ -41,6 +41,7 @@ typedef struct ag_graph {
     AG_ARRAY(ag_word) tables;
     ag_term *buckets; /* a hash table of the terms */
     int bucket_count;
+    AG_ARRAY(struct ag_pending) open; /* working space for reading an expression; the innermost is the last */
     bool failed;
 } ag_graph;
 
