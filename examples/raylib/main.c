@@ -84,7 +84,9 @@ int main(void) {
     ag_asset sheet = ag_sheet_from_grid(flat.world, lend_texture(flat.world, texture, &error), 7, 3, &error);
     check(body.mesh.id && sheet.id);
 
-    for (float seconds = 0; !WindowShouldClose(); seconds += GetFrameTime()) {
+    float seconds = 0;
+    while (!WindowShouldClose()) {
+        seconds += GetFrameTime();
         BeginDrawing();
         ClearBackground(BLACK);
         play_runner(solid, model, clips[0], &body, seconds);

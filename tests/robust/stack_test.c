@@ -37,7 +37,8 @@ __attribute__((noinline, no_sanitize("address", "undefined"))) static void look(
     int depth = PAINTED - 1;
     while (top[-depth] == PAINT)
         depth--;
-    depth -= strstr(call, "ag_build_draw_list") ? KERNEL_ALLOWANCE : 0;
+    if (strstr(call, "ag_build_draw_list"))
+        depth -= KERNEL_ALLOWANCE;
     if (depth > deepest) {
         deepest = depth;
         deepest_call = call;
