@@ -10,6 +10,7 @@
 
 #ifdef _WIN32
 #include <glad/gl.h>
+#define APIENTRY GLAD_API_PTR
 #else
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>

@@ -117,7 +117,7 @@ class TunerTest(TunerCase):
         with Tuner(self.path, "--zoom", "1") as tuner:
             self.expect_square(tuner, RED, 40)
             tuner.choose("inspector/size/link", "power")
-            tuner.drag("outline/power/value", (0.5, 0.5), (1.1, 0.5))
+            tuner.drag("outline/power/value", (0.5, 0.5), (1.02, 0.5))  # short of the next button, whose tip would cover the view
             self.expect_square(tuner, RED, 80)
             tuner.enter("inspector/size/value", "10,0")  # a decimal comma
             self.expect_square(tuner, RED, 20)

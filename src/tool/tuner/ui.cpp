@@ -119,9 +119,11 @@ void ui_begin_frame(const ui_input *input) {
     }
     state.cursor = UI_ARROW;
     ImGui::NewFrame();
+    ImGui::PushItemFlag(edit_while_typing, true);
 }
 
 ui_cursor ui_end_frame() {
+    ImGui::PopItemFlag();
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     return ImGui::GetMouseCursor() == ImGuiMouseCursor_TextInput ? UI_TYPING : state.cursor;

@@ -14,6 +14,13 @@ constexpr ImGuiSliderFlags clamp_typed_numbers = ImGuiSliderFlags_ClampOnInput;
 constexpr ImGuiSliderFlags clamp_typed_numbers = ImGuiSliderFlags_AlwaysClamp;
 #endif
 
+/* Since 1.92.9, a number changes while it is typed only if asked to. */
+#if IMGUI_VERSION_NUM >= 19290
+constexpr int edit_while_typing = ImGuiItemFlags_LiveEditOnInput;
+#else
+constexpr int edit_while_typing = 0;
+#endif
+
 /* Glyphs are rasterised at the screen's pixels, and laid out in points. */
 void load_font(float scale);
 
