@@ -20,6 +20,8 @@ export class Body {
     heading = 0;
     move: Move = "idle";
     secondsInMove = 0;
+    /** How far it may go along x, to either side. */
+    room = Infinity;
     #rise = 0;
 
     /** The input's `y` is along -z. */
@@ -32,15 +34,11 @@ export class Body {
         this.move = move;
 
         const speed = move === "dash" ? DASH_SPEED : walks && move !== "attack" ? RUN_SPEED : 0;
-        this.position.x += Math.cos(this.heading) * speed * dt;
+        this.position.x = MathUtils.clamp(this.position.x + Math.cos(this.heading) * speed * dt, -this.room, this.room);
         this.position.z -= Math.sin(this.heading) * speed * dt;
         this.#rise = move === "dash" ? 0 : this.#rise - GRAVITY * dt;
         this.position.y = Math.max(0, this.position.y + this.#rise * dt);
         if (this.position.y === 0) this.#rise = 0;
-    }
-
-    keepWithin(left: number, right: number): void {
-        this.position.x = MathUtils.clamp(this.position.x, left, right);
     }
 
     #nextMove(input: Input, walks: boolean): Move {

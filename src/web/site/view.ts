@@ -14,6 +14,7 @@ const MARGIN = 1.04;
 const SKY_SHARE = 0.25; // how far spare height goes above the ground rather than below
 const MAX_PIXEL_RATIO = 2;
 const ROOM_TO_STEER = [240, 130]; // pixels of a 2D effect
+const BODY_RADIUS = 14;
 const METRES_TO_STEER = 7;
 const SHIP_FLOOR = -1.5;
 const FOLLOW_RATE = 4;
@@ -99,7 +100,7 @@ export class View {
         const fit = Math.min(width / extent[0], height / extent[1]) / MARGIN;
         const zoom = fit > 2 ? Math.floor(fit) : fit; // pixel art is even at a whole zoom
         const [across, up] = [width / zoom / 2, height / zoom / 2];
-        if (show.isSteered) show.body.keepWithin(12 - across, across - 12);
+        if (show.isSteered) show.body.room = across - BODY_RADIUS;
         const hasGround = show.isSteered || (show.hasCharacter && !show.isShip);
         if (hasGround) {
             this.#addGround(1000, 0x0e1018ff);
