@@ -16,8 +16,8 @@ const TARGET = 3;
 const ITEM_TOLERANCE = 0.02;
 const LIGHT_TOLERANCE = 0.1;
 const TIMED: Record<string, Pick<Trial, "untimed" | "frames">> = {
-    variety: { untimed: 40, frames: 40 },
-    fountain: { untimed: 3, frames: 7 },
+    variety: { untimed: 100, frames: 40 },
+    fountain: { untimed: 5, frames: 7 },
 };
 
 const { values: options } = parseArgs({ options: { rounds: { type: "string", default: "3" } } });
