@@ -8,8 +8,13 @@
 
 #include <afterglow/gl.h>
 
+#ifdef _WIN32
+#include <glad/gl.h>
+#define APIENTRY GLAD_API_PTR
+#else
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
+#endif
 
 /* ---- The context ---- */
 
