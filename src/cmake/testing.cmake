@@ -14,14 +14,17 @@ add_custom_target(afterglow_thread_tests)
 function(afterglow_test_command name)
   cmake_parse_arguments(PARSE_ARGV 1 arg WINDOW "" "COMMAND;LABELS;ENVIRONMENT")
   if(arg_WINDOW)
-    list(PREPEND arg_COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1600x900x24 -noreset")
-    # Two xvfb-run that start together can pick the same display.
-    set(lock display)
+    # Two xvfb-run that start together could pick the same display, so each looks from a number of its own.
+    set_property(GLOBAL APPEND PROPERTY AFTERGLOW_WINDOW_TESTS ${name})
+    get_property(earlier GLOBAL PROPERTY AFTERGLOW_WINDOW_TESTS)
+    list(LENGTH earlier number)
+    list(PREPEND arg_COMMAND
+      xvfb-run --server-num=${number}00 --auto-servernum "--server-args=-screen 0 1600x900x24 -noreset")
   endif()
   add_test(NAME ${name} COMMAND ${arg_COMMAND} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   list(PREPEND arg_ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1 PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(${name} PROPERTIES
-    LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}" RESOURCE_LOCK "${lock}" TIMEOUT 300)
+    LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 300)
 endfunction()
 
 # afterglow_test(NAME SOURCES file... [LIBRARIES target...] [WINDOW] [LABELS label...] [ENVIRONMENT NAME=value...])

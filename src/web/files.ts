@@ -56,13 +56,19 @@ export class Files {
     /** Repeats a call that takes an ag_error until it succeeds, or fails with nothing more to fetch. */
     async load(call: (error: Pointer) => number | boolean): Promise<number> {
         const failures: Failures = new Map();
+        const fetched = new Set<string>();
         for (;;) {
             this.missed.clear();
             try {
                 return this.heap.checked(call);
             } catch (error) {
                 const wanted = [...this.missed].filter((path) => !failures.has(path));
-                if (wanted.length === 0) throw explained(error, failures);
+                if (wanted.length === 0) {
+                    // The server may have it mended by the next try.
+                    if (error instanceof AfterglowError && fetched.has(error.file)) this.contents.delete(error.file);
+                    throw explained(error, failures);
+                }
+                for (const path of wanted) fetched.add(path);
                 await Promise.all(wanted.map((path) => this.fetch(path, failures)));
             }
         }

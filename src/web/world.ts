@@ -18,7 +18,11 @@ const ALL_GROUPS = 0xffffffff;
 /** Worlds share nothing. One is enough for most games. */
 export async function createWorld(options: api.WorldOptions = {}): Promise<api.World> {
     const { wasmUrl } = options;
-    return new WasmWorld(await instantiate(wasmUrl ? { locateFile: () => String(wasmUrl) } : {}), options);
+    const module = await instantiate(wasmUrl ? { locateFile: () => String(wasmUrl) } : {}).catch((cause: unknown) => {
+        const place = wasmUrl ?? "afterglow.wasm";
+        throw new AfterglowError(`${place}: error: cannot be loaded, so check \`wasmUrl\`: ${cause}`, "file");
+    });
+    return new WasmWorld(module, options);
 }
 
 /** An ag_report_fn, which passes on mistakes and leaves out news. An exception must not unwind the library. */

@@ -95,7 +95,8 @@ class RoomTest(TunerCase):
             speed = self.saved(tuner)[0]["speed"]
             self.assertTrue(2 < speed["min"] == speed["max"])
             tuner.enter("inspector/size/value", "30")
-            tuner.keys("ctrl+x", "ctrl+v")
+            tuner.keys("ctrl+x")
+            tuner.keys("ctrl+v")
             self.assertEqual(self.saved(tuner)[0]["size"], 30)
             tuner.click("outline/effect")
             tuner.click("inspector/pixels")

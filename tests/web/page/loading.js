@@ -74,6 +74,13 @@ export async function aMissingFileIsNamedAndTriedAgainLater() {
     await world.loadEffectText(text, "/effects/a.json");
 }
 
+export async function aBrokenFileIsFetchedAgain() {
+    const world = await createWorld();
+    performance.clearResourceTimings();
+    for (let turn = 0; turn < 2; turn++) await failureOf(() => world.loadEffect("/effects/art/hero.json"));
+    assertEqual(performance.getEntriesByType("resource").length, 2);
+}
+
 export async function nothingOutsideTheRootIsFetched() {
     const world = await createWorld({ root: "/effects/takes" });
     performance.clearResourceTimings();
