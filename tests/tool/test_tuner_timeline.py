@@ -132,8 +132,8 @@ class Tracks(TimelineCase):
         odd = [3, {"name": "a", "parent": "b", "start": [1], "bursts": 2}, card("b", parent="a", loop=1e-9, duration=-1),
                {"type": "particles", "start": 1e30, "lifetime": "x", "bursts": [1, {"every": 1e-9, "time": {}}]}]
         self.write(json.dumps({"version": 1, "elements": odd}))
+        wait_for("the mistake", lambda: self.tuner.state["error"])
         self.tuner.click(part(3, "name"))
-        self.assertNotEqual(self.tuner.state["error"], "")
         self.write("{")
         wait_for("no tracks", lambda: part(0, "name") not in self.tuner.state["widgets"])
 

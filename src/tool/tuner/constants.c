@@ -307,7 +307,7 @@ static void default_rows(tuner *t, const ag_json *constant, const ag_constant_in
 static void warn_outer_file(tuner *t, const char *name) {
     const outer_file *outer = t->outer_count > 0 ? &t->outer[t->outer_count - 1] : NULL;
     const ag_json *element = outer ? json_at(effect_elements(&outer->file.shown), outer->selected_index) : NULL;
-    if (json_get(json_get(element, "set"), name)) {
+    if (outer && json_get(json_get(element, "set"), name)) {
         tell(t, true, "%s sets %s. Once you save this, change it there too.", file_name(outer->file.path.data), name);
     }
 }
