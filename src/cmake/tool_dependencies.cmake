@@ -117,6 +117,21 @@ function(afterglow_find_image_writer)
   target_link_libraries(afterglow_image_writer PUBLIC afterglow_headers)
 endfunction()
 
+# Makes afterglow_expat.
+function(afterglow_find_expat)
+  afterglow_find_installed(afterglow_expat expat)
+endfunction()
+
+# Makes afterglow_zlib.
+function(afterglow_find_zlib)
+  afterglow_find_installed(afterglow_zlib zlib)
+endfunction()
+
+# Makes afterglow_tiff.
+function(afterglow_find_tiff)
+  afterglow_find_installed(afterglow_tiff libtiff-4>=4.5)
+endfunction()
+
 # Sets AFTERGLOW_DEJAVU_FOLDER to the folder of DejaVuSans.ttf.
 function(afterglow_find_font)
   find_path(AFTERGLOW_DEJAVU_FOLDER DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)

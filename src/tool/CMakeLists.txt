@@ -3,6 +3,9 @@ afterglow_find_imgui()
 afterglow_find_webp()
 afterglow_find_image_writer()
 afterglow_find_font()
+afterglow_find_expat()
+afterglow_find_zlib()
+afterglow_find_tiff()
 
 afterglow_find_glad()
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
@@ -26,7 +29,8 @@ afterglow_embed(afterglow_tool font_file.h ${AFTERGLOW_DEJAVU_FOLDER}/DejaVuSans
 file(RELATIVE_PATH gallery ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/afterglow/effects)
 target_compile_definitions(afterglow_tool PRIVATE _USE_MATH_DEFINES TOOL_GALLERY="${gallery}")
 target_link_libraries(afterglow_tool PRIVATE afterglow::core afterglow::gl afterglow_imgui afterglow_glfw afterglow_webp
-  afterglow_glad afterglow_image_writer $<$<BOOL:${UNIX}>:m>)
+  afterglow_glad afterglow_image_writer afterglow_headers afterglow_expat afterglow_zlib afterglow_tiff
+  $<$<BOOL:${UNIX}>:m>)
 
 if(TARGET afterglow::meshes)
   target_link_libraries(afterglow_tool PRIVATE afterglow::meshes)

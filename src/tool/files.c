@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -164,4 +165,24 @@ bool add_real_path_beside(const char *path, const char *name, buffer *out) {
     buffer_add(out, found && is_folder(whole.data) && *file_name(out->data) ? "/" : "");
     buffer_free(&whole);
     return found;
+}
+
+bool add_path_in_any_case(const char *path, buffer *out) {
+    buffer folder = {0}, names = {0};
+    add_path_beside(path, ".", &folder);
+    list_folder(folder.data, INT_MAX, &names);
+    const char *found = NULL;
+    EACH_STRING (name, &names) {
+        /* The least of several, since a folder lists them in no order. */
+        if (compare_caseless(name, file_name(path)) == 0 && (!found || strcmp(name, found) < 0)) {
+            found = name;
+        }
+    }
+    bool is_found = found != NULL;
+    if (is_found) {
+        add_path_beside(path, found, out);
+    }
+    buffer_free(&folder);
+    buffer_free(&names);
+    return is_found;
 }

@@ -37,5 +37,8 @@ void add_path_beside(const char *path, const char *name, buffer *out);
 /* The same as a real path, which for a folder ends in a slash. Returns false if there is no such file. */
 bool add_real_path_beside(const char *path, const char *name, buffer *out);
 
+/* Adds the path with its last part spelled as in the folder, if something there has that name in any letter case. */
+bool add_path_in_any_case(const char *path, buffer *out);
+
 /* The path itself if it exists, else the gallery's effect of that name if there is one. NULL names the gallery. */
 void find_effect(const char *name, buffer *path);

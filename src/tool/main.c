@@ -9,6 +9,8 @@
 static const command commands[] = {
     {"play", "[EFFECT or FOLDER] [OPTION...]", "Open the tuner: play an effect and edit it.", run_play, PLAY, 0, 1},
     {"new", "FILE", "Start an effect from a template.", run_new, 0, 1, 1},
+    {"import", "FILE --out OUT.json", "Convert an effect of Particle Designer or Effekseer, or an atlas.", run_import,
+     IMPORT, 1, 1},
     {"check", "FILE... [OPTION...]", "Load effects and report their mistakes.", run_check, CHECK, 1, INT_MAX},
     {"render", "EFFECT --out FILE [OPTION...]", "Make a picture, an animation or a sprite sheet, with no display.",
      run_render, RENDER, 1, 1},

@@ -10,6 +10,7 @@
 
 enum {
     OUT = 1,
+    IMPORT_OUT,
     INPUT,
     SHEET,
     CHARACTER,
@@ -50,6 +51,7 @@ static const struct {
     const char *name, *value, *help;
 } table[OPTION_END] = {
     [OUT] = {RENDER, "out", "FILE", ".png: the last frame; .webp: the animation; .json: a sprite sheet, with a .png"},
+    [IMPORT_OUT] = {IMPORT, "out", "OUT.json", "the effect or sheet to make; its images go beside it"},
     [INPUT] = {PLAY | TRACE | RENDER, "input", "TAKE", "play this recorded take"},
     [SHEET] = {PLAY | TRACE | RENDER, "sheet", "SHEET", "the character's sprite sheet or plain image"},
     [CHARACTER] = {PLAY | TRACE | RENDER | PROFILE, "character", "FILE", "the actor is this glTF figure"},
@@ -293,7 +295,7 @@ static bool parse(const command *chosen, int count, char **arguments, bool *seen
     if (!read_options(chosen, count, arguments, texts, seen, out, error)) {
         return false;
     }
-    out->out = texts[OUT];
+    out->out = seen[OUT] ? texts[OUT] : texts[IMPORT_OUT];
     out->input = texts[INPUT];
     out->sheet = texts[SHEET];
     out->character = texts[CHARACTER];
@@ -310,7 +312,8 @@ static bool parse(const command *chosen, int count, char **arguments, bool *seen
     if (out->clip && !out->character) {
         return fail(error, "afterglow", "--clip needs --character FILE");
     }
-    bool fits = out->file_count >= chosen->least_files && out->file_count <= chosen->most_files;
+    bool fits = out->file_count >= chosen->least_files && out->file_count <= chosen->most_files &&
+                (out->out || !accepts(chosen, IMPORT_OUT));
     return fits || seen[HELP] || fail(error, "afterglow", "usage: afterglow %s %s", chosen->name, chosen->arguments);
 }
 

@@ -56,7 +56,8 @@ enum {
     TRACE = 2,
     RENDER = 4,
     PROFILE = 8,
-    CHECK = 16
+    CHECK = 16,
+    IMPORT = 32
 };
 
 typedef struct command {

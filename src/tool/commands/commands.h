@@ -5,6 +5,7 @@
 
 /* Each returns false with the reason in `error`, which is left empty if the reason is already printed. */
 bool run_check(const options *given, ag_error *error);
+bool run_import(const options *given, ag_error *error);
 bool run_new(const options *given, ag_error *error);
 bool run_play(const options *given, ag_error *error);
 bool run_profile(const options *given, ag_error *error);

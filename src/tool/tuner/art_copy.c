@@ -1,7 +1,7 @@
 #include "tuner/art_copy.h"
 
 #include "files.h"
-#include "tuner/art_loader.h"
+#include "new_files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,52 +89,33 @@ static void find_ends(const plan *p, const char *file, buffer *from, buffer *to)
     drop_ups(to, p->home);
 }
 
-static bool has_same_bytes(const char *a, const char *b) {
-    buffer first = {0}, second = {0};
-    ag_error ignored;
-    bool same = is_file(b) && file_read(a, MAX_ART_BYTES, &first, &ignored) &&
-                file_read(b, first.size, &second, &ignored) && buffer_equal(&first, &second);
-    buffer_free(&first);
-    buffer_free(&second);
-    return same;
-}
-
 static bool fits(const plan *p, const buffer *files) {
-    buffer from = {0}, to = {0};
+    buffer from = {0}, to = {0}, bytes = {0};
+    ag_error ignored;
     bool fit = true;
     EACH_STRING (file, files) {
         find_ends(p, file, &from, &to);
-        fit = fit && (!is_taken(to.data) || has_same_bytes(from.data, to.data));
-    }
-    buffer_free(&from);
-    buffer_free(&to);
-    return fit;
-}
-
-static bool carry_out(const plan *p, const buffer *files, ag_error *error) {
-    buffer from = {0}, to = {0}, bytes = {0}, created = {0};
-    bool ok = true;
-    EACH_STRING (file, files) {
-        find_ends(p, file, &from, &to);
-        if (ok && !has_same_bytes(from.data, to.data)) {
-            make_folders(to.data, false, NULL);
-            ok = file_read(from.data, MAX_ART_BYTES, &bytes, error) &&
-                 file_create(to.data, bytes.data, bytes.size, error);
-            if (ok) {
-                add_string_once(&created, to.data);
-            }
-        }
-    }
-    EACH_STRING (path, &created) {
-        if (!ok) {
-            remove(path);
-        }
+        fit = fit && (is_free(to.data) ||
+                      (file_read(from.data, MAX_ART_BYTES, &bytes, &ignored) && has_room_for(to.data, &bytes)));
     }
     buffer_free(&from);
     buffer_free(&to);
     buffer_free(&bytes);
-    buffer_free(&created);
-    return ok;
+    return fit;
+}
+
+static bool carry_out(const plan *p, const buffer *files, ag_error *error) {
+    buffer from = {0}, to = {0}, bytes = {0};
+    new_files made = {0};
+    bool ok = true;
+    EACH_STRING (file, files) {
+        find_ends(p, file, &from, &to);
+        ok = ok && file_read(from.data, MAX_ART_BYTES, &bytes, error) && new_files_add(&made, to.data, &bytes, error);
+    }
+    buffer_free(&from);
+    buffer_free(&to);
+    buffer_free(&bytes);
+    return new_files_finish(&made, ok);
 }
 
 bool copy_art(const char *effect_path, const char *path, const buffer *files, buffer *name, ag_error *error) {

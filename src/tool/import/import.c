@@ -1,0 +1,160 @@
+#include "import/import.h"
+
+#include "files.h"
+#include "import/bytes.h"
+#include "import/effekseer/container.h"
+#include "import/formats.h"
+#include "import/layout.h"
+#include "new_files.h"
+
+#include <afterglow/afterglow.h>
+
+/* ---- Which format it is ---- */
+
+static bool fail_unknown(import_job *job) {
+    return fail(job->error, job->path,
+                "it is none of the formats that can be imported: Particle Designer's .plist and .pex, Effekseer's "
+                ".efkproj and .efkefc, and atlases as Sparrow XML, .atlas or cocos .plist");
+}
+
+static bool has_plist_key(const xml *dict, const char *key) {
+    EACH_XML(child, dict) {
+        if (strcmp(child->name, "key") == 0 && strcmp(child->text, key) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool convert_tree(import_job *job, const xml *root) {
+    const xml *dict = strcmp(root->name, "plist") == 0 ? xml_find(root, "dict") : NULL;
+    job->is_sheet = strcmp(root->name, "TextureAtlas") == 0 || has_plist_key(dict, "frames");
+    if (strcmp(root->name, "EffekseerProject") == 0) {
+        return import_effekseer(job, root);
+    }
+    return fail_unknown(job);
+}
+
+/* Past a byte order mark, and the zeros of UTF-16. */
+static char first_letter(const buffer *content) {
+    size_t at = 0;
+    while (at < content->size && strchr(" \t\r\n\xef\xbb\xbf\xfe\xff", content->data[at])) {
+        at++;
+    }
+    return content->data[at];
+}
+
+static bool convert(import_job *job, const buffer *content) {
+    if (starts_with(content, "SKFE")) {
+        return fail(job->error, job->path,
+                    "it is an .efk, which Effekseer exports for its runtime alone; import the .efkefc or .efkproj that "
+                    "it was exported from");
+    }
+    if (starts_with(content, "PK\3\4")) {
+        return fail(job->error, job->path,
+                    "it is a zip archive; if it is an .efkpkg, unpack it with Effekseer's File > Import > Package, and "
+                    "import the .efkefc");
+    }
+    if (starts_with(content, "bplist")) {
+        return fail(job->error, job->path, "it is a binary .plist; convert it with `plutil -convert xml1` first");
+    }
+    bool is_container = starts_with(content, "EFKE");
+    if (!is_container && first_letter(content) != '<') {
+        return content->size > 0 ? fail_unknown(job) : fail(job->error, job->path, "it is empty");
+    }
+    xml_document document = {0};
+    bool ok = (is_container ? read_efkefc : xml_parse)(&document, content, job->path, job->error) &&
+              convert_tree(job, document.root);
+    xml_free(&document);
+    return ok;
+}
+
+/* ---- The result ---- */
+
+/* A new comment comes before the long lists. */
+static void add_other_notes(const import_job *job, json_text *json) {
+    buffer comment = {0}, quoted = {0};
+    buffer_add(&comment, json_string(json->root, "comment", ""));
+    job_add_other_notes(job, &comment);
+    buffer_add_string(&quoted, comment.data);
+    if (json_get(json->root, "comment")) {
+        json_set(json, json->root, "comment", quoted.data);
+    } else if (comment.size > 0) {
+        int index = 0;
+        for (const ag_json *member = json->root->child; member && !member->child; member = member->next) {
+            index++;
+        }
+        json_insert(json, json->root, index, "comment", quoted.data);
+    }
+    buffer_free(&comment);
+    buffer_free(&quoted);
+}
+
+/* Text that is not JSON stays as it is, for the library to say why. */
+static void lay_out(import_job *job) {
+    ag_world *world = ag_world_create(NULL);
+    json_text json = {0};
+    json_load(&json, world, &job->json);
+    if (json_is(json.root, AG_JSON_OBJECT)) {
+        add_other_notes(job, &json);
+        buffer_set(&job->json, "", 0);
+        add_laid_out(&json, &job->json);
+    }
+    json_free(&json);
+    ag_world_destroy(world);
+}
+
+static bool check_result(import_job *job) {
+    char name[] = ".result"; /* no kept file begins with a dot */
+    kept_file result = {{.data = name}, job->json};
+    ag_error mistake = {0};
+    if (try_result(&result, job->is_sheet, job->files, job->file_count, &mistake)) {
+        return true;
+    }
+    const char *cause = strstr(mistake.text, "error: ");
+    return fail(job->error, job->path, "the %s that it makes cannot be loaded: %s", job->is_sheet ? "sheet" : "effect",
+                cause ? cause + strlen("error: ") : mistake.text);
+}
+
+bool import_content(import_job *job, const buffer *content) {
+    if (!convert(job, content) || job->is_past_limit) {
+        return false;
+    }
+    lay_out(job);
+    return check_result(job);
+}
+
+/* The result comes last, so that whoever sees it finds its files. */
+static bool write_result(const import_job *job) {
+    new_files made = {0};
+    buffer path = {0};
+    bool ok = true;
+    for (int i = 0; i < job->file_count && ok; i++) {
+        buffer_set(&path, "", 0);
+        add_path_beside(job->out, job->files[i].name.data, &path);
+        ok = new_files_add(&made, path.data, &job->files[i].content, job->error);
+    }
+    buffer_free(&path);
+    return new_files_finish(&made, ok && new_files_add(&made, job->out, &job->json, job->error));
+}
+
+bool import_file(import_job *job) {
+    if (!*file_name(job->out) || is_folder(job->out)) {
+        return fail(job->error, job->out, "it is a folder; name the file to make, such as effect.json");
+    }
+    if (!is_free(job->out)) {
+        return fail(job->error, job->out, "it exists already%s, and is left as it is",
+                    is_taken(job->out) ? "" : " in another letter case");
+    }
+    buffer content = {0};
+    bool ok = file_read(job->path, MAX_IMPORT_BYTES, &content, job->error) && import_content(job, &content) &&
+              write_result(job);
+    buffer_free(&content);
+    return ok;
+}
+
+void print_notes(const import_job *job) {
+    for (int i = 0; i < job->notes.count; i++) {
+        fprintf(stderr, "%s: warning: %s\n", job->path, job->notes.strings[i]);
+    }
+}
