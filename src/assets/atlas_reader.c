@@ -102,6 +102,9 @@ static void read_box(reader *in, const ag_json *json, ag_atlas_frame *made) {
     if (box && (made->box[2] > (float)image->texture.width || made->box[3] > (float)image->texture.height))
         ag_json_fail(errors(in), box, "lies outside %s, which is %d by %d pixels", image->path, image->texture.width,
                      image->texture.height);
+    /* Half a turn takes each edge to the opposite one. */
+    if (read_flag(in, optional(json, "upside_down")))
+        memcpy(made->box, (const float[]){made->box[2], made->box[3], made->box[0], made->box[1]}, sizeof made->box);
 }
 
 static void read_trim(reader *in, const ag_json *json, ag_frame *frame) {

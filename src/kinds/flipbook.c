@@ -169,7 +169,8 @@ enum {
 };
 
 static void describe_frame(const ag_frame *frame, const ag_frame *next, double start, ag_word fields[FIELD_COUNT]) {
-    bool joins = next->texture.id == frame->texture.id && next->rotated == frame->rotated;
+    bool joins = next->texture.id == frame->texture.id && next->rotated == frame->rotated &&
+                 (next->uv[0] > next->uv[2]) == (frame->uv[0] > frame->uv[2]);
     for (int i = 0; i < 4; i++)
         joins &= next->trimmed[i] == frame->trimmed[i];
     fields[JOINS].real = joins;

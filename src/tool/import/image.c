@@ -69,11 +69,14 @@ static void collect(void *out, void *bytes, int size) {
     buffer_add_bytes(out, bytes, (size_t)size);
 }
 
+bool add_png(const uint8_t *rgba, int width, int height, buffer *out) {
+    return stbi_write_png_to_func(collect, out, width, height, 4, rgba, 4 * width);
+}
+
 static bool convert(const image_format *format, const buffer *content, buffer *out) {
     int width = 0, height = 0;
     uint8_t *pixels = format->decode(content, &width, &height);
-    bool ok = pixels && is_readable_size((uint32_t)width, (uint32_t)height) &&
-              stbi_write_png_to_func(collect, out, width, height, 4, pixels, 4 * width);
+    bool ok = pixels && is_readable_size((uint32_t)width, (uint32_t)height) && add_png(pixels, width, height, out);
     free(pixels);
     return ok;
 }
@@ -83,7 +86,7 @@ const char *make_readable_image(const buffer *content, buffer *out, buffer *rema
     while (*format->mark && !starts_with(content, format->mark)) {
         format++;
     }
-    if (format->extension && try_image(content)) {
+    if (format->extension && try_image(content, NULL)) {
         buffer_set(out, content->data, content->size);
         return format->extension;
     }

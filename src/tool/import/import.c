@@ -5,6 +5,7 @@
 #include "import/effekseer/container.h"
 #include "import/formats.h"
 #include "import/layout.h"
+#include "import/plist.h"
 #include "new_files.h"
 
 #include <afterglow/afterglow.h>
@@ -17,22 +18,28 @@ static bool fail_unknown(import_job *job) {
                 ".efkproj and .efkefc, and atlases as Sparrow XML, .atlas or cocos .plist");
 }
 
-static bool has_plist_key(const xml *dict, const char *key) {
-    EACH_XML(child, dict) {
-        if (strcmp(child->name, "key") == 0 && strcmp(child->text, key) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool convert_tree(import_job *job, const xml *root) {
     const xml *dict = strcmp(root->name, "plist") == 0 ? xml_find(root, "dict") : NULL;
-    job->is_sheet = strcmp(root->name, "TextureAtlas") == 0 || has_plist_key(dict, "frames");
+    job->is_sheet = strcmp(root->name, "TextureAtlas") == 0 || plist_find(dict, "frames");
+    if (job->is_sheet) {
+        return dict ? import_cocos_atlas(job, dict) : import_sparrow_atlas(job, root);
+    }
     if (strcmp(root->name, "EffekseerProject") == 0) {
         return import_effekseer(job, root);
     }
+    if (compare_caseless(root->name, "particleEmitterConfig") == 0 || plist_find(dict, "maxParticles")) {
+        return import_particle_designer(job, dict ? dict : root);
+    }
     return fail_unknown(job);
+}
+
+/* Of what is not XML, only an .atlas is text. Each of its regions has one of two fields. */
+static bool convert_text(import_job *job, const buffer *content) {
+    if (starts_with(content, "\xff\xfe") || starts_with(content, "\xfe\xff")) {
+        return fail(job->error, job->path, "it is UTF-16 text; if it is an .atlas, save it as UTF-8");
+    }
+    job->is_sheet = strstr(content->data, "xy:") || strstr(content->data, "bounds:");
+    return job->is_sheet ? import_libgdx_atlas(job, content) : fail_unknown(job);
 }
 
 /* Past a byte order mark, and the zeros of UTF-16. */
@@ -60,7 +67,7 @@ static bool convert(import_job *job, const buffer *content) {
     }
     bool is_container = starts_with(content, "EFKE");
     if (!is_container && first_letter(content) != '<') {
-        return content->size > 0 ? fail_unknown(job) : fail(job->error, job->path, "it is empty");
+        return content->size > 0 ? convert_text(job, content) : fail(job->error, job->path, "it is empty");
     }
     xml_document document = {0};
     bool ok = (is_container ? read_efkefc : xml_parse)(&document, content, job->path, job->error) &&

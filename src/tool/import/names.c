@@ -72,6 +72,13 @@ bool find_named_file(const char *path, const char *name, buffer *found) {
     return false;
 }
 
+bool has_named_file(const char *path, const char *name) {
+    buffer found = {0};
+    bool has = find_named_file(path, name, &found);
+    buffer_free(&found);
+    return has;
+}
+
 /* Windows keeps these for devices, whatever follows a dot. */
 static bool is_device(const char *stem) {
     static const char *const devices[] = {"con", "prn", "aux", "nul", "com#", "lpt#", "conin$", "conout$"};

@@ -46,14 +46,20 @@ bool try_result(const kept_file *main, bool is_sheet, const kept_file *others, i
     return ok;
 }
 
-bool try_image(const buffer *content) {
+bool try_image(const buffer *content, decoded_image *decoded) {
     char name[] = "image";
     folder files = {.main = &(kept_file){{.data = name}, *content}};
     ag_world *world = open_folder(&files);
     ag_error ignored;
-    bool ok = ag_texture_load(world, name, &ignored).id != 0;
+    ag_asset texture = ag_texture_load(world, name, &ignored);
+    if (texture.id && decoded) {
+        const ag_texture_desc *found = &ag_get_assets(world).assets[AG_ASSET_INDEX(texture)].texture;
+        decoded->width = found->width;
+        decoded->height = found->height;
+        buffer_set(&decoded->rgba, (const char *)found->pixels, 4 * (size_t)found->width * (size_t)found->height);
+    }
     ag_world_destroy(world);
-    return ok;
+    return texture.id != 0;
 }
 
 bool is_readable_size(uint32_t width, uint32_t height) {

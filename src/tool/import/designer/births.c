@@ -1,0 +1,113 @@
+/* The runtimes try births once a frame, and only while there is room under maxParticles. A `limit` would report those
+ * births as dropped, so the rate itself is made to keep that many alive. */
+#include "import/designer/parts.h"
+
+#include <math.h>
+
+#define FRAMES 60.0f /* a second, at which the editors play */
+
+typedef struct births {
+    span life;    /* of those that live at all */
+    float share;  /* of the births, that do */
+    float rate;   /* of those, while there is room */
+    float steady; /* the rate that replaces them when there is none */
+    float start;
+    float duration; /* infinite for no end */
+} births;
+
+static births find_births(const emitter *from) {
+    births made = {.life = {fmaxf(from->lifetime.low, 0), from->lifetime.high}, .share = 1, .duration = INFINITY};
+    if (from->lifetime.low < 0) {
+        made.share = made.life.high / width_of(from->lifetime);
+    }
+    made.rate = made.share * from->rate;
+    /* A place stays empty for the rest of a frame, and for one more after each birth that comes to nothing. */
+    made.steady = from->capacity / (middle_of(made.life) + (1 / made.share - 0.5f) / FRAMES);
+    if (from->duration >= 0) {
+        /* The frame in which the time runs out still emits in full. */
+        made.duration = fmaxf(ceilf(from->duration * FRAMES - 0.001f), 1) / FRAMES;
+    }
+    /* cocos2d waits a whole gap for its first particle. */
+    if (!from->is_starling && from->rate < FRAMES / 2) {
+        made.start = fminf(1 / from->rate, 1e6f);
+    }
+    return made;
+}
+
+static void write_duration(element_text *text, float seconds) {
+    if (seconds < 0.25f) {
+        buffer_format(text->out, ", \"duration\": \"%.0ff\"", seconds * FRAMES);
+    } else if (isfinite(seconds)) {
+        write_numbers(text, "duration", &seconds, 1);
+    }
+}
+
+/* When the count reaches the capacity, given that it does. */
+static float time_to_fill(const births *plan, float capacity) {
+    float deathless = capacity / plan->rate, width = width_of(plan->life);
+    if (deathless <= plan->life.low || width == 0) {
+        return deathless;
+    }
+    return plan->life.low + width * (1 - sqrtf(fmaxf(1 - 2 * (deathless - plan->life.low) / width, 0)));
+}
+
+static void add_key(buffer *out, const char *before, float time, float rate) {
+    buffer_add(out, before);
+    buffer_add_numbers(out, (const float[]){rounded(time), rounded(rate)}, 2);
+}
+
+/* From `full` on, births only replace deaths. Those are few at first, since all the particles are young. */
+static void write_replacing_rate(element_text *text, const births *plan, float full, float rate_of_deaths) {
+    buffer_add(text->out, ", \"rate\": {\"keys\": [");
+    if (full > 0) {
+        add_key(text->out, "", full, plan->rate);
+    }
+    add_key(text->out, full > 0 ? ", " : "", full, fminf(rate_of_deaths, plan->steady));
+    add_key(text->out, ", ", full + 0.6f * fmaxf(plan->life.high - full, 0), plan->steady);
+    buffer_add(text->out, "], \"over\": \"time\"}");
+}
+
+/* Every free place is tried in each frame, so the emitter fills at once. */
+static void write_flood(element_text *text, const births *plan, float capacity) {
+    float count = capacity * (1 - powf(1 - plan->share, plan->duration * FRAMES));
+    buffer_format(text->out, ", \"bursts\": [{\"count\": %.0f}]", fmaxf(count, 1));
+    if (plan->duration > 1.5f / FRAMES) {
+        write_replacing_rate(text, plan, 0, plan->life.low > 0 ? plan->steady : plan->steady / 2);
+        write_duration(text, plan->duration);
+    }
+}
+
+/* Returns whether the capacity has shaped it. */
+static bool write_flow(element_text *text, const births *plan, float capacity) {
+    float full = time_to_fill(plan, capacity), duration = plan->duration - plan->start;
+    bool fills =
+        plan->rate > 1.1f * plan->steady && plan->rate * middle_of(plan->life) > 1.02f * capacity && full < duration;
+    if (plan->start > 0) {
+        write_numbers(text, "start", &plan->start, 1);
+    }
+    if (fills) {
+        float dying = full > plan->life.low ? (full - plan->life.low) / fmaxf(width_of(plan->life), 0.001f) : 0;
+        write_replacing_rate(text, plan, full, dying * plan->rate);
+    } else {
+        write_numbers(text, "rate", &plan->rate, 1);
+    }
+    write_duration(text, duration);
+    return fills;
+}
+
+void write_births(import_job *job, const emitter *from, element_text *text) {
+    bool lives = from->capacity > 0 && from->rate > 0 && from->lifetime.high > 0;
+    births plan = lives ? find_births(from) : (births){0};
+    if (plan.start >= plan.duration) {
+        job_note(job, NULL, "it shows nothing, as in the original: see maxParticles, particleLifespan and duration");
+        return;
+    }
+    bool floods = from->rate >= FRAMES * from->capacity;
+    if (floods) {
+        write_flood(text, &plan, from->capacity);
+    }
+    if (floods ? plan.duration > 1.5f / FRAMES : write_flow(text, &plan, from->capacity)) {
+        job_note(job, NULL, "maxParticles is no limit here; `rate` keeps about %.0f alive", from->capacity);
+    }
+    write_span(text, "lifetime", plan.life, 1);
+}
