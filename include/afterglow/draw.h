@@ -122,6 +122,7 @@ typedef struct ag_run {
                        * copy, also from one such run to the next. It should show as one layer, no denser where they
                        * overlap */
     bool is_copy;     /* meshes: each record is a copy of a pose, and should show only its nearest surface */
+    bool front_only;  /* meshes: leave out the faces that point away from the camera */
     bool has_finish;  /* in `details`, and the run has AG_AXES_DETAIL; or for strips in `finishes` */
     ag_effect effect; /* none for the game's own sprites */
     const char *element; /* its name; "" for those */

@@ -16,7 +16,7 @@ static bool can_follow(const ag_run *a, const ag_run *b, unsigned splits) {
             a->shader.id == b->shader.id && a->shader_texture.id == b->shader_texture.id &&
             a->normal_map.id == b->normal_map.id && a->has_finish == b->has_finish && a->depth_test == b->depth_test &&
             a->depth_write == b->depth_write && a->has_parts == b->has_parts &&
-            (a->kind != AG_RUN_MESHES || a->is_copy == b->is_copy));
+            (a->kind != AG_RUN_MESHES || (a->is_copy == b->is_copy && a->front_only == b->front_only)));
 }
 
 ag_batch ag_find_batch(const ag_run *runs, int run_count, unsigned splits) {

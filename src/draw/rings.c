@@ -135,6 +135,23 @@ static bool add_bands(const cutting *c) {
     return true;
 }
 
+/* Leaves what lies outside or inside the middle circle, with that half of the picture. */
+static void halve(ag_ring *ring, ag_ring_detail *detail, bool is_outer) {
+    float radius = ring->inner_radius + (ring->radius - ring->inner_radius) * detail->middle;
+    ag_float3 lift = ag_load4(ring->lift);
+    detail->tiles[1] = AG_MIN(detail->tiles[1], MOST_REPEATS) / 2;
+    ag_store3(ring->lift, ag_scaled3(lift, is_outer ? 1 - detail->middle : detail->middle));
+    memcpy(is_outer ? detail->inner_color : detail->outer_color, detail->middle_color, sizeof detail->middle_color);
+    if (is_outer) {
+        ring->inner_radius = radius;
+        ag_store3(ring->centre, ag_along3(ag_load4(ring->centre), lift, detail->middle));
+    } else {
+        ring->radius = radius;
+        detail->scroll[1] += detail->tiles[1];
+        detail->scroll[1] -= floorf(detail->scroll[1]);
+    }
+}
+
 bool ag_add_rings(ag_strips *strips, ag_drawing *drawing, ag_source *source, bool by_depth) {
     ag_memory *memory = drawing->workspace->memory;
     int count = source->element->pool.count;
@@ -143,19 +160,25 @@ bool ag_add_rings(ag_strips *strips, ag_drawing *drawing, ag_source *source, boo
         return false;
     ag_finish *finishes = source->run.has_finish ? strips->finishes.of_points.data : NULL;
     count = ag_write_points(drawing, source, strips->rings.data, strips->ring_details.data, finishes);
-    bool is_patterned = source->run.texture.id || source->run.shader.id;
+    int parts = ag_has_middle(source->element->def) ? 2 : 1;
     for (int i = 0; i < count; i++) {
-        const ag_ring *ring = &strips->rings.data[i];
-        cutting c = {strips, memory, ring, &strips->ring_details.data[i],
-                     .pieces = (int)ceilf(fabsf(ring->turns) * ring->segments - 1e-3f)};
-        /* Two triangles bend a picture where their quad tapers, and narrower slices mend that. */
-        float taper = fabsf(ring->radius - ring->inner_radius) / AG_MAX(ring->radius, ring->inner_radius);
-        c.slices = is_patterned && taper > 0.5f ? (int)(4 * taper) : 1;
-        if (by_depth)
-            find_storeys(&c, &drawing->view);
         int first_vertex = strips->vertices.count;
-        if ((c.pieces > 0 && !add_bands(&c)) || (finishes && !ag_finish_alike(&strips->finishes, memory, first_vertex,
-                                                                              strips->vertices.count, &finishes[i])))
+        for (int part = 0; part < parts; part++) {
+            ag_ring ring = strips->rings.data[i];
+            ag_ring_detail detail = strips->ring_details.data[i];
+            if (parts > 1)
+                halve(&ring, &detail, part == 0);
+            cutting c = {strips, memory, &ring, &detail,
+                         .pieces = (int)ceilf(fabsf(ring.turns) * ring.segments - 1e-3f)};
+            /* Two triangles bend a picture where their quad tapers, and narrower slices mend that. */
+            float taper = fabsf(ring.radius - ring.inner_radius) / AG_MAX(ring.radius, ring.inner_radius);
+            c.slices = (source->run.texture.id || source->run.shader.id) && taper > 0.5f ? (int)(4 * taper) : 1;
+            if (by_depth)
+                find_storeys(&c, &drawing->view);
+            if (c.pieces > 0 && !add_bands(&c))
+                return false;
+        }
+        if (finishes && !ag_finish_alike(&strips->finishes, memory, first_vertex, strips->vertices.count, &finishes[i]))
             return false;
     }
     return true;

@@ -17,7 +17,8 @@ typedef struct joining {
     ag_strips *strips;
     ag_memory *memory;
     const ag_view *view;
-    int form;
+    bool is_sword; /* or anything else that spans between two edges */
+    bool is_beam;
     bool is_fixed;     /* it faces the way that its head does, and not the camera */
     bool is_patterned; /* by a texture or a snippet */
     ag_screen screen;
@@ -256,7 +257,7 @@ static bool add_seen_parts(joining *j, const ag_knot *chain, int count, float ne
 static bool add_rows(joining *j, ag_knot *chain, int count) {
     j->strip = (ag_strip){.first = j->strips->vertices.count, .columns = 2, .order = chain->order};
     j->distance = 0;
-    if (j->form == AG_FORM_SWORD) {
+    if (j->is_sword) {
         ag_measure_chain(chain, count, true);
         return add_straight_rows(j, chain, count, 2, true);
     }
@@ -279,8 +280,8 @@ static bool is_in_view(joining *j, const ag_knot *chain, int count) {
         low = ag_min3(low, ag_load4(knot->position));
         high = ag_max3(high, ag_load4(knot->position));
     }
-    float widest = j->form == AG_FORM_SWORD ? 0 : ag_at3(high, 3), blade = 0, height = 0;
-    for (const ag_knot *knot = chain; j->form == AG_FORM_SWORD && knot < chain + count; knot++) {
+    float widest = j->is_sword ? 0 : ag_at3(high, 3), blade = 0, height = 0;
+    for (const ag_knot *knot = chain; j->is_sword && knot < chain + count; knot++) {
         ag_float3 tip = ag_load4(knot->tip), along = ag_sub3(tip, ag_load4(knot->position));
         blade = AG_MAX(blade, ag_dot3(along, along));
         low = ag_min3(low, tip);
@@ -317,7 +318,7 @@ static void face(ag_screen *screen, const float *normal) {
 
 static bool add_chain(joining *j, int newest) {
     ag_strips *strips = j->strips;
-    bool is_sword = j->form == AG_FORM_SWORD;
+    bool is_sword = j->is_sword;
     ag_knot *chain = strips->chain.data + 1;
     const ag_ribbon_point *head = &strips->points.data[newest];
     if (j->is_fixed)
@@ -327,7 +328,7 @@ static bool add_chain(joining *j, int newest) {
         count = ag_steady_sword(chain, count);
     if (count < 2 || !is_in_view(j, chain, count))
         return true;
-    if (j->form != AG_FORM_BEAM) {
+    if (!j->is_beam) {
         if (!AG_RESERVE_RAW(j->memory, strips->rounded, count * AG_MOST_PIECES + AG_CHAIN_SLACK))
             return false;
         int rounded = ag_round_chain(strips->rounded.data + 1, chain, count, is_sword, j->screen.grain);
@@ -423,10 +424,11 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source, bo
     joining j = {.strips = strips,
                  .memory = drawing->workspace->memory,
                  .view = &drawing->view,
-                 .form = ag_choice(source->element, AG_FORM),
+                 .is_sword = source->element->compiled.spans,
+                 .is_beam = ag_choice(source->element, AG_FORM) == AG_FORM_BEAM,
                  .is_patterned = run->texture.id || run->shader.id,
                  .screen = screen_of(drawing, source)};
-    j.is_fixed = !j.screen.is_xy && j.form != AG_FORM_SWORD && ag_choice(source->element, AG_FACING) == AG_FACING_FIXED;
+    j.is_fixed = !j.screen.is_xy && !j.is_sword && ag_choice(source->element, AG_FACING) == AG_FACING_FIXED;
     int count = source->element->pool.count;
     if (!AG_RESERVE_RAW(j.memory, strips->points, count + AG_CHAINS_AHEAD) ||
         !AG_RESERVE_RAW(j.memory, strips->finishes.of_points, run->has_finish ? count : 0))
@@ -437,7 +439,7 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source, bo
         return false;
     for (int i = 0; i < strips->heads.count; i++) {
         const ag_sort_entry *head = &strips->heads.data[i];
-        int newest = ag_cut_head(strips->points.data, strips->older.data, head->index, j.form == AG_FORM_SWORD);
+        int newest = ag_cut_head(strips->points.data, strips->older.data, head->index, j.is_sword);
         int first_vertex = strips->vertices.count;
         if (newest < 0)
             continue;

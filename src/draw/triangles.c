@@ -416,7 +416,7 @@ static void add_mesh(builder *b, int index, const ag_mesh_desc *mesh, ag_mesh_pa
     for (int d = 0; d < 3; d++)
         glm_vec3_cross(model[(d + 1) % 3], model[(d + 2) % 3], cofactors[d]);
     bool mirrored = (glm_vec3_dot(model[0], cofactors[0]) < 0) != b->mirrored;
-    for (int pass = 0; pass < 2 * parts.count; pass++) {
+    for (int pass = b->run->front_only ? parts.count : 0; pass < 2 * parts.count; pass++) {
         const ag_mesh_part *part = &parts.parts[pass % parts.count];
         bool near_side = pass >= parts.count;
         AG_ASSERT(part->first_index + part->index_count <= mesh->index_count);

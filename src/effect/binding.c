@@ -188,7 +188,9 @@ static ag_term latched(ag_scope *scope, const ag_param *param, int component, ag
 
 static ag_term curve_input(ag_scope *scope, const ag_param *param) {
     ag_graph *graph = scope->graph;
-    ag_term at = param->over == AG_OVER_TIME ? scope->variables.time : scope->variables.life;
+    ag_term at = param->over == AG_OVER_TIME  ? scope->variables.time
+                 : param->over == AG_OVER_AGE ? scope->variables.age
+                                              : scope->variables.life;
     if (param->over == AG_OVER_REGISTER) {
         at = latched(scope, param, AG_LATCH_OVER, ag_leaf(graph, AG_OP_REGISTER, (uint32_t)param->over_component));
         scope->reads |= (uint64_t)1 << param->over_component;

@@ -14,7 +14,7 @@
 
 // clang-format off
 typedef enum ag_base { AG_BASE_DEFAULT, AG_BASE_VALUE, AG_BASE_RANGE, AG_BASE_CURVE } ag_base;
-typedef enum ag_over { AG_OVER_LIFE, AG_OVER_TIME, AG_OVER_REGISTER } ag_over;
+typedef enum ag_over { AG_OVER_LIFE, AG_OVER_TIME, AG_OVER_AGE, AG_OVER_REGISTER } ag_over;
 // clang-format on
 
 /* One key of an element, as read. A parameter has a `base`, which a binding may then meet in some `mode`; binding.h
@@ -110,6 +110,11 @@ static inline bool ag_is_used(const ag_param *param) {
 /* Whether it can follow another part of the pose than the first. */
 static inline bool ag_has_part(const ag_element_def *element) {
     return ag_is_used(ag_written(element, AG_PART));
+}
+
+/* Whether a ring has a third circle. */
+static inline bool ag_has_middle(const ag_element_def *element) {
+    return ag_written(element, AG_MIDDLE)->written || ag_written(element, AG_MIDDLE_COLOR)->written;
 }
 
 static inline ag_constant_list ag_constants_of(const ag_effect_def *effect) {

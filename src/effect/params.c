@@ -49,7 +49,7 @@
 #define VECTOR(id, name, kinds, type, when, x, y, z, ...) ROW(id, name, kinds, type, when, x, y, z, 0, -FAR, FAR, __VA_ARGS__)
 #define EVENTS WORDS([AG_ON_DEATH] = "death", [AG_ON_BIRTH] = "birth", [AG_ON_COLLISION] = "collision", [AG_ON_FLIGHT] = "flight")
 #define FOLLOWS(id, name, help) SETTING(id, name, ALL, CHOICE, AG_FOLLOW_ALWAYS, help, .list = "follow", .initial_text = "always from a node, never from a particle", \
-    .choices = WORDS([AG_FOLLOW_ALWAYS] = "always", [AG_FOLLOW_BIRTH] = "birth", [AG_FOLLOW_NEVER] = "never"))
+    .choices = WORDS([AG_FOLLOW_ALWAYS] = "always", [AG_FOLLOW_BIRTH] = "birth", [AG_FOLLOW_NEVER] = "never", [AG_FOLLOW_NONE] = "none"))
 #define SETTING(id, name, kinds, type, x, ...) ROW(id, name, kinds, type, LOAD, x, 0, 0, 0, 0, 0, __VA_ARGS__)
 
 const ag_param_row ag_param_rows[] = {
@@ -90,13 +90,14 @@ const ag_param_row ag_param_rows[] = {
     FOLLOWS(FOLLOW_ROTATION, "rotation", "The parent's turn, with an aligned particle's heading."),
     FOLLOWS(FOLLOW_SCALE, "scale", "The parent's `scale`."),
     FOLLOWS(FOLLOW_COLOR, "color", "The parent's `color` and `opacity`."),
+    SETTING(ENDS_WITH_PARENT, "ends_with_parent", PARTICLES, FLAG, 0, "Its particles die when their parent ends, and do not live out their lives."),
     SETTING(FILE, "file", EFFECT, EFFECT_FILE, 0, "The effect file that plays here, beside this one."),
     SETTING(SET, "set", EFFECT, CONSTANTS, 0, "That file's constants, as expressions over this one's: {\"size\": \"2 * power\"}."),
 #undef SECTION
 #define SECTION "Ribbon"
     SETTING(FORM, "form", RIBBON, CHOICE, AG_FORM_TRAIL, "A trail behind one point, a sword's sweep between `offset` and `tip`, a beam to `to`, or a chain through the particles of its `parent`.", .choices = WORDS([AG_FORM_TRAIL] = "trail", [AG_FORM_SWORD] = "sword", [AG_FORM_BEAM] = "beam", [AG_FORM_CHAIN] = "chain")),
     ONE(WIDTH, "width", RIBBON, NUMBER, LIVE, 8, 0, FAR, "Of all but a sword, times the pose's scale. `life` runs along a ribbon from its head to its end.", IS_LENGTH),
-    VECTOR(TIP, "tip", RIBBON, VECTOR, BIRTH, 32, 0, 0, "A sword's far point, given as `offset` is.", IS_LENGTH),
+    VECTOR(TIP, "tip", RIBBON, VECTOR, BIRTH, 32, 0, 0, "A sword's far point, given as `offset` is. With it, a chain spans from `offset` to here at each particle.", IS_LENGTH),
     VECTOR(TO, "to", RIBBON, POINT, LIVE, 0, 0, 0, "A beam's far end, in the world.", .initial_text = "at `tip`"),
     ONE(SEGMENTS, "segments", RIBBON, COUNT, INSTANCE, 16, 1, 1024, "How many straight pieces make a beam."),
     ONE(NOISE, "noise", RIBBON, NUMBER, LIVE, 0, 0, FAR, "How far a beam strays from its line; the ends stay fixed.", IS_LENGTH),
@@ -109,9 +110,12 @@ const ag_param_row ag_param_rows[] = {
     ONE(RADIUS, "radius", RING, NUMBER, LIVE, 32, 0, FAR, "Of the outer circle.", IS_LENGTH),
     ONE(INNER_RADIUS, "inner_radius", RING, NUMBER, LIVE, 0, 0, FAR, "Of the inner circle; 0 makes a disc.", .initial_text = "3/4 of `radius`", IS_LENGTH),
     ONE(HEIGHT, "height", RING, NUMBER, LIVE, 0, -FAR, FAR, "How far the outer circle lies along the axis, which in 3D is +y.", IS_LENGTH),
+    ONE(INNER_HEIGHT, "inner_height", RING, NUMBER, LIVE, 0, -FAR, FAR, "The same for the inner circle.", IS_LENGTH),
+    ONE(MIDDLE, "middle", RING, NUMBER, LIVE, 0.5f, 0, 1, "Where the middle of the picture and `middle_color` lie, from the inner circle to the outer."),
     ONE(ARC, "arc", RING, NUMBER, LIVE, 360, -360, 360, "Degrees that it covers, anticlockwise from +x; clockwise if negative."),
     ONE(SEGMENTS, "segments", RING, COUNT, LIVE, 64, 3, 1024, "How many straight pieces make a whole circle; 6 makes a hexagon."),
     ROW(INNER_COLOR, "inner_color", RING, COLOR, LIVE, 1, 1, 1, 1, 0, 1, "Multiplies `color` at the inner circle."),
+    ROW(MIDDLE_COLOR, "middle_color", RING, COLOR, LIVE, 1, 1, 1, 1, 0, 1, "Multiplies `color` at `middle`.", .initial_text = "halfway between the other two"),
     ROW(OUTER_COLOR, "outer_color", RING, COLOR, LIVE, 1, 1, 1, 1, 0, 1, "Multiplies `color` at the outer circle."),
 #undef SECTION
 #define SECTION "Place"
@@ -128,6 +132,8 @@ const ag_param_row ag_param_rows[] = {
     VECTOR(PATH, "path", PARTICLES, VECTOR, LIVE, 0, 0, 0, "Added to where a particle has flown; turns, scales and mirrors with the pose. Forces and collisions leave it out.", IS_LENGTH),
     SETTING(SPACE, "space", PARTICLES | RIBBON, CHOICE, AG_SPACE_WORLD, "Particles, or a trail's points, stay where they were born, or move with the instance or parent.", .choices = WORDS([AG_SPACE_WORLD] = "world", [AG_SPACE_LOCAL] = "local")),
     SETTING(SHAPE, "shape", PARTICLES, CHOICE, AG_SHAPE_POINT, "Where particles are born. In 3D a circle or ring lies across `direction`. A `picture` is the character, whose pixels give them their colours.", .choices = WORDS([AG_SHAPE_POINT] = "point", [AG_SHAPE_LINE] = "line", [AG_SHAPE_BOX] = "box", [AG_SHAPE_CIRCLE] = "circle", [AG_SHAPE_SPHERE] = "sphere", [AG_SHAPE_RING] = "ring", [AG_SHAPE_CONE] = "cone", [AG_SHAPE_MESH] = "mesh", [AG_SHAPE_PICTURE] = "picture")),
+    VECTOR(BIRTH_OFFSET, "birth_offset", PARTICLES, VECTOR, BIRTH, 0, 0, 0, "Added to a particle's place in the shape. Unlike `offset`, it leaves the emitter where it is.", IS_LENGTH),
+    VECTOR(TURN, "turn", PARTICLES, VECTOR, LIVE, 0, 0, 0, "Degrees about x, then y, then z, by which a particle is turned about the emitter: at birth its place and velocity, and always its `path`, `acceleration`, picture and children."),
     SETTING(SURFACE, "shape_mesh", PARTICLES, MESH, 0, "The mesh on whose surface particles are born, with `\"shape\": \"mesh\"`."),
     ONE(SPOTS, "spots", PARTICLES, COUNT, BIRTH, 0, 0, 1e6f, "Above 0, births take turns at this many evenly spaced spots of the shape, in order of `index`. Those of a point are directions within `spread`."),
     SETTING(EMIT_FROM, "emit_from", PARTICLES, CHOICE, AG_FROM_VOLUME, "All through the shape, or on its edge or surface.", .choices = WORDS([AG_FROM_VOLUME] = "volume", [AG_FROM_EDGE] = "edge")),
@@ -143,6 +149,8 @@ const ag_param_row ag_param_rows[] = {
     ONE(SPREAD, "spread", PARTICLES, NUMBER, BIRTH, 0, 0, 360, "The full angle around `direction`."),
     ONE(OUTWARD, "outward", PARTICLES, NUMBER, BIRTH, 0, -FAR, FAR, "Added speed away from the shape's centre.", IS_LENGTH),
     ONE(INHERIT, "inherit", PARTICLES, NUMBER, BIRTH, 0, -100, 100, "The share of the instance's, or the parent particle's, velocity that is added."),
+    VECTOR(VELOCITY, "velocity", PARTICLES, VECTOR, BIRTH, 0, 0, 0, "Added velocity; turns, scales and mirrors with the pose.", IS_LENGTH),
+    VECTOR(ACCELERATION, "acceleration", PARTICLES, VECTOR, LIVE, 0, 0, 0, "Turns, scales and mirrors as `velocity` does, so it is a thrust and not the world's `gravity`.", IS_LENGTH),
     VECTOR(GRAVITY, "gravity", PARTICLES, VECTOR, LIVE, 0, 0, 0, "Acceleration, in the particles' space.", IS_LENGTH),
     ONE(DRAG, "drag", PARTICLES, NUMBER, LIVE, 0, 0, 1e4f, "Speed falls by a factor of e in 1 / `drag` seconds."),
     ONE(RADIAL, "radial", PARTICLES, NUMBER, LIVE, 0, -FAR, FAR, "Acceleration away from the emitter.", IS_LENGTH),
@@ -150,6 +158,7 @@ const ag_param_row ag_param_rows[] = {
     VECTOR(ATTRACTOR, "attractor", PARTICLES, POINT, LIVE, 0, 0, 0, "The point in the world that `attraction` pulls towards.", .initial_text = "the pose's position"),
     ONE(ATTRACTION, "attraction", PARTICLES, NUMBER, LIVE, 0, -FAR, FAR, "Acceleration towards `attractor`.", IS_LENGTH),
     ONE(TURBULENCE, "turbulence", PARTICLES, NUMBER, LIVE, 0, 0, FAR, "The strength of a swirling field of acceleration.", IS_LENGTH),
+    ONE(TURBULENCE_SPEED, "turbulence_speed", PARTICLES, NUMBER, LIVE, 0, 0, FAR, "How fast the same swirls carry a particle along, which leaves its own velocity as it is.", IS_LENGTH),
     ONE(TURBULENCE_SIZE, "turbulence_size", PARTICLES, NUMBER, LIVE, 64, 1e-4f, FAR, "The width of a swirl.", IS_LENGTH),
     ONE(TURBULENCE_RATE, "turbulence_rate", PARTICLES, NUMBER, INSTANCE, 0.5f, 0, 1000, "How many times a second the swirls change."),
     ONE(SPEED_SCALE, "speed_scale", PARTICLES, NUMBER, LIVE, 1, 0, 1e6f, "Multiplies the velocity with which a particle moves."),
@@ -171,10 +180,12 @@ const ag_param_row ag_param_rows[] = {
     ROW(SIZE, "size", CARDS & ~PARTICLES, SIZE, LIVE, 32, 32, 0, 0, -FAR, FAR, "Width and height.", IS_LENGTH),
     ROW(SIZE, "size", MODEL, SIZE, LIVE, 1, 1, 0, 0, -FAR, FAR, "Multiplies the mesh's x and y; built-in meshes are 1 across.", IS_LENGTH),
     ROW(SCALE, "scale", VISIBLE | NODES, SIZE, LIVE, 1, 1, 0, 0, -FAR, FAR, "Multiplies the size, about the pivot. A ribbon's width takes its x."),
+    ONE(SCALE_Z, "scale_z", PARTICLES | MODEL | RING | NODES, NUMBER, LIVE, 1, -FAR, FAR, "The scale along z, for a mesh, a ring's axis and children.", .initial_text = "the x of `scale`"),
     ROW(PIVOT, "pivot", CARDS, SIZE, LIVE, 0.5f, 0.5f, 0, 0, -1000, 1000, "The point of the picture at the item's position: [0, 0] is its top left."),
     VECTOR(MESH_PIVOT, "pivot", MODEL, VECTOR, LIVE, 0, 0, 0, "The point of the mesh, in its own coordinates, at the item's position."),
     ONE(ROTATION, "rotation", SPRITES | RING | NODES, NUMBER, LIVE, 0, -FAR, FAR, "Degrees anticlockwise, about the pivot. A ring turns about its axis, and a node about z."),
     ONE(SPIN, "spin", SPRITES | RING | NODES, NUMBER, LIVE, 0, -1e6f, 1e6f, "Degrees a second."),
+    SETTING(UPRIGHT, "upright", CARDS | RING, FLAG, 0, "Facing the camera, or in 2D, the picture takes no turn from the pose, a parent or `turn`. Its motion still does."),
     SETTING(ALIGN, "align", PARTICLES, FLAG, 0, "Turn the picture's or mesh's +x along the velocity."),
     SETTING(ESSENTIAL, "essential", PARTICLES, FLAG, 0, "The game's density never thins these, as where they form a pattern or send events."),
     SETTING(FACE_OUTWARD, "face_outward", PARTICLES, FLAG, 0, "Turn its +x away from the shape's centre, as at its place of birth, in place of `align`."),
@@ -204,6 +215,7 @@ const ag_param_row ag_param_rows[] = {
     ROW(TILES, "tiles", BODIES, SIZE, LIVE, 1, 1, 0, 0, 0, 1e4f, "How many times the picture repeats, across and down."),
     ROW(TILES, "tiles", RING, SIZE, LIVE, 1, 1, 0, 0, 0, 1e4f, "How many times the picture repeats along the arc, and from the outer circle to the inner."),
     ROW(UV_SCROLL, "uv_scroll", SPRITES | RING, SIZE, LIVE, 0, 0, 0, 0, -1e6f, 1e6f, "Repeats a second that the picture moves to its left and top. Of afterimages and clones, only meshes scroll."),
+    ROW(UV_OFFSET, "uv_offset", BODIES | RING, SIZE, LIVE, 0, 0, 0, 0, -1e6f, 1e6f, "Repeats by which the picture is moved to its left and top."),
     SETTING(SHADER, "shader", VISIBLE, SHADER, 0, "A GLSL snippet beside the effect file."),
     ROW(SHADER_PARAMS, "shader_params", VISIBLE, VEC4, LIVE, 0, 0, 0, 0, -FAR, FAR, "Four numbers for the snippet."),
     SETTING(SHADER_TEXTURE, "shader_texture", VISIBLE, TEXTURE, 0, "A second texture for the snippet, such as a palette."),
@@ -211,11 +223,12 @@ const ag_param_row ag_param_rows[] = {
 #define SECTION "3D"
     SETTING(MESH, "mesh", PARTICLES, MESH, 0, "Draws particles as a mesh: a glTF, GLB or OBJ file, `builtin:NAME` or `game:NAME`."),
     SETTING(MESH, "mesh", MODEL, MESH, 0, "A glTF, GLB or OBJ file, `builtin:NAME` or `game:NAME`.", .initial_text = "builtin:cube"),
+    SETTING(BACK_FACES, "back_faces", PARTICLES | MODEL, FLAG, 1, "Off leaves out a mesh's faces that point away from the camera."),
     ONE(DEPTH, "depth", PARTICLES | MODEL, NUMBER, LIVE, 1, -FAR, FAR, "A mesh's size along z, as a share of its width."),
     SETTING(FACING, "facing", GHOSTS | CARDS, CHOICE, AG_FACING_CAMERA, "In 3D: face the camera, turn towards it about `axis`, or stay fixed at `angles`.", .choices = WORDS([AG_FACING_CAMERA] = "camera", [AG_FACING_FIXED] = "fixed", [AG_FACING_AXIS] = "axis")),
     SETTING(FACING, "facing", RING, CHOICE, AG_FACING_FIXED, "In 3D: lie on the ground, turned by `angles`, or face the camera.", .choices = WORDS([AG_FACING_CAMERA] = "camera", [AG_FACING_FIXED] = "fixed")),
-    SETTING(FACING, "facing", RIBBON, CHOICE, AG_FACING_CAMERA, "In 3D: face the camera, or lie flat across `axis`.", .choices = WORDS([AG_FACING_CAMERA] = "camera", [AG_FACING_FIXED] = "fixed")),
-    VECTOR(AXIS, "axis", RIBBON, VECTOR, LIVE, 0, 1, 0, "The way that a fixed ribbon faces, read at its head. In local space and on a beam it turns with the pose."),
+    SETTING(FACING, "facing", RIBBON, CHOICE, AG_FACING_CAMERA, "In 3D: face the camera, lie flat across `axis`, or turn towards the camera about `axis`.", .choices = WORDS([AG_FACING_CAMERA] = "camera", [AG_FACING_FIXED] = "fixed", [AG_FACING_AXIS] = "axis")),
+    VECTOR(AXIS, "axis", RIBBON, VECTOR, LIVE, 0, 1, 0, "The way that a fixed ribbon faces, read at its head, or the axis that it turns about. In local space and on a beam it turns with the pose."),
     VECTOR(AXIS, "axis", GHOSTS | CARDS, VECTOR, LIVE, 0, 1, 0, "The picture's up, for `facing` about an axis. Also the axis of `tangential`."),
     VECTOR(ANGLES, "angles", SPRITES | RING | NODES, VECTOR, LIVE, 0, 0, 0, "Degrees about x, then y, then z, for nodes, meshes, rings and fixed pictures."),
     VECTOR(TUMBLE, "tumble", BODIES | RING | NODES, VECTOR, LIVE, 0, 0, 0, "Degrees a second, added to `angles`."),

@@ -74,6 +74,8 @@ static bool check_parent(ag_reader *reader, const ag_json *object, const ag_elem
         return refuse(reader, object, "on", "`on` needs a `parent` that is particles");
     if (ag_written(element, AG_FOLLOW)->written && element->parent < 0)
         return refuse(reader, object, "follow", "`follow` needs a `parent`");
+    if (element->choices[AG_ENDS_WITH_PARENT] && element->parent < 0)
+        return refuse(reader, object, "ends_with_parent", "`ends_with_parent` needs a `parent`");
     if (is_chain && !under_particles)
         return refuse(reader, object, "form", "a chain needs a `parent` that is particles");
     if (is_chain && element->choices[AG_ON] != AG_ON_FLIGHT)
@@ -100,7 +102,8 @@ static bool lets_go(const ag_element_def *element) {
     int on = element->choices[AG_ON];
     bool needs_parent_later = element->follows_color == AG_FOLLOW_ALWAYS && (on == AG_ON_BIRTH || on == AG_ON_FLIGHT);
     if (element->kind == AG_KIND_PARTICLES)
-        return element->choices[AG_SPACE] == AG_SPACE_WORLD && !needs_parent_later;
+        return element->choices[AG_SPACE] == AG_SPACE_WORLD && !needs_parent_later &&
+               !(element->choices[AG_ENDS_WITH_PARENT] && (on == AG_ON_BIRTH || on == AG_ON_FLIGHT));
     return element->kind == AG_KIND_RIBBON &&
            (element->choices[AG_FORM] == AG_FORM_CHAIN ||
             (element->choices[AG_FORM] == AG_FORM_TRAIL && on == AG_ON_FLIGHT && !needs_parent_later));

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define STEEPEST 1000 /* of an ease's slopes */
+
 /* ---- Literals ---- */
 
 static bool read_frames(const char *text, double *frames) {
@@ -80,7 +82,7 @@ static bool fail_schedule(ag_reader *reader, const ag_json *json, const ag_param
 }
 
 static bool read_over(ag_reader *reader, const ag_json *json, ag_param *param) {
-    static const char *const clocks[] = {[AG_OVER_LIFE] = "life", [AG_OVER_TIME] = "time", NULL};
+    static const char *const clocks[] = {[AG_OVER_LIFE] = "life", [AG_OVER_TIME] = "time", [AG_OVER_AGE] = "age", NULL};
     if (!ag_json_expect(json, AG_JSON_STRING, reader->error))
         return false;
     int clock = ag_word_index(json->string, clocks), count;
@@ -92,12 +94,12 @@ static bool read_over(ag_reader *reader, const ag_json *json, ag_param *param) {
         return true;
     const char *best =
         ag_nearest(json->string, clocks, ag_nearest_constant(ag_constants_of(reader->effect), json->string, NULL));
-    return ag_json_fail(reader->error, json, "\"%.100s\" is not life, time, a constant or a register%s", json->string,
-                        ag_did_you_mean(best).text);
+    return ag_json_fail(reader->error, json, "\"%.100s\" is not life, age, time, a constant or a register%s",
+                        json->string, ag_did_you_mean(best).text);
 }
 
 static bool read_key_place(ag_reader *reader, const ag_json *json, ag_over over, float *at) {
-    if (over == AG_OVER_TIME)
+    if (over == AG_OVER_TIME || over == AG_OVER_AGE)
         return ag_read_time(reader, json, 0, AG_FOREVER, at);
     if (over == AG_OVER_LIFE && (json->string || json->number > 1))
         return ag_json_fail(reader->error, json,
@@ -106,6 +108,10 @@ static bool read_key_place(ag_reader *reader, const ag_json *json, ag_over over,
 }
 
 static bool read_ease(ag_reader *reader, const ag_json *json, ag_ease *ease) {
+    if (json->type == AG_JSON_ARRAY) {
+        *ease = (ag_ease){.shape = AG_EASE_SLOPES};
+        return ag_json_numbers(json, 2, 2, -STEEPEST, STEEPEST, ease->slopes, reader->error);
+    }
     int index;
     if (!ag_json_choice(json, "ease", ag_ease_names, &index, reader->error))
         return false;
@@ -125,7 +131,7 @@ static bool read_keys(ag_reader *reader, const ag_json *list, ag_ease ease, ag_p
     param->curve = (ag_curve){.keys = key, .key_count = list->count, .width = ag_type_width(param->info->type)};
     AG_EACH_CHILD (pair, list) {
         if (pair->type != AG_JSON_ARRAY || pair->count < 2 || pair->count > 3 ||
-            (pair->count == 3 && !pair->child->next->next->string))
+            (pair->count == 3 && pair->child->next->next->type == AG_JSON_NUMBER))
             return ag_json_fail(reader->error, pair, "a key is [at, value], or [at, value, \"ease\"]");
         key->ease = ease;
         if (!read_key_place(reader, pair->child, param->over, &key->at) ||
@@ -216,7 +222,7 @@ static bool try_expression(ag_reader *reader, const ag_json *json, ag_expression
     ag_graph_reset(graph);
     /* Any terms will do that are neither constant nor equal. */
     ag_variables variables = {.constants = ag_constants_of(reader->effect)};
-    ag_term *numbers[] = {&variables.time,  &variables.age,    &variables.life,  &variables.key,
+    ag_term *numbers[] = {&variables.time,  &variables.age,    &variables.life,  &variables.lifetime, &variables.key,
                           &variables.speed, &variables.facing, &variables.index, &variables.count};
     for (int i = 0; i < AG_COUNT_OF(numbers); i++)
         *numbers[i] = ag_leaf(graph, AG_OP_COLUMN, (uint32_t)i);

@@ -10,7 +10,7 @@
     FAMILY(ROW, "quad", QUAD) FAMILY(ROW, "cubic", CUBIC) FAMILY(ROW, "sine", SINE) FAMILY(ROW, "expo", EXPO) \
     FAMILY(ROW, "back", BACK) FAMILY(ROW, "elastic", ELASTIC) FAMILY(ROW, "bounce", BOUNCE)
 #define NAME(name, shape, ends) name,
-#define MEANING(name, shape, ends) {AG_EASE_##shape, AG_EASE_##ends},
+#define MEANING(name, shape, ends) {AG_EASE_##shape, AG_EASE_##ends, {0}},
 // clang-format on
 
 const char *const ag_ease_names[] = {EASES(NAME) NULL};
@@ -38,6 +38,7 @@ static ag_term ease_in(ag_graph *graph, ag_ease_shape shape, ag_term t) {
     ag_term square = ag_mul(graph, t, t);
     switch (shape) {
     case AG_EASE_LINEAR:
+    case AG_EASE_SLOPES: /* those differ from key to key, and are applied later */
         return t;
     case AG_EASE_STEP:
         return AG_ZERO;
@@ -72,6 +73,13 @@ static ag_term eased(ag_graph *graph, ag_ease ease, ag_term t) {
         ag_times(graph, ease_in(graph, ease.shape, ag_times(graph, ag_op2(graph, AG_OP_MIN, t, left), 2)), 0.5f);
     ag_term in_first_half = ag_less(graph, t, left);
     return ag_select(graph, in_first_half, half, ag_sub(graph, AG_ONE, half));
+}
+
+ag_term ag_ease_by_slopes(ag_graph *graph, ag_term share, ag_term first, ag_term last) {
+    ag_term left = ag_sub(graph, AG_ONE, share);
+    ag_term bend =
+        ag_sub(graph, ag_mul(graph, left, ag_plus(graph, first, -1)), ag_mul(graph, share, ag_plus(graph, last, -1)));
+    return ag_add(graph, ag_mul(graph, ag_mul(graph, share, left), bend), share);
 }
 
 static bool all_alike(const ag_word *words, int size) {
@@ -150,9 +158,25 @@ bool ag_stays_between_keys(const ag_curve *curve) {
 }
 
 /* The last key leads nowhere, so it counts as the one before. */
+static ag_ease ease_of(const ag_curve *curve, int key) {
+    return curve->keys[AG_MAX(AG_MIN(key, curve->key_count - 2), 0)].ease;
+}
+
 static bool has_ease(const ag_curve *curve, int key, ag_ease ease) {
-    ag_ease own = curve->keys[AG_MAX(AG_MIN(key, curve->key_count - 2), 0)].ease;
-    return own.shape == ease.shape && own.ends == ease.ends;
+    ag_ease own = ease_of(curve, key);
+    return (own.shape == AG_EASE_SLOPES ? AG_EASE_LINEAR : own.shape) == ease.shape && own.ends == ease.ends;
+}
+
+/* 1, which changes nothing, for a key with a named ease. */
+static ag_term slope_by_key(ag_graph *graph, const ag_curve *curve, ag_term key, int end) {
+    bool has_any = false;
+    for (int i = 0; i < curve->key_count; i++)
+        has_any |= ease_of(curve, i).shape == AG_EASE_SLOPES;
+    int table;
+    ag_word *words = has_any ? ag_table_add(graph, curve->key_count, &table) : NULL;
+    for (int i = 0; words && i < curve->key_count; i++)
+        words[i].real = ease_of(curve, i).shape == AG_EASE_SLOPES ? ease_of(curve, i).slopes[end] : 1;
+    return words ? ag_lookup(graph, table, curve->key_count, key) : AG_ONE;
 }
 
 /* Each ease that the curve uses is worked out, and the key chooses among them. */
@@ -169,7 +193,8 @@ static ag_term ease_by_key(ag_graph *graph, const ag_curve *curve, place found) 
             words[key].real = has_ease(curve, key, *ease);
         share = ag_select(graph, ag_lookup(graph, table, count, found.key), eased(graph, *ease, found.share), share);
     }
-    return share;
+    ag_term first = slope_by_key(graph, curve, found.key, 0), last = slope_by_key(graph, curve, found.key, 1);
+    return first == AG_ONE && last == AG_ONE ? share : ag_ease_by_slopes(graph, share, first, last);
 }
 
 static place find_place(ag_graph *graph, const ag_curve *curve, ag_term at) {

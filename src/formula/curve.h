@@ -6,7 +6,8 @@
 // clang-format off
 typedef enum ag_ease_shape {
     AG_EASE_LINEAR, AG_EASE_STEP, AG_EASE_SMOOTH,
-    AG_EASE_QUAD, AG_EASE_CUBIC, AG_EASE_SINE, AG_EASE_EXPO, AG_EASE_BACK, AG_EASE_ELASTIC, AG_EASE_BOUNCE
+    AG_EASE_QUAD, AG_EASE_CUBIC, AG_EASE_SINE, AG_EASE_EXPO, AG_EASE_BACK, AG_EASE_ELASTIC, AG_EASE_BOUNCE,
+    AG_EASE_SLOPES
 } ag_ease_shape;
 typedef enum ag_ease_ends { AG_EASE_IN, AG_EASE_OUT, AG_EASE_IN_OUT } ag_ease_ends;
 // clang-format on
@@ -15,6 +16,7 @@ typedef enum ag_ease_ends { AG_EASE_IN, AG_EASE_OUT, AG_EASE_IN_OUT } ag_ease_en
 typedef struct ag_ease {
     ag_ease_shape shape;
     ag_ease_ends ends;
+    float slopes[2]; /* with AG_EASE_SLOPES, at its start and its end; linear has 1 */
 } ag_ease;
 
 /* The eases' names, which end with NULL, and at the same index what each stands for. */
@@ -39,6 +41,9 @@ ag_vec ag_curve_at(ag_graph *graph, const ag_curve *curve, ag_term at);
 
 /* A colour's curve as four bytes, with its alpha times `opacity`, in one pass. It must stay between its keys. */
 ag_term ag_curve_bytes(ag_graph *graph, const ag_curve *curve, ag_term at, ag_term opacity);
+
+/* The cubic from 0 to 1 that has these slopes at its ends. */
+ag_term ag_ease_by_slopes(ag_graph *graph, ag_term share, ag_term first, ag_term last);
 
 /* A table's entry, or a constant if all are alike. `index` is from AG_OP_INDEX or AG_OP_SEARCH. */
 ag_term ag_lookup(ag_graph *graph, int table, int size, ag_term index);

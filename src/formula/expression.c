@@ -43,8 +43,8 @@ typedef struct parser {
 /* ---- Names ---- */
 
 static const char *const reserved_words[] = {"time", "age", "life", "random", NULL};
-static const char *const other_words[] = {"speed", "velocity", "position", "facing", "index",
-                                          "count", "pi",       "true",     "false",  NULL};
+static const char *const other_words[] = {"speed",    "velocity", "position", "facing", "index", "count",
+                                          "lifetime", "pi",       "true",     "false",  NULL};
 
 const char *ag_expression_word(int index, bool *is_function) {
     int reserved = AG_COUNT_OF(reserved_words) - 1, variables = reserved + AG_COUNT_OF(other_words) - 1;
@@ -347,6 +347,9 @@ static bool look_up(parser *parse, const char *where, const char *word, ag_expre
     } else if (strcmp(word, "time") == 0 || strcmp(word, "age") == 0 || strcmp(word, "life") == 0) {
         *result = single(word[0] == 't' ? variables->time : word[0] == 'a' ? variables->age : variables->life);
         result->uses_clock = true;
+    } else if (strcmp(word, "lifetime") == 0) {
+        *result = single(ag_op1(graph, AG_OP_FINITE, variables->lifetime));
+        result->uses_clock = true;
     } else if (strcmp(word, "random") == 0) {
         *result = random_from(parse, single(AG_ZERO));
     } else if (strcmp(word, "index") == 0 || strcmp(word, "count") == 0) {
@@ -410,12 +413,29 @@ static bool finish_integral(parser *parse, const char *where, ag_expression *val
     return true;
 }
 
+/* random(n, low, high). Each later component of a vector draws from a stream a quarter further on. */
+static bool finish_random_between(parser *parse, const char *where, const ag_expression *arguments,
+                                  ag_expression *result) {
+    ag_expression mixed[] = {arguments[1], arguments[2], random_from(parse, arguments[0])}, stream = arguments[0];
+    mixed[2].width = AG_MAX(arguments[1].width, arguments[2].width);
+    for (int i = 1; i < mixed[2].width; i++) {
+        stream.value.at[0] = ag_plus(parse->graph, stream.value.at[0], 0.25f);
+        mixed[2].value.at[i] = random_from(parse, stream).value.at[0];
+    }
+    if (AG_MIN(mixed[0].width, mixed[1].width) > 1 && mixed[0].width != mixed[1].width)
+        return fail(parse, where, "'random' cannot combine %s with %s", ag_width_name(mixed[0].width),
+                    ag_width_name(mixed[1].width));
+    return apply(parse, where, "mix", mixed, AG_COUNT_OF(mixed), result);
+}
+
 static bool finish_call(parser *parse, const char *where, const char *name, const ag_expression *arguments, int count,
                         ag_expression *result) {
     if (strcmp(name, "random") != 0)
         return apply(parse, where, name, arguments, count, result);
-    if (count > 1 || (count == 1 && arguments->width > 1))
-        return fail(parse, where, "random takes one number, or none");
+    if (count == 2 || count > 3 || (count > 0 && arguments->width > 1))
+        return fail(parse, where, "random takes one number, or none, or a number and the two ends of a range");
+    if (count == 3)
+        return finish_random_between(parse, where, arguments, result);
     *result = random_from(parse, count == 1 ? arguments[0] : single(AG_ZERO));
     return true;
 }

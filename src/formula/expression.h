@@ -18,7 +18,7 @@ typedef struct ag_constant_list {
 /* What an expression's words stand for. The same text gives other terms at an item's birth than during its life. */
 typedef struct ag_variables {
     ag_constant_list constants;
-    ag_term time, age, life;
+    ag_term time, age, life, lifetime;
     ag_term key;     /* the item's random bits: `random(n)` is AG_OP_RANDOM of this and n; `random` is random(0) */
     ag_vec velocity; /* the instance's */
     ag_vec position; /* the pose's, in the game's coordinates, as a bound point is */

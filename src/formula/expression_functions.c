@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "formula/clocks.h"
+#include "formula/curve.h"
 
 #include <math.h>
 #include <string.h>
@@ -128,6 +129,7 @@ EACH(max, ag_op2(g, AG_OP_MAX, x[0], x[1]))
 EACH(clamp, ag_op3(g, AG_OP_CLAMP, x[0], x[1], x[2]))
 EACH(saturate, ag_saturate(g, x[0]))
 EACH(smoothstep, ag_smooth(g, ag_saturate(g, share(g, x[2], x[0], x[1]))))
+EACH(ease, ag_ease_by_slopes(g, ag_saturate(g, x[0]), x[1], x[2]))
 EACH(itself, ((void)g, x[0]))
 EACH(mix, blend(g, x[0], x[1], x[2]))
 EACH(remap, blend(g, x[3], x[4], share(g, x[0], x[1], x[2])))
@@ -194,6 +196,7 @@ WHOLE(ag_term, any, is_zero(g, all_same(g, x[0], ag_splat(AG_ZERO))))
 WHOLE(ag_term, noise, ag_noise(g, x->at[0], x->at[1], x->at[2]))
 WHOLE(ag_vec, normalize, ag_vec_op(g, AG_OP_DIV, x[0], ag_splat(length_of(g, x[0], width))))
 WHOLE(ag_vec, cross, ag_cross(g, x[0], x[1]))
+WHOLE(ag_vec, rotate, ag_rotate_in_turn(g, x[0], x[1]))
 WHOLE(ag_vec, reflect, ag_vec_along(g, x[0], x[1], ag_times(g, ag_dot(g, x[0], x[1]), -2)))
 
 static ag_vec whole_refract(ag_graph *g, const ag_vec *x, int width) {
@@ -240,10 +243,11 @@ static const ag_function functions[] = {
     GLSL(pow, 2), GLSL(exp, 1), GLSL(log, 1), GLSL(exp2, 1), GLSL(log2, 1), GLSL(sqrt, 1), GLSL(inversesqrt, 1),
     GLSL(abs, 1), GLSL(sign, 1), GLSL(floor, 1), GLSL(ceil, 1), GLSL(trunc, 1), GLSL(round, 1), GLSL(fract, 1),
     GLSL(mod, 2), GLSL(min, 2), GLSL(max, 2), GLSL(clamp, 3), GLSL(saturate, 1), GLSL(mix, 3),
-    ON_EACH("step", 2, at_most), GLSL(smoothstep, 3), GLSL(remap, 5),
+    ON_EACH("step", 2, at_most), GLSL(smoothstep, 3), GLSL(remap, 5), GLSL(ease, 3),
 
     TO_NUMBER("length", 1, length), TO_NUMBER("distance", 2, distance), TO_NUMBER("dot", 2, dot),
     {"cross", 2, 2, AG_FIT_VEC3, .to_vector = whole_cross}, TO_VECTOR("normalize", 1, normalize),
+    {"rotate", 2, 2, AG_FIT_VEC3, .to_vector = whole_rotate},
     TO_VECTOR("reflect", 2, reflect), TO_VECTOR("refract", 3, refract), TO_VECTOR("faceforward", 3, faceforward),
 
     ON_EACH("lessThan", 2, less), ON_EACH("greaterThan", 2, greater), ON_EACH("lessThanEqual", 2, at_most),

@@ -67,6 +67,12 @@ ag_vec ag_rotate(ag_graph *graph, ag_vec a, int axis, ag_term degrees) {
     return a;
 }
 
+ag_vec ag_rotate_in_turn(ag_graph *graph, ag_vec a, ag_vec degrees) {
+    for (int axis = 0; axis < 3; axis++)
+        a = ag_rotate(graph, a, axis, degrees.at[axis]);
+    return a;
+}
+
 ag_vec ag_rotate_by(ag_graph *graph, ag_vec a, ag_vec quaternion) {
     ag_vec twice = ag_cross(graph, quaternion, a);
     twice = ag_vec_add(graph, twice, twice);

@@ -52,6 +52,9 @@ ag_term ag_turns(ag_graph *graph, ag_term degrees);
 
 /* About axis 0, 1 or 2. */
 ag_vec ag_rotate(ag_graph *graph, ag_vec a, int axis, ag_term degrees);
+
+/* About x, then y, then z. */
+ag_vec ag_rotate_in_turn(ag_graph *graph, ag_vec a, ag_vec degrees);
 ag_vec ag_rotate_by(ag_graph *graph, ag_vec a, ag_vec quaternion);
 
 /* The quaternion of a turn by `first`, and then about axis 0, 1 or 2. */

@@ -108,9 +108,9 @@ static void draw_parts(ag_gl_pass *p, const ag_run *run, ag_mesh_parts mesh, int
         ag_gl_set_integers(
             p, AG_UNIFORM_PART,
             &(ag_gl_part){.wrap = {(GLint)part->wrap[0], (GLint)part->wrap[1]},
-                          .first_side = drawn == NEAR_SIDE,
+                          .first_side = run->front_only ? AG_NEAR_SIDES_ONLY : drawn == NEAR_SIDE,
                           .winding = p->is_mirrored != ag_gl_front_is_clockwise(&p->gl->guest) ? -1 : 1});
-        draw_records(p, first, count, part, drawn == BOTH_SIDES && !run->depth_write ? 2 : 1);
+        draw_records(p, first, count, part, drawn == BOTH_SIDES && !run->depth_write && !run->front_only ? 2 : 1);
     }
 }
 
@@ -139,7 +139,8 @@ static void draw_meshes(ag_gl_pass *p, const ag_run *run, ag_batch batch) {
         return;
     }
     for (int record = run->first; record < run->first + batch.count; record++) {
-        draw_parts(p, run, mesh, record, 1, FAR_SIDE);
+        if (!run->front_only)
+            draw_parts(p, run, mesh, record, 1, FAR_SIDE);
         draw_parts(p, run, mesh, record, 1, NEAR_SIDE);
     }
 }

@@ -109,9 +109,11 @@ typedef struct ag_gl_mode {
 
 #define AG_DISTORTS_IN_DEPTH 2
 
+#define AG_NEAR_SIDES_ONLY 2
+
 typedef struct ag_gl_part {
     GLint wrap[2];    /* each an ag_wrapping */
-    GLint first_side; /* 1 to begin with the first record's near side */
+    GLint first_side; /* 1 to begin with the first record's near side, or AG_NEAR_SIDES_ONLY */
     GLint winding;    /* -1 if front faces come out as back faces, else 1 */
 } ag_gl_part;
 

@@ -90,14 +90,16 @@ void ag_build_layer(ag_builder *builder, const ag_appearance *appearance) {
 
     bool smooth = ag_choice(element, AG_FILTER) == AG_FILTER_SMOOTH &&
                   (builder->params[AG_FILTER].written || !appearance->pixelated);
-    builder->compiled->run = (ag_run){.blend = (ag_blend)ag_choice(element, AG_BLEND),
-                                      .mesh = builder->params[AG_MESH].asset,
-                                      .shader = builder->params[AG_SHADER].asset,
-                                      .shader_texture = builder->params[AG_SHADER_TEXTURE].asset,
-                                      .smooth = smooth,
-                                      .depth_test = builder->is_3d && ag_choice(element, AG_DEPTH_TEST),
-                                      .depth_write = builder->is_3d && ag_choice(element, AG_DEPTH_WRITE),
-                                      .element = element->name};
+    builder->compiled->run =
+        (ag_run){.blend = (ag_blend)ag_choice(element, AG_BLEND),
+                 .mesh = builder->params[AG_MESH].asset,
+                 .shader = builder->params[AG_SHADER].asset,
+                 .shader_texture = builder->params[AG_SHADER_TEXTURE].asset,
+                 .smooth = smooth,
+                 .depth_test = builder->is_3d && ag_choice(element, AG_DEPTH_TEST),
+                 .depth_write = builder->is_3d && ag_choice(element, AG_DEPTH_WRITE),
+                 .front_only = builder->params[AG_BACK_FACES].written && !ag_choice(element, AG_BACK_FACES),
+                 .element = element->name};
     builder->compiled->is_chain = element->def->kind == AG_KIND_RIBBON;
     const ag_run *run = &builder->compiled->run;
     builder->compiled->sorts_by_depth = run->depth_test && !run->depth_write && ag_choice(element, AG_DEPTH_SORT);
@@ -138,7 +140,7 @@ static plane fixed_plane(ag_builder *builder, const ag_appearance *appearance) {
     return (plane){axes[0], axes[1]};
 }
 
-static ag_vec way_to_eye(ag_graph *graph, ag_vec position) {
+ag_vec ag_way_to_eye(ag_graph *graph, ag_vec position) {
     ag_vec eye = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE, 3);
     return ag_vec_sub(graph, eye, ag_vec_scale(graph, position, ag_leaf(graph, AG_OP_GLOBAL, AG_GLOBAL_EYE + 3)));
 }
@@ -150,7 +152,7 @@ static plane facing_plane(ag_builder *builder, const ag_appearance *appearance) 
     if (ag_choice(builder->element, AG_FACING) == AG_FACING_CAMERA)
         return (plane){ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_RIGHT, 3),
                        ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_UP, 3)};
-    ag_vec to_eye = way_to_eye(graph, appearance->basis.position);
+    ag_vec to_eye = ag_way_to_eye(graph, appearance->basis.position);
     ag_vec up =
         ag_normalize(graph, ag_turn_and_mirror(graph, &appearance->basis, ag_get(builder, &builder->live, AG_AXIS)));
     return (plane){ag_normalize(graph, ag_cross(graph, up, to_eye)), up};
@@ -162,7 +164,7 @@ static ag_vec as_seen(const ag_builder *builder, const ag_appearance *appearance
     ag_graph *graph = builder->graph;
     if (builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_CAMERA) {
         ag_vec normal = ag_cross(graph, facing.right, facing.up),
-               to_eye = way_to_eye(graph, appearance->basis.position);
+               to_eye = ag_way_to_eye(graph, appearance->basis.position);
         ag_term nearer = ag_dot(graph, move, normal), share = ag_div(graph, nearer, ag_dot(graph, to_eye, normal));
         move = ag_vec_sub(graph, move, ag_vec_scale(graph, to_eye, share));
     }
@@ -214,7 +216,8 @@ static plane posed_plane(ag_graph *graph, const ag_basis *basis) {
 
 /* The turn that a pose gives a sprite within its plane. */
 static ag_term heading_of(const ag_builder *builder, const ag_basis *basis) {
-    return builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS ? AG_ZERO : basis->rotation;
+    bool has_axis = builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS;
+    return has_axis || ag_choice(builder->element, AG_UPRIGHT) ? AG_ZERO : basis->rotation;
 }
 
 /* What the element's scale and turns do to a copy's first part, and so to all of the copy. */
@@ -296,7 +299,7 @@ static placement place(ag_builder *builder, const ag_appearance *appearance, ag_
     ag_vec scale = ag_get(builder, live, AG_SCALE), size = appearance->size;
     size.at[2] =
         ag_mul(graph, size.at[0], builder->params[AG_DEPTH].info ? ag_get_number(builder, live, AG_DEPTH) : AG_ONE);
-    scale.at[2] = scale.at[0];
+    scale.at[2] = ag_scale_along_z(builder, live, scale.at[0]);
     placed.size = ag_vec_op(graph, AG_OP_MUL, size, ag_vec_op(graph, AG_OP_MUL, scale, appearance->basis.scale));
 
     ag_term own = ag_repeating(graph, ag_get_number(builder, live, AG_ROTATION), ag_number(graph, 360));
@@ -333,25 +336,33 @@ static ag_vec find_tiles(ag_builder *builder, ag_term is_mesh) {
     if (!builder->params[AG_TILES].info)
         return found;
     ag_vec tiles = ag_get(builder, &builder->live, AG_TILES), scroll = ag_get(builder, &builder->live, AG_UV_SCROLL);
+    ag_vec offset = ag_get(builder, &builder->live, AG_UV_OFFSET);
     for (int i = 0; i < 2; i++)
-        if (tiles.at[i] != AG_ONE || (scroll.at[i] != AG_ZERO && is_mesh == AG_ZERO))
+        if (tiles.at[i] != AG_ONE || ((scroll.at[i] != AG_ZERO || offset.at[i] != AG_ZERO) && is_mesh == AG_ZERO))
             found.at[i] = ag_op2(graph, AG_OP_MAX, tiles.at[i], ag_number(graph, FEWEST_TILES));
     return found;
 }
 
+ag_vec ag_scrolled(ag_builder *builder) {
+    ag_vec moved = ag_summed(builder, &builder->params[AG_UV_SCROLL], AG_COLUMN_SCROLLED, 1);
+    moved = ag_vec_add(builder->graph, moved, ag_get(builder, &builder->live, AG_UV_OFFSET));
+    for (int i = 0; i < 2; i++)
+        moved.at[i] = ag_wrap(builder->graph, moved.at[i], AG_ONE);
+    return moved;
+}
+
 static void build_detail(ag_builder *builder, const placement *placed, ag_vec tiles) {
-    ag_graph *graph = builder->graph;
     ag_term *words = builder->drawn;
     ag_put_in_game(builder, AG_AS_DIRECTION, placed->axes.right, words + DETAIL_WORD(right));
     ag_put_in_game(builder, AG_AS_DIRECTION, placed->axes.up, words + DETAIL_WORD(up));
     /* Mirroring both axes in y reverses their cross product. */
     words[DETAIL_WORD(depth)] = ag_in_game(builder, AG_AS_PLACE, AG_Y, placed->size.at[2]);
     ag_vec params = ag_get(builder, &builder->live, AG_SHADER_PARAMS);
-    ag_vec scrolled = ag_summed(builder, &builder->params[AG_UV_SCROLL], AG_COLUMN_SCROLLED, 1);
+    ag_vec scrolled = ag_scrolled(builder);
     for (unsigned i = 0; i < 4; i++)
         words[DETAIL_WORD(params) + i] = params.at[i];
     for (unsigned i = 0; i < 2; i++) {
-        words[DETAIL_WORD(scroll) + i] = ag_wrap(graph, scrolled.at[i], AG_ONE);
+        words[DETAIL_WORD(scroll) + i] = scrolled.at[i];
         words[DETAIL_WORD(tiles) + i] = tiles.at[i];
     }
 }

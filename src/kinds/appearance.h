@@ -41,6 +41,12 @@ void ag_build_sprites(ag_builder *builder, const ag_appearance *appearance);
 void ag_build_paint(ag_builder *builder, const ag_appearance *appearance, ag_term *words);
 void ag_build_layer(ag_builder *builder, const ag_appearance *appearance);
 
+/* How far `uv_offset` and `uv_scroll` have moved the picture, from 0 to 1. */
+ag_vec ag_scrolled(ag_builder *builder);
+
+/* Of any length. */
+ag_vec ag_way_to_eye(ag_graph *graph, ag_vec position);
+
 void ag_put_in_game(const ag_builder *builder, ag_measure measure, ag_vec vector, ag_term *words);
 
 static inline uint32_t ag_pack_uv(float u, float v) {

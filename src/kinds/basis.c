@@ -79,6 +79,11 @@ ag_basis ag_turn_basis(const ag_builder *builder, ag_basis basis, ag_vec angles,
     return basis;
 }
 
+ag_term ag_scale_along_z(const ag_builder *builder, ag_scope *scope, ag_term usual) {
+    const ag_param *param = &builder->params[AG_SCALE_Z];
+    return param->written ? ag_resolve_or(scope, param, (ag_vec){{usual}}).at[0] : usual;
+}
+
 ag_vec ag_anchor(ag_builder *builder, ag_scope *scope, const ag_basis *basis, ag_param_id offset) {
     ag_vec position = ag_resolve_or(scope, &builder->params[AG_POSITION], basis->position);
     return ag_vec_add(builder->graph, position,

@@ -40,5 +40,8 @@ ag_term ag_mirrored_turn(ag_graph *graph, const ag_basis *basis, int axis, ag_te
 /* The basis of something that is turned within this one: by `rotation` about z, and then by `angles`. */
 ag_basis ag_turn_basis(const ag_builder *builder, ag_basis basis, ag_vec angles, ag_term rotation);
 
+/* The parameter `scale_z`, whose default is `usual`. */
+ag_term ag_scale_along_z(const ag_builder *builder, ag_scope *scope, ag_term usual);
+
 /* The parameter `position`, moved by the parameter `offset`, which is AG_OFFSET or AG_TIP. */
 ag_vec ag_anchor(ag_builder *builder, ag_scope *scope, const ag_basis *basis, ag_param_id offset);

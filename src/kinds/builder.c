@@ -8,6 +8,7 @@ ag_scope ag_instance_at(const ag_builder *builder, ag_term time) {
     scope.variables.time = scope.variables.age = time;
     scope.variables.life =
         ag_saturate(builder->graph, ag_mul(builder->graph, time, AG_EMITTER_LEAF(builder, life_per_second)));
+    scope.variables.lifetime = ag_div(builder->graph, AG_ONE, AG_EMITTER_LEAF(builder, life_per_second));
     scope.uses_clock = scope.uses_random = false;
     return scope;
 }
@@ -157,6 +158,8 @@ ag_term ag_build_mortal(ag_builder *builder) {
     builder->age = ag_op4(graph, AG_OP_AGE, born.at[0], born.at[1], now.at[0], now.at[1]);
     builder->played = builder->live.variables.age = ag_in_seconds(graph, builder->age);
     builder->live.variables.life = ag_op2(graph, AG_OP_SHARE, builder->age, lifetime);
+    builder->birth.variables.lifetime = seconds;
+    builder->live.variables.lifetime = ag_in_seconds(graph, lifetime);
     float longest;
     builder->dies_young =
         ag_is_constant(graph, longest_lifetime(builder, builder->element), &longest) && longest <= ag_seconds(AG_EPOCH);
@@ -169,6 +172,7 @@ void ag_build_remade(ag_builder *builder) {
     builder->compiled->remade = true;
     builder->played = builder->live.variables.age = builder->birth.variables.age = element->age;
     builder->live.variables.life = builder->birth.variables.life = element->life;
+    builder->live.variables.lifetime = builder->birth.variables.lifetime = element->lifetime;
 }
 
 void ag_read_from_column(ag_builder *builder, int column) {

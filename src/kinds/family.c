@@ -59,27 +59,31 @@ static bool add_file(family *f, const ag_effect_def *file, ag_element *outer) {
 
 /* ---- Rosters ---- */
 
+static uint32_t with_choice(const ag_element_def *def, int choice) {
+    return (def->follows_rotation == choice ? AG_PASSES_TURN : 0u) |
+           (def->follows_scale == choice ? AG_PASSES_SCALE : 0u) | (def->follows_color == choice ? AG_PASSES_TINT : 0u);
+}
+
 static uint32_t followed(const ag_element_def *def) {
-    return AG_PASSES_PLACE | (def->follows_rotation != AG_FOLLOW_NEVER ? AG_PASSES_TURN : 0u) |
-           (def->follows_scale != AG_FOLLOW_NEVER ? AG_PASSES_SCALE : 0u) |
-           (def->follows_color != AG_FOLLOW_NEVER ? AG_PASSES_TINT : 0u);
+    return AG_PASSES_PLACE | with_choice(def, AG_FOLLOW_ALWAYS) | with_choice(def, AG_FOLLOW_BIRTH);
 }
 
 /* What the instances that a child plays in need of its parent. */
 static ag_parent_link link_for_roster(const ag_element *child, const ag_element *parent) {
-    uint32_t passes = followed(child->def) | AG_PASSES_ORDER;
+    uint32_t passes = followed(child->def) | AG_PASSES_ORDER, resets = with_choice(child->def, AG_FOLLOW_NONE);
     if (ag_is_node(parent))
-        return (ag_parent_link){AG_ON_FLIGHT, 0, passes};
+        return (ag_parent_link){AG_ON_FLIGHT, 0, passes, resets};
     /* Particles that are born with their parent, and still need it, ride along. */
     int on = ag_choice(child, AG_ON);
     on = on == AG_ON_BIRTH && child->def->kind == AG_KIND_PARTICLES ? AG_ON_FLIGHT : on;
-    return (ag_parent_link){on, on == AG_ON_FLIGHT, passes | AG_PASSES_NUMBER | AG_PASSES_VELOCITY};
+    return (ag_parent_link){on, on == AG_ON_FLIGHT, passes | AG_PASSES_NUMBER | AG_PASSES_VELOCITY, resets};
 }
 
 /* Children that ask the same of a parent share its instances. */
 static ag_roster *roster_under(ag_effect_state *effect, ag_element *parent, ag_parent_link link, bool is_nested) {
     for (ag_roster *roster = parent->first_roster; roster; roster = roster->next_sibling)
-        if (roster->link.on == link.on && roster->link.passes == link.passes && roster->is_nested == is_nested)
+        if (roster->link.on == link.on && roster->link.passes == link.passes && roster->link.resets == link.resets &&
+            roster->is_nested == is_nested)
             return roster;
     ag_roster *above = parent->roster, *roster = &effect->rosters[effect->roster_count++];
     *roster = (ag_roster){.root = effect->rosters,
@@ -88,11 +92,12 @@ static ag_roster *roster_under(ag_effect_state *effect, ag_element *parent, ag_p
                           .next_sibling = parent->first_roster,
                           .link = link,
                           .is_nested = is_nested};
-    roster->needs_plain = above->needs_plain || (ag_is_node(parent) && link.passes != AG_PASSES_STANCE);
+    roster->needs_plain = above->needs_plain || (ag_is_node(parent) && (link.passes | link.resets) != AG_PASSES_STANCE);
     const uint32_t traits[] = {above->identity,   parent->name_hash, parent->def->kind,
                                (uint32_t)link.on, link.passes,       is_nested};
     for (int i = 0; i < AG_COUNT_OF(traits); i++)
         roster->identity = ag_hash_pair(roster->identity, traits[i]);
+    roster->identity += link.resets;
     parent->first_roster = roster;
     parent->passes |= ag_is_node(parent) ? AG_PASSES_STANCE : link.passes;
     return roster;
@@ -133,6 +138,7 @@ static void hang(ag_effect_state *effect, ag_element *child, ag_element *parent)
     /* Without a slope, a sub-emitter's particles have the pose's order at their own birth. */
     bool is_sloped = ag_written(parent->def, AG_ORDER_SLOPE)->written;
     child->link.passes |= followed(child->def) | (is_sloped ? AG_PASSES_ORDER : 0u);
+    child->link.resets = with_choice(child->def, AG_FOLLOW_NONE);
     child->roster = parent->roster;
     child->parent = parent;
     child->next_sibling = parent->first_child;

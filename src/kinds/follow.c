@@ -29,6 +29,8 @@ ag_basis ag_carrier(ag_builder *builder, ag_basis pose) {
 static ag_vec tint_under(ag_builder *builder, ag_vec instance) {
     const ag_element *element = builder->element;
     uint32_t holds = ag_followed_from_birth(element) & AG_PASSES_TINT;
+    if (element->link.resets & AG_PASSES_TINT)
+        return ag_splat(AG_ONE);
     if (!holds && !(element->link.passes & AG_PASSES_TINT))
         return instance;
     ag_vec born = ag_column_leaves(builder, AG_COLUMN_TINT, 4);
@@ -60,7 +62,7 @@ ag_vec ag_tinted_color(ag_builder *builder, ag_scope *scope, ag_vec tint) {
 void ag_pass_basis(ag_builder *builder, ag_scope *scope, ag_basis basis) {
     ag_graph *graph = builder->graph;
     ag_vec scale = ag_get(builder, scope, AG_SCALE);
-    scale.at[2] = ag_op1(graph, AG_OP_ABS, scale.at[0]);
+    scale.at[2] = ag_scale_along_z(builder, scope, ag_op1(graph, AG_OP_ABS, scale.at[0]));
     ag_pass_to_children(builder, AG_COLUMN_POSITION, basis.position, 3);
     ag_pass_to_children(builder, AG_COLUMN_SCALE, ag_vec_op(graph, AG_OP_MUL, basis.scale, scale), 3);
     /* A 2D element takes no heed of the orientation, but a 3D effect that is nested in it does. */

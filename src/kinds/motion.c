@@ -24,12 +24,14 @@ static void build_whole_update(ag_builder *builder) {
 }
 
 static bool rates_follow_clock(const ag_builder *builder) {
-    const ag_param_id rates[] = {AG_GRAVITY, AG_DRAG,      AG_SPIN, AG_DRIFT,
-                                 AG_TUMBLE,  AG_UV_SCROLL, AG_FPS,  AG_SPEED_SCALE};
+    const ag_param_id rates[] = {AG_GRAVITY, AG_ACCELERATION, AG_DRAG, AG_SPIN,       AG_DRIFT,
+                                 AG_TUMBLE,  AG_UV_SCROLL,    AG_FPS,  AG_SPEED_SCALE};
     ag_scope scope = builder->live;
     scope.uses_clock = false;
     for (int i = 0; i < AG_COUNT_OF(rates); i++)
         ag_get(builder, &scope, rates[i]);
+    if (builder->params[AG_ACCELERATION].written)
+        ag_get(builder, &scope, AG_TURN);
     return scope.uses_clock;
 }
 

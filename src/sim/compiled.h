@@ -114,8 +114,8 @@ typedef struct ag_ring {
 typedef struct ag_ring_detail {
     float params[4];
     float tiles[2], scroll[2];
-    uint8_t outer_color[4], inner_color[4];
-    float unused[2];
+    uint8_t outer_color[4], inner_color[4], middle_color[4];
+    float middle;
 } ag_ring_detail;
 
 /* An element's schedule, in ticks. */
@@ -137,6 +137,7 @@ typedef struct ag_compiled_element {
     bool collides;
     bool only_flows; /* particles come at a rate that holds for a whole update, and in no other way */
     bool has_timing; /* its schedule is known at load */
+    bool spans;      /* a ribbon whose points have two ends, as a sword's do, in place of a width */
     bool is_chain;   /* its items are the points of ribbons */
     bool sorts_by_depth;
     bool thins;          /* an instance's density may be below 1 */

@@ -50,6 +50,7 @@ typedef struct ag_parent_link {
     int on;          /* the triggers that it answers, as a choice of `on` */
     int columns;     /* words that it keeps with each of the parent's items; zero at birth */
     uint32_t passes; /* what it is given, as AG_PASSES_ bits */
+    uint32_t resets; /* what it takes from nothing above it, likewise */
 } ag_parent_link;
 
 /* All that differs between kinds of element, once they are read. */

@@ -5,6 +5,8 @@
 #include "sim/schedule.h"
 #include "sim/triggers.h"
 
+#include <float.h>
+
 static void emit(ag_context *context) {
     context->emission = ag_instance_outputs(context, AG_PROGRAM_EMISSION);
     AG_ASSERT(context->simulation->births.count == 0);
@@ -78,6 +80,29 @@ static AG_NEVER_INLINE void remake(ag_context *context) {
     context->simulation->items = others + pool->count;
 }
 
+/* Items from `first` on whose parent has ended are given the lifetime that they had then reached. */
+static AG_NEVER_INLINE void end_with_parents(ag_context *context, int first) {
+    ag_element *element = context->element;
+    ag_pool *pool = &element->pool;
+    ag_inputs inputs;
+    ag_set_element_inputs(&inputs, context);
+    AG_EACH_ROW(row, pool->living, first, element->parent ? first : pool->tail) {
+        ag_ticks cut = element->roster->seats[ag_at(inputs.columns[AG_COLUMN_OWNER], row).whole].cut;
+        if (!cut)
+            continue;
+        /* A float is coarser than a tick, and must not round up past the present. */
+        float reached = (float)AG_MAX(ag_age(&inputs, row) - cut, 0) * (1 - FLT_EPSILON);
+        float *lifetime = &ag_write_column(pool, AG_COLUMN_LIFETIME)[row].real;
+        *lifetime = AG_MIN(*lifetime, reached);
+    }
+}
+
+static inline void advance(ag_context *context, int first, bool newborn) {
+    if (ag_choice(context->element, AG_ENDS_WITH_PARENT))
+        end_with_parents(context, first);
+    ag_advance(context, first, newborn);
+}
+
 void ag_element_update(ag_context *context) {
     ag_element *element = context->element;
     for (int on = 0; element->passes && on < AG_ON_COUNT; on++)
@@ -88,10 +113,10 @@ void ag_element_update(ag_context *context) {
         remake(context);
     } else {
         /* Deaths come first, since they make room for births. */
-        ag_advance(context, element->pool.head, false);
+        advance(context, element->pool.head, false);
         emit(context);
         if (context->simulation->births.appended > 0)
-            ag_advance(context, element->pool.tail - context->simulation->births.appended, true);
+            advance(context, element->pool.tail - context->simulation->births.appended, true);
         if (element->compiled.collides && ag_choice(element, AG_COLLISION_EVENTS))
             ag_announce_hits(context);
     }

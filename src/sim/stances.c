@@ -73,9 +73,14 @@ static void copy_columns(const questions *q, int to, int from, uint32_t which) {
     }
 }
 
-static void clear_tints(const questions *q) {
-    for (int i = 0; i < 4; i++)
-        ag_copy_rows(column_of(q, AG_COLUMN_TINT + i), (ag_operand){&(ag_word){.real = 1}, 0}, q->count);
+/* Takes away a turn, a scale or a tint, by its AG_PASSES_ bits. */
+static void reset_columns(const questions *q, uint32_t which) {
+    const uint32_t ones = AG_PASSES_SCALE | AG_PASSES_TINT | AG_PASSES(AG_COLUMN_ORIENTATION + 3, 1);
+    for (; which; which &= which - 1) {
+        int word = ag_lowest_bit(which);
+        ag_word value = {.real = (float)(ones >> word & 1)};
+        ag_copy_rows(column_of(q, AG_COLUMN_POSITION + word), (ag_operand){&value, 0}, q->count);
+    }
 }
 
 ag_stance ag_read_stance(ag_birth birth) {
@@ -234,10 +239,11 @@ void ag_pass_through(ag_simulation *simulation, const ag_element *parent, ag_par
     memcpy(column_of(&q, AG_COLUMN_ABOVE), column_of(&q, AG_COLUMN_OWNER), (size_t)count * sizeof(ag_word));
     /* The tint of the instance that both play in reaches the child by itself. */
     if (parent->passes & AG_PASSES_TINT)
-        clear_tints(&q);
+        reset_columns(&q, AG_PASSES_TINT);
     for (int i = 0; i < count; i++)
         locate(parent, link.on, &inputs, birth_of(&q, i), *moment_of(&q, i));
     run_parent(&q, parent, link.passes);
+    reset_columns(&q, link.resets);
 }
 
 /* ---- Parts ---- */
@@ -287,13 +293,14 @@ static void descend_to(const questions *q, const ag_roster *level, bool are_birt
     if (level->above)
         descend_to(q, level->above, false);
     if (!level->above)
-        clear_tints(q);
+        reset_columns(q, AG_PASSES_TINT);
     else if (ag_holds_twins(level))
         pass_twins(q, level);
     else if (ag_is_node(level->parent))
         pass_node(q, level, are_births);
     else
         pass_particles(q, level);
+    reset_columns(q, level->link.resets);
     if (q->roster->needs_plain && (!level->parent || level->is_nested || !ag_is_node(level->parent)))
         copy_columns(q, AG_COLUMN_PLAIN, AG_COLUMN_POSITION, AG_PASSES_STANCE);
 }

@@ -64,7 +64,7 @@ void ag_announce_hits(ag_context *context) {
         ag_find_stances(simulation, element->roster, 0, count, false);
         for (int i = 0; i < count; i++)
             ag_set_fields(ag_queue_row(simulation, i), AG_COLUMN_HEADING, hits[first + i].normal, 3);
-        ag_pass_through(simulation, element, (ag_parent_link){AG_ON_COLLISION, 0, AG_PASSES_HITS}, count);
+        ag_pass_through(simulation, element, (ag_parent_link){.on = AG_ON_COLLISION, .passes = AG_PASSES_HITS}, count);
         for (int i = 0; i < count; i++)
             announce(context, &hits[first + i], ag_queue_row(simulation, i));
     }

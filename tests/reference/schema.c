@@ -215,7 +215,7 @@ static const char outline[] =
     "      'min': {'description': 'With max, a random base, drawn once for each item. A value or a curve.'},\n"
     "      'max': {'description': 'With min, a random base, drawn once for each item. A value or a curve.'},\n"
     "      'keys': {'description': 'A curve: [at, value] or [at, value, ease], in rising order.', 'type': 'array', 'minItems': 1, 'items': {'type': 'array', 'minItems': 2, 'maxItems': 3, 'items': [{'anyOf': [{'type': 'number'}, {'$ref': '#/definitions/frames'}]}, true, {'$ref': '#/definitions/parameter/properties/ease'}]}},\n"
-    "      'over': {'description': 'What the curve follows: life, time, a constant or a register.', 'default': 'life', 'type': 'string', 'examples': ['life', 'time']},\n"
+    "      'over': {'description': 'What the curve follows: life, age, time, a constant or a register.', 'default': 'life', 'type': 'string', 'examples': ['life', 'age', 'time']},\n"
     "      'loop': {'description': 'The curve repeats from 0 to its last key.', 'default': false, 'type': 'boolean'},\n"
     "      'bind': {'description': 'A constant, a register or an expression.', 'type': 'string'},\n"
     "      'latch': {'description': 'An item keeps the bound value from its birth.', 'default': false, 'type': 'boolean'},\n";
@@ -241,9 +241,11 @@ void print_schema(void) {
     put(outline);
     put("      'mode': {'description': 'How the bound value meets the base.', 'enum': ");
     put_words(words->modes);
-    put("},\n      'ease': {'description': 'The way from each key to the next.', 'default': 'linear', 'enum': ");
+    put("},\n      'ease': {'description': 'The way from each key to the next.', 'default': 'linear', 'anyOf': "
+        "[{'enum': ");
     put_words(words->eases);
-    put("}}},\n");
+    put("}, {'description': 'Its slopes at its start and its end.', 'type': 'array', 'minItems': 2, 'maxItems': 2, "
+        "'items': {'type': 'number', 'minimum': -1000, 'maximum': 1000}}]}}},\n");
     for (int i = 0; ag_param_at(i); i++)
         if (ag_param_at(i)->when != AG_WHEN_LOAD && first_alike(ag_param_at(i)) == ag_param_at(i))
             put_parameter_definitions(ag_param_at(i));

@@ -78,6 +78,12 @@ static ag_vec swirl(flight *f) {
     return ag_vec_scale(graph, curl, ag_number(graph, 1 / step));
 }
 
+/* The velocity with which `turbulence_speed` carries it. */
+static ag_vec current_at(flight *f) {
+    ag_term speed = number(f, AG_TURBULENCE_SPEED);
+    return speed == AG_ZERO ? ag_splat(AG_ZERO) : ag_vec_scale(f->graph, swirl(f), speed);
+}
+
 /* The forces that depend on where the particle is. */
 static ag_vec field(flight *f) {
     ag_graph *graph = f->graph;
@@ -91,6 +97,14 @@ static ag_vec field(flight *f) {
     ag_term repulsion = ag_sub(graph, AG_ZERO, number(f, AG_ATTRACTION)), turbulence = number(f, AG_TURBULENCE);
     sum = ag_vec_along(graph, sum, away_from(f, attractor), repulsion);
     return turbulence == AG_ZERO ? sum : ag_vec_along(graph, sum, swirl(f), turbulence);
+}
+
+/* `gravity` and `acceleration`, in the particles' space. */
+static ag_vec steady_push(const flight *f, ag_scope *scope) {
+    ag_builder *builder = f->builder;
+    ag_basis frame = ag_is_local(builder) ? ag_world_basis() : ag_item_basis(builder);
+    ag_vec own = ag_by_own_turn(builder, scope, ag_get(builder, scope, AG_ACCELERATION));
+    return ag_vec_add(f->graph, ag_get(builder, scope, AG_GRAVITY), ag_turn_and_scale(f->graph, &frame, own));
 }
 
 /* With drag k over h seconds, e^-kh of a velocity is kept, which carries for (1 - that) / k, and an acceleration pushes
@@ -163,14 +177,14 @@ static void describe_surfaces(flight *f, ag_vec to) {
 static bool needs_steps(flight f) {
     ag_vec force = field(&f);
     bool by_place = force.at[0] != AG_ZERO || force.at[1] != AG_ZERO || force.at[2] != AG_ZERO;
-    return by_place || f.builder->params[AG_MAX_SPEED].written || f.builder->compiled->collides ||
-           ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
+    return by_place || f.builder->params[AG_TURBULENCE_SPEED].written || f.builder->params[AG_MAX_SPEED].written ||
+           f.builder->compiled->collides || ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
 }
 
 /* Other forces would make it stepped. */
 static bool is_ballistic(const flight *f, ag_term drag, ag_term pace) {
     ag_scope of_file = ag_without_lens(&f->scope);
-    ag_vec push = ag_flatten(f->builder, ag_get(f->builder, &of_file, AG_GRAVITY));
+    ag_vec push = ag_flatten(f->builder, steady_push(f, &of_file));
     ag_compiled_element *compiled = f->builder->compiled;
     compiled->ballistic = !f->builder->simulation->skips_short_cuts && !compiled->stepped &&
                           ag_is_constant(f->graph, drag, &compiled->drag) && pace == AG_ONE &&
@@ -212,7 +226,7 @@ static void build_adoption(flight f) {
     ag_adopt(builder, AG_COLUMN_FLOWN, age, AG_WITH_FLIGHT);
 }
 
-static void build_step(flight *f, ag_vec push, ag_term drag, ag_term pace) {
+static void build_step(flight *f, ag_vec push, ag_term drag, ag_term pace, ag_vec current) {
     ag_graph *graph = f->graph;
     ag_builder *builder = f->builder;
     ag_term seconds = builder->step_seconds;
@@ -225,7 +239,8 @@ static void build_step(flight *f, ag_vec push, ag_term drag, ag_term pace) {
         moved = limit_length(graph, moved, ag_mul(graph, most, seconds));
         velocity = ag_vec_select(graph, seconds, limit_length(graph, velocity, most), f->velocity);
     }
-    ag_vec travel = ag_vec_add(graph, f->travel, ag_vec_scale(graph, moved, pace));
+    ag_vec travel =
+        ag_vec_along(graph, ag_vec_add(graph, f->travel, ag_vec_scale(graph, moved, pace)), current, seconds);
 
     bool is_followed = ag_is_followed(builder->element, builder->compiled);
     int axes = builder->is_3d || is_followed ? 3 : 2;
@@ -268,7 +283,7 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     ag_term pace = number(&midway, AG_SPEED_SCALE);
     midway.travel =
         ag_vec_along(graph, f.travel, f.velocity, ag_mul(graph, ag_times(graph, builder->step_seconds, 0.5f), pace));
-    ag_vec gravity = ag_get(builder, &midway.scope, AG_GRAVITY);
+    ag_vec gravity = steady_push(&midway, &midway.scope);
     ag_vec push = ag_flatten(builder, ag_vec_add(graph, gravity, field(&midway)));
     ag_term drag = number(&midway, AG_DRAG);
 
@@ -279,7 +294,7 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     if (ballistic)
         f = fly(f, push, drag, builder->live.variables.age);
     else
-        build_step(&f, push, drag, pace);
+        build_step(&f, push, drag, pace, current_at(&midway));
     *now_at = ballistic ? f.origin : ag_vec_add(graph, f.origin, f.travel);
     *now_moving = f.velocity;
 }

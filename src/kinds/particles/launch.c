@@ -177,6 +177,11 @@ static ag_vec in_shape(const launch *l) {
     }
 }
 
+ag_vec ag_by_own_turn(const ag_builder *builder, ag_scope *scope, ag_vec vector) {
+    ag_vec turn = ag_get(builder, scope, AG_TURN);
+    return ag_rotate_in_turn(builder->graph, vector, builder->is_3d ? turn : ag_vec3(AG_ZERO, AG_ZERO, turn.at[2]));
+}
+
 ag_launch ag_build_launch(ag_builder *builder) {
     ag_graph *graph = builder->graph;
     launch l = {
@@ -190,7 +195,7 @@ ag_launch ag_build_launch(ag_builder *builder) {
     l.up = ag_cross(graph, l.forward, l.side);
     ag_vec heading = find_heading(&l);
     ag_launch made = {.offset = in_shape(&l), .aim = heading};
-    ag_vec away = made.offset;
+    ag_vec beside = vector(&l, AG_BIRTH_OFFSET), away = ag_vec_add(graph, made.offset, beside);
     if (ag_choice(builder->element, AG_SHAPE) == AG_SHAPE_MESH) {
         ag_term shares[3];
         for (int i = 0; i < 3; i++)
@@ -206,5 +211,10 @@ ag_launch ag_build_launch(ag_builder *builder) {
     made.outward = ag_vec_select(graph, ag_dot(graph, away, away), ag_normalize(graph, away), heading);
     made.velocity =
         ag_vec_along(graph, ag_vec_scale(graph, heading, number(&l, AG_SPEED)), made.outward, number(&l, AG_OUTWARD));
+    made.offset = ag_vec_add(graph, made.offset, beside);
+    made.own_velocity = vector(&l, AG_VELOCITY);
+    ag_vec *turned[] = {&made.offset, &made.velocity, &made.own_velocity, &made.aim, &made.outward};
+    for (int i = 0; i < AG_COUNT_OF(turned); i++)
+        *turned[i] = ag_by_own_turn(builder, &builder->birth, *turned[i]);
     return made;
 }

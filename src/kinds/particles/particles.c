@@ -21,18 +21,21 @@ static void build_birth(ag_builder *builder) {
     ag_vec position = launch.offset, velocity = launch.velocity;
     bool faces_outward = ag_choice(builder->element, AG_FACE_OUTWARD);
     ag_vec aim = faces_outward ? launch.outward : launch.aim;
-    if (!ag_is_local(builder)) {
+    if (ag_is_local(builder)) {
+        velocity = ag_vec_add(graph, velocity, launch.own_velocity);
+    } else {
         ag_basis basis = ag_item_basis(builder);
         ag_vec carried = builder->element->parent ? ag_column_leaves(builder, AG_COLUMN_VELOCITY, 3)
                                                   : builder->birth.variables.velocity;
         position = ag_turn_and_scale(graph, &basis, position);
         position = ag_vec_add(graph, position, ag_anchor(builder, &builder->birth, &basis, AG_OFFSET));
         velocity = ag_turn_and_mirror(graph, &basis, velocity);
+        velocity = ag_vec_add(graph, velocity, ag_turn_and_scale(graph, &basis, launch.own_velocity));
         velocity = ag_vec_along(graph, velocity, carried, ag_get_number(builder, &builder->birth, AG_INHERIT));
         aim = ag_turn_and_mirror(graph, &basis, aim);
         ag_keep_as_born(builder, AG_COLUMN_SCALE, 3);
         ag_keep_as_born(builder, AG_COLUMN_ORDER, 1);
-        if (is_born_turned(builder) || builder->params[AG_PATH].written) {
+        if (is_born_turned(builder) || builder->params[AG_PATH].written || builder->params[AG_ACCELERATION].written) {
             ag_keep_as_born(builder, AG_COLUMN_ORIENTATION, builder->is_3d ? 4 : 0);
             ag_keep_as_born(builder, AG_COLUMN_ROTATION, 1);
         }
@@ -79,6 +82,10 @@ typedef struct sighting {
     ag_vec velocity, heading;
 } sighting;
 
+static ag_vec own_path(ag_builder *builder, ag_scope *scope) {
+    return ag_by_own_turn(builder, scope, ag_get(builder, scope, AG_PATH));
+}
+
 /* How fast `path` moves it, from a moment just before. */
 static ag_vec path_velocity(ag_builder *builder, ag_scope *scope, ag_term back) {
     const float glance = 1.0f / 256;
@@ -88,7 +95,7 @@ static ag_vec path_velocity(ag_builder *builder, ag_scope *scope, ag_term back) 
     ag_term way = ag_select(graph, ag_less(graph, age, ag_number(graph, glance)), ag_number(graph, -1), AG_ONE);
     ag_scope other = ag_scope_before(builder, ag_add(graph, back, ag_times(graph, way, glance * (float)AG_SECOND)));
     other.variables.time = ag_sub(graph, scope->variables.time, ag_times(graph, way, glance));
-    ag_vec moved = ag_vec_sub(graph, ag_get(builder, scope, AG_PATH), ag_get(builder, &other, AG_PATH));
+    ag_vec moved = ag_vec_sub(graph, own_path(builder, scope), own_path(builder, &other));
     return ag_vec_scale(graph, moved, ag_times(graph, way, 1 / glance));
 }
 
@@ -106,9 +113,10 @@ static sighting sight(ag_builder *builder, ag_scope scope, ag_term back, ag_basi
     }
     seen.basis = is_born_turned(builder) ? born : seen.space;
     seen.basis.scale = ag_is_local(builder) ? seen.space.scale : born.scale;
+    seen.basis = ag_turn_basis(builder, seen.basis, ag_get(builder, &scope, AG_TURN), AG_ZERO);
 
     const ag_basis *of_path = ag_is_local(builder) ? &seen.space : &born;
-    ag_vec path = ag_turn_and_scale(graph, of_path, ag_get(builder, &scope, AG_PATH));
+    ag_vec path = ag_turn_and_scale(graph, of_path, own_path(builder, &scope));
     ag_vec swerve = ag_turn_and_scale(graph, of_path, path_velocity(builder, &scope, back));
     ag_vec moving = ag_vec_scale(graph, velocity, ag_get_number(builder, &scope, AG_SPEED_SCALE));
     seen.basis.position = ag_vec_add(graph, ag_out_of_basis(graph, &seen.space, position), path);

@@ -12,8 +12,10 @@ enum {
 
 ag_parent_link ag_link_sub_emitter(const ag_element_def *def) {
     int on = def->choices[AG_ON];
-    return (ag_parent_link){on, on == AG_ON_FLIGHT ? FIRED + ag_bundles(ag_written(def, AG_BURSTS)->entry_count) : 0,
-                            AG_PASSES_VELOCITY};
+    return (ag_parent_link){.on = on,
+                            .columns =
+                                on == AG_ON_FLIGHT ? FIRED + ag_bundles(ag_written(def, AG_BURSTS)->entry_count) : 0,
+                            .passes = AG_PASSES_VELOCITY};
 }
 
 typedef struct answering {

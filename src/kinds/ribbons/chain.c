@@ -1,4 +1,5 @@
 /* A ribbon that is made anew through its parent's live particles, from the newest to the oldest. */
+#include "kinds/appearance.h"
 #include "kinds/ribbons/forms.h"
 #include "sim/births.h"
 #include "sim/past.h"
@@ -14,9 +15,21 @@ ag_ribbon_form ag_build_chain(ag_builder *builder) {
     ag_keep_as_born(builder, AG_COLUMN_VELOCITY, 3);
     builder->compiled->holds_places = true;
     builder->drawn[AG_POINT_WORD(life)] = builder->live.variables.life;
+    builder->compiled->spans = builder->params[AG_TIP].written;
+    if (builder->compiled->spans) {
+        ag_keep(builder, AG_COLUMN_TIP, ag_anchor(builder, &builder->birth, &particle, AG_TIP), 3);
+        ag_put_in_game(builder, AG_AS_PLACE, ag_column_leaves(builder, AG_COLUMN_TIP, 3),
+                       builder->drawn + AG_POINT_WORD(tip));
+    }
     bool is_local = ag_choice(builder->element->parent, AG_SPACE) == AG_SPACE_LOCAL;
-    return (ag_ribbon_form){particle.position, ag_column_leaf(builder, AG_COLUMN_BREADTH),
-                            is_local ? ag_instance_basis(builder) : ag_world_basis(), AG_ZERO};
+    ag_ribbon_form form = {particle.position, ag_column_leaf(builder, AG_COLUMN_BREADTH),
+                           is_local ? ag_instance_basis(builder) : ag_world_basis(), AG_ZERO};
+    if (builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS) { /* each particle has its own */
+        ag_keep_as_born(builder, AG_COLUMN_ORIENTATION, 5);
+        form.basis.orientation = particle.orientation;
+        form.basis.rotation = particle.rotation;
+    }
+    return form;
 }
 
 /* Lists the parent's particles that are born and alive, by instance and then oldest first. */
@@ -75,9 +88,9 @@ void ag_emit_chains(ag_context *context) {
 void ag_rewind_chains(ag_rewinding *rewinding) {
     ag_pool *pool = rewinding->pool;
     ag_operand owners = ag_read_column(pool, AG_COLUMN_OWNER), ages = ag_read_column(pool, AG_COLUMN_AGE);
-    for (int axis = 0; axis < 3; axis++) {
-        ag_operand speeds = ag_read_column(pool, AG_COLUMN_VELOCITY + axis);
-        ag_word *places = ag_past_column(rewinding, AG_COLUMN_POSITION + axis);
+    for (int i = 0; i < (ag_pool_find(pool, AG_COLUMN_TIP) < 0 ? 3 : 6); i++) {
+        ag_operand speeds = ag_read_column(pool, AG_COLUMN_VELOCITY + i % 3);
+        ag_word *places = ag_past_column(rewinding, (i < 3 ? AG_COLUMN_POSITION : AG_COLUMN_TIP) + i % 3);
         AG_EACH_ROW(row, pool->living, pool->head, places ? pool->tail : 0) {
             float seconds = ag_seconds(ag_ticks_back(rewinding, ag_at(owners, row).whole));
             places[row].real -= ag_at(speeds, row).real * seconds;

@@ -2,6 +2,25 @@
 #include "kinds/flipbook.h"
 #include "kinds/ribbons/forms.h"
 
+/* Fills in a point's `position` and, unless its form has, its `tip`. */
+static void place_point(ag_builder *builder, const ag_ribbon_form *form, ag_term width) {
+    ag_graph *graph = builder->graph;
+    ag_term *tip = builder->drawn + AG_POINT_WORD(tip);
+    int facing =
+        builder->is_3d && !builder->compiled->spans ? ag_choice(builder->element, AG_FACING) : AG_FACING_CAMERA;
+    ag_vec position = form->position,
+           axis = ag_turn_and_mirror(graph, &form->basis, ag_get(builder, &builder->live, AG_AXIS));
+    if (facing == AG_FACING_FIXED)
+        ag_put_in_game(builder, AG_AS_DIRECTION, ag_normalize(graph, axis), tip);
+    if (facing == AG_FACING_AXIS) {
+        ag_vec across = ag_normalize(graph, ag_cross(graph, axis, ag_way_to_eye(graph, position)));
+        position = ag_vec_along(graph, position, across, ag_times(graph, width, 0.5f));
+        ag_put_in_game(builder, AG_AS_PLACE, ag_vec_sub(graph, position, ag_vec_scale(graph, across, width)), tip);
+        builder->compiled->spans = true;
+    }
+    ag_put_in_game(builder, AG_AS_PLACE, position, builder->drawn + AG_POINT_WORD(position));
+}
+
 static void build(ag_builder *builder) {
     ag_graph *graph = builder->graph;
     ag_scope *live = &builder->live;
@@ -13,11 +32,9 @@ static void build(ag_builder *builder) {
     ag_ribbon_form form = (choice == AG_FORM_BEAM    ? ag_build_beam
                            : choice == AG_FORM_CHAIN ? ag_build_chain
                                                      : ag_build_trail)(builder);
-    ag_put_in_game(builder, AG_AS_PLACE, form.position, words + AG_POINT_WORD(position));
-    if (choice != AG_FORM_SWORD && builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_FIXED) {
-        ag_vec axis = ag_turn_and_mirror(graph, &form.basis, ag_get(builder, live, AG_AXIS));
-        ag_put_in_game(builder, AG_AS_DIRECTION, ag_normalize(graph, axis), words + AG_POINT_WORD(tip));
-    }
+    ag_term scale = ag_mul(graph, ag_op1(graph, AG_OP_ABS, ag_get_number(builder, live, AG_SCALE)), form.breadth);
+    ag_term width = ag_get_number(builder, live, AG_WIDTH);
+    place_point(builder, &form, ag_mul(graph, width, scale));
 
     ag_appearance appearance = ag_own_appearance(builder, ag_instance_basis(builder));
     ag_build_layer(builder, &appearance);
@@ -26,9 +43,7 @@ static void build(ag_builder *builder) {
     ag_build_paint(builder, &appearance, words + AG_POINT_WORD(paint));
 
     ag_term unit = ag_in_game(builder, AG_AS_DISTANCE, AG_X, AG_ONE);
-    ag_term scale = ag_mul(graph, ag_op1(graph, AG_OP_ABS, ag_get_number(builder, live, AG_SCALE)), form.breadth);
-    words[AG_POINT_WORD(half_width)] =
-        ag_mul(graph, ag_get_number(builder, live, AG_WIDTH), ag_mul(graph, scale, ag_times(graph, unit, 0.5f)));
+    words[AG_POINT_WORD(half_width)] = ag_mul(graph, width, ag_mul(graph, scale, ag_times(graph, unit, 0.5f)));
     words[AG_POINT_WORD(chain)] = live->variables.key;
     words[AG_POINT_WORD(owner)] = ag_column_leaf(builder, AG_COLUMN_OWNER);
     words[AG_POINT_WORD(tile)] =

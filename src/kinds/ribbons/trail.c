@@ -35,7 +35,7 @@ static bool stays_put(const ag_element_def *def) {
 }
 
 ag_parent_link ag_link_trail(const ag_element_def *def) {
-    return (ag_parent_link){AG_ON_FLIGHT, stays_put(def) ? ODOMETER_WORDS : 0, 0};
+    return (ag_parent_link){.on = AG_ON_FLIGHT, .columns = stays_put(def) ? ODOMETER_WORDS : 0};
 }
 
 static void build_ageing(ag_builder *builder) {
@@ -50,6 +50,7 @@ static void build_ageing(ag_builder *builder) {
     ag_term life = ag_op2(graph, AG_OP_DIV, builder->age, ag_column_leaf(builder, AG_COLUMN_SPAN));
     builder->drawn[AG_POINT_WORD(life)] = life;
     builder->live.variables.life = ag_saturate(graph, life);
+    builder->live.variables.lifetime = ag_in_seconds(graph, ag_column_leaf(builder, AG_COLUMN_SPAN));
 }
 
 /* Keeps a point as it lies in the ribbon's space, and gives it in the world. */
@@ -89,7 +90,8 @@ ag_ribbon_form ag_build_trail(ag_builder *builder) {
 
     builder->birth.uses_clock = false;
     form.position = keep_point(builder, AG_COLUMN_POSITION, AG_OFFSET, &then, &now);
-    if (ag_choice(element, AG_FORM) == AG_FORM_SWORD)
+    builder->compiled->spans = ag_choice(element, AG_FORM) == AG_FORM_SWORD;
+    if (builder->compiled->spans)
         ag_put_in_game(builder, AG_AS_PLACE, keep_point(builder, AG_COLUMN_TIP, AG_TIP, &then, &now),
                        builder->drawn + AG_POINT_WORD(tip));
     ag_pass_to_emit(builder, FOLLOWS_CLOCK, builder->birth.uses_clock || element->roster->above ? AG_ONE : AG_ZERO);
