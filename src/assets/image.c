@@ -1,6 +1,7 @@
 #include "assets/image.h"
 
 #include "assets/decoder.h"
+#include "assets/foreign.h"
 #include "base/error.h"
 
 static bool check_size(int width, int height, const char *name, ag_error *error) {
@@ -22,6 +23,8 @@ static bool decode(ag_decoder *decoder, const char *path, ag_texture_desc *image
         return true;
     if (decoder->out_of_memory)
         return ag_fail_memory(error, path);
+    if (!known && ag_refuse_foreign(decoder->bytes, decoder->size, path, error))
+        return false;
     return ag_fail(error, AG_ERROR_CONTENT, path, "%s",
                    known ? "the image is damaged or cut short" : "is not a whole PNG, JPEG, BMP or TGA image");
 }

@@ -1,5 +1,6 @@
 #include "assets/json_syntax.h"
 
+#include "assets/foreign.h"
 #include "base/compiler.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -224,6 +225,8 @@ bool ag_json_scan(ag_json_document *document, ag_error *error) {
     const char *text = document->text;
     AG_ASSERT(text[document->size] == '\0');
     scanner scan = {document, content_start(document), text + document->size, .error = error};
+    if (ag_refuse_foreign(text, document->size, document->name, error))
+        return false;
     if (ag_starts_with(text, "\xff\xfe") || ag_starts_with(text, "\xfe\xff") ||
         (document->size >= 2 && !text[0] != !text[1]))
         return fail(&scan, text, "the file is UTF-16; save it as UTF-8");

@@ -1,5 +1,6 @@
 #include "assets/mesh.h"
 
+#include "assets/foreign.h"
 #include "base/error.h"
 
 #include <float.h>
@@ -121,11 +122,15 @@ bool ag_mesh_read(ag_sources *sources, ag_mesh_reader *reader, ag_mesh_request r
     request.deliver = deliver;
     request.context = &call;
     bool read = reader(&request, &said) && call.delivered && !call.refused;
+    if (!read && error)
+        *error = call.refused || (call.error.status != AG_OK && said.status == AG_ERROR_FILE) ? call.error : said;
+    /* A reader may refuse a file by its name alone. */
+    size_t size = 0;
+    if (!read && said.status == AG_ERROR_CONTENT && call.files.count == 0 && read_file(&call, path, &size))
+        ag_refuse_foreign(call.files.data[0], size, path, error);
     for (int i = 0; i < call.files.count; i++)
         ag_free(sources->files->memory, call.files.data[i]);
     ag_free(sources->files->memory, call.files.data);
-    if (!read && error)
-        *error = call.refused || (call.error.status != AG_OK && said.status == AG_ERROR_FILE) ? call.error : said;
     return read;
 }
 

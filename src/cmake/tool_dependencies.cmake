@@ -120,16 +120,64 @@ endfunction()
 # Makes afterglow_expat.
 function(afterglow_find_expat)
   afterglow_find_installed(afterglow_expat expat)
+  if(TARGET afterglow_expat)
+    return()
+  endif()
+  afterglow_fetch(expat libexpat/libexpat 92810461043fce37e70079b37ab1f04490a8f039) # 2.8.3
+  foreach(option BUILD_DOCS BUILD_EXAMPLES BUILD_PKGCONFIG BUILD_TESTS BUILD_TOOLS ENABLE_INSTALL SHARED_LIBS)
+    set(EXPAT_${option} OFF)
+  endforeach()
+  string(APPEND afterglow_expat_SOURCE_DIR /expat)
+  afterglow_add_fetched(expat EXCLUDE_FROM_ALL)
+  add_library(afterglow_expat ALIAS expat)
+  afterglow_licence(expat ${afterglow_expat_SOURCE_DIR}/COPYING)
 endfunction()
 
-# Makes afterglow_zlib.
+# Makes afterglow_zlib. Where a fetched assimp has built its own, that one serves, since a static link can hold only one.
 function(afterglow_find_zlib)
+  if(TARGET zlibstatic)
+    add_library(afterglow_zlib INTERFACE)
+    target_link_libraries(afterglow_zlib INTERFACE zlibstatic)
+    target_include_directories(afterglow_zlib SYSTEM INTERFACE
+      $<TARGET_PROPERTY:zlibstatic,SOURCE_DIR> $<TARGET_PROPERTY:zlibstatic,BINARY_DIR>)
+    return()
+  endif()
   afterglow_find_installed(afterglow_zlib zlib)
+  if(TARGET afterglow_zlib)
+    return()
+  endif()
+  afterglow_fetch(zlib madler/zlib 51b7f2abdade71cd9bb0e7a373ef2610ec6f9daf) # 1.3.1
+  # Its own CMake files rename a header in its source. The gz files need their checks, and nothing here calls them.
+  file(GLOB sources ${afterglow_zlib_SOURCE_DIR}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/gz[a-z]+\\.c$")
+  add_library(afterglow_zlib STATIC ${sources})
+  target_include_directories(afterglow_zlib SYSTEM PUBLIC ${afterglow_zlib_SOURCE_DIR})
+  afterglow_licence(zlib ${afterglow_zlib_SOURCE_DIR}/README)
 endfunction()
 
-# Makes afterglow_tiff.
+# Makes afterglow_tiff, after afterglow_zlib. A fetched one has Deflate and the codecs that need no other library.
 function(afterglow_find_tiff)
   afterglow_find_installed(afterglow_tiff libtiff-4>=4.5)
+  if(TARGET afterglow_tiff)
+    return()
+  endif()
+  afterglow_fetch(tiff libsdl-org/libtiff 5fe20d0e9aba49a6a350ed533459d1505203838f) # 4.7.1
+  foreach(option tiff-tools tiff-tests tiff-contrib tiff-docs tiff-install tiff-cxx cxx tiff-opengl
+      jbig jpeg jpeg12 lerc libdeflate lzma old-jpeg pixarlog webp zstd)
+    set(${option} OFF)
+  endforeach()
+  # With these, its find_package(ZLIB) looks no further.
+  set(ZLIB_INCLUDE_DIR ${afterglow_tiff_SOURCE_DIR})
+  set(ZLIB_LIBRARY afterglow_zlib)
+  if(NOT TARGET ZLIB::ZLIB)
+    add_library(ZLIB::ZLIB INTERFACE IMPORTED)
+    target_link_libraries(ZLIB::ZLIB INTERFACE afterglow_zlib)
+  endif()
+  afterglow_add_fetched(tiff EXCLUDE_FROM_ALL)
+  add_library(afterglow_tiff INTERFACE)
+  target_link_libraries(afterglow_tiff INTERFACE tiff)
+  target_include_directories(afterglow_tiff SYSTEM INTERFACE $<TARGET_PROPERTY:tiff,INTERFACE_INCLUDE_DIRECTORIES>)
+  afterglow_licence(libtiff ${afterglow_tiff_SOURCE_DIR}/LICENSE.md)
 endfunction()
 
 # Sets AFTERGLOW_DEJAVU_FOLDER to the folder of DejaVuSans.ttf.

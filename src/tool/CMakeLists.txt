@@ -15,27 +15,35 @@ add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
 add_library(afterglow_glad STATIC ${glad}/src/gl.c)
 target_include_directories(afterglow_glad SYSTEM PUBLIC ${glad}/include)
 
+# The importers need no GL, and are a library so that they can be fuzzed. It also holds the plain files that they use.
+file(GLOB_RECURSE import_sources CONFIGURE_DEPENDS import/*.c)
+foreach(name buffer files json_edit kinds new_files platform)
+  list(APPEND import_sources ${CMAKE_CURRENT_SOURCE_DIR}/${name}.c)
+endforeach()
+add_library(afterglow_import STATIC ${import_sources})
+afterglow_warnings(afterglow_import)
+target_include_directories(afterglow_import PUBLIC .)
+file(RELATIVE_PATH gallery ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/afterglow/effects)
+target_compile_definitions(afterglow_import PUBLIC _USE_MATH_DEFINES TOOL_GALLERY="${gallery}")
+target_link_libraries(afterglow_import PRIVATE afterglow_headers afterglow_expat afterglow_tiff
+  PUBLIC afterglow::core afterglow_webp afterglow_image_writer afterglow_zlib $<$<BOOL:${UNIX}>:m>)
+if(TARGET afterglow::meshes)
+  target_link_libraries(afterglow_import PUBLIC afterglow::meshes)
+  target_compile_definitions(afterglow_import PUBLIC TOOL_HAS_MESHES)
+endif()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(REMOVE_ITEM sources ${import_sources})
 add_executable(afterglow_tool ${sources})
 afterglow_warnings(afterglow_tool)
 target_compile_features(afterglow_tool PRIVATE cxx_std_11)
-target_include_directories(afterglow_tool PRIVATE .)
 afterglow_embed(afterglow_tool hero_files.h
   ${PROJECT_SOURCE_DIR}/effects/art/hero.json ${PROJECT_SOURCE_DIR}/effects/art/hero.png)
 file(GLOB stage_shaders CONFIGURE_DEPENDS stage/*.glsl)
 afterglow_embed(afterglow_tool stage_shaders.h ${stage_shaders})
 afterglow_embed(afterglow_tool presets.h tuner/presets.json)
 afterglow_embed(afterglow_tool font_file.h ${AFTERGLOW_DEJAVU_FOLDER}/DejaVuSans.ttf)
-file(RELATIVE_PATH gallery ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/afterglow/effects)
-target_compile_definitions(afterglow_tool PRIVATE _USE_MATH_DEFINES TOOL_GALLERY="${gallery}")
-target_link_libraries(afterglow_tool PRIVATE afterglow::core afterglow::gl afterglow_imgui afterglow_glfw afterglow_webp
-  afterglow_glad afterglow_image_writer afterglow_headers afterglow_expat afterglow_zlib afterglow_tiff
-  $<$<BOOL:${UNIX}>:m>)
-
-if(TARGET afterglow::meshes)
-  target_link_libraries(afterglow_tool PRIVATE afterglow::meshes)
-  target_compile_definitions(afterglow_tool PRIVATE TOOL_HAS_MESHES)
-endif()
+target_link_libraries(afterglow_tool PRIVATE afterglow_import afterglow::gl afterglow_imgui afterglow_glfw afterglow_glad)
 
 if(UNIX AND NOT APPLE)
   afterglow_find_installed(afterglow_egl egl)

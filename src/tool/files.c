@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -127,6 +128,25 @@ void make_folders(const char *path, bool are_private, buffer *made) {
         }
     }
     buffer_free(&folder);
+}
+
+void remove_folder_of(const char *path) {
+    buffer folder = {0}, names = {0}, entry = {0};
+    buffer_set(&folder, path, (size_t)(file_name(path) - path));
+    assert(folder.size > 1);
+    list_folder(folder.data, INT_MAX, &names);
+    EACH_STRING (name, &names) {
+        buffer_set(&entry, folder.data, folder.size);
+        buffer_add(&entry, name);
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && remove(entry.data) != 0 && is_folder(entry.data)) {
+            buffer_add(&entry, "/");
+            remove_folder_of(entry.data);
+        }
+    }
+    remove_folder(folder.data);
+    buffer_free(&folder);
+    buffer_free(&names);
+    buffer_free(&entry);
 }
 
 static bool find_in_gallery(const char *name, buffer *path) {

@@ -31,6 +31,9 @@ const char *file_name(const char *path);
  * failure. */
 void make_folders(const char *path, bool are_private, buffer *made);
 
+/* Removes the folder that `path` lies in, with all that it holds. */
+void remove_folder_of(const char *path);
+
 /* Adds the path of `name`, as the file at `path` means it. */
 void add_path_beside(const char *path, const char *name, buffer *out);
 

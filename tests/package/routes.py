@@ -114,7 +114,7 @@ class Routes:
         built = {path.name for path in folder.glob("**/*") if path.suffix in (".a", ".so")}
         expect(built == {"libafterglow_core.a", "libafterglow_gl.a"}, f"a subproject built {built}")
         cache = " ".join(re.findall(r"^\w+", (folder / "CMakeCache.txt").read_text().lower(), re.MULTILINE))
-        for package in ["glfw", "webp", "imgui", "cmocka", "assimp", "sdl2", "cxx_compiler"]:
+        for package in ["glfw", "webp", "imgui", "cmocka", "assimp", "sdl2", "expat", "zlib", "tiff", "cxx_compiler"]:
             expect(package not in cache, f"a subproject looked for {package}")
 
     def unity(self) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path, PureWindowsPath
 
 from driver import TOOL, Tuner, wait_for
 from pixels import read_png
+from samples import pex, png, tiff
 from tuner_case import CARD, GREEN, RED, TunerCase
 
 FOREIGN = "пламя 炎"  # in no one code page
@@ -46,7 +47,8 @@ class ZipTest(TunerCase):
 
     def test_it_holds_the_licences(self) -> None:
         found = {path.stem for path in (self.unpacked / "licences").iterdir()}
-        self.assertLessEqual({"assimp", "cglm", "cjson", "dejavu", "glfw", "imgui", "libwebp", "runtime", "stb"}, found)
+        self.assertLessEqual({"assimp", "cglm", "cjson", "dejavu", "expat", "glfw", "imgui", "libtiff", "libwebp", "runtime",
+                              "stb", "zlib"}, found)
 
     def test_check_passes_the_gallery_and_places_a_mistake(self) -> None:
         effects = [path for path in (self.unpacked / "effects").glob("*.json") if "schema" not in path.name]
@@ -92,6 +94,27 @@ class ZipTest(TunerCase):
         self.assertNotIn("\r", self.text("fresh.json"))
         (self.folder / "kept.png").touch(stat.S_IREAD)
         self.assertIn(b"read-only", self.run_tool("render", "heal", "--out", "kept.png", status=1).stderr)
+
+    def test_import_makes_the_same_files_as_on_linux(self) -> None:
+        (self.folder / "Art").mkdir()
+        (self.folder / f"Art/{FOREIGN}.tif").write_bytes(tiff(bytes(range(8)), 2))
+        (self.folder / "a.pex").write_text(pex(f"D:\\theirs\\art\\{FOREIGN}.tif"))
+        self.run_tool("import", "a.pex", "--out", "ours\\a.json")
+        self.run_tool("import", "a.pex", "--out", "ours\\A.json", status=1)
+        subprocess.run([TOOL, "import", "a.pex", "--out", "theirs/a.json"], cwd=self.folder, check=True)
+        self.assertEqual(self.text("ours/a.json"), self.text("theirs/a.json"))
+        self.assertEqual(read_png(self.folder / f"ours/{FOREIGN}.png").rgba, bytes(range(8)))
+
+    def test_the_tuner_saves_an_import_beside_its_source(self) -> None:
+        (self.folder / "a.pex").write_text(pex("a.png"))
+        (self.folder / "a.png").write_bytes(png(*GREEN))
+        with WineTuner(on_drive(self.folder / "a.pex"), "--zoom", "1") as tuner:
+            self.expect_square(tuner, GREEN, 40)
+            draft = Path(os.environ["WINEPREFIX"], "drive_c", tuner.state["file"].removeprefix("C:/")).parent
+            self.assertTrue(draft.exists())
+            tuner.keys("ctrl+s")
+            self.assertEqual(sorted(os.listdir(self.folder)), ["a.json", "a.pex", "a.png", "card.json"])
+            self.assertFalse(draft.exists())
 
     def test_the_tuner_saves_an_edit_and_follows_the_disk(self) -> None:
         self.path = self.path.rename(self.folder / f"{FOREIGN}.json")

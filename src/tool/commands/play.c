@@ -232,8 +232,8 @@ static void free_tuner(tuner *t) {
     for (int i = 0; i < t->listed_count; i++) {
         buffer_free(&t->listed[i]);
     }
-    buffer *texts[] = {&t->notice,        &t->next_path,   &t->solo,           &t->search,
-                       &t->backdrop_path, &t->nested_path, &t->character_path, &t->clip};
+    buffer *texts[] = {&t->notice,      &t->next_path,      &t->solo, &t->search,      &t->backdrop_path,
+                       &t->nested_path, &t->character_path, &t->clip, &t->import_notes};
     for (int i = 0; i < COUNT_OF(texts); i++) {
         buffer_free(texts[i]);
     }

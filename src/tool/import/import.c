@@ -1,6 +1,7 @@
 #include "import/import.h"
 
 #include "files.h"
+#include "import/binary_plist.h"
 #include "import/bytes.h"
 #include "import/effekseer/container.h"
 #include "import/formats.h"
@@ -51,6 +52,8 @@ static char first_letter(const buffer *content) {
     return content->data[at];
 }
 
+typedef bool tree_reader(xml_document *document, const buffer *content, const char *path, ag_error *error);
+
 static bool convert(import_job *job, const buffer *content) {
     if (starts_with(content, "SKFE")) {
         return fail(job->error, job->path,
@@ -62,16 +65,15 @@ static bool convert(import_job *job, const buffer *content) {
                     "it is a zip archive; if it is an .efkpkg, unpack it with Effekseer's File > Import > Package, and "
                     "import the .efkefc");
     }
-    if (starts_with(content, "bplist")) {
-        return fail(job->error, job->path, "it is a binary .plist; convert it with `plutil -convert xml1` first");
-    }
-    bool is_container = starts_with(content, "EFKE");
-    if (!is_container && first_letter(content) != '<') {
+    tree_reader *read_tree = starts_with(content, "EFKE")     ? read_efkefc
+                             : starts_with(content, "bplist") ? read_binary_plist
+                             : first_letter(content) == '<'   ? xml_parse
+                                                              : NULL;
+    if (!read_tree) {
         return content->size > 0 ? convert_text(job, content) : fail(job->error, job->path, "it is empty");
     }
     xml_document document = {0};
-    bool ok = (is_container ? read_efkefc : xml_parse)(&document, content, job->path, job->error) &&
-              convert_tree(job, document.root);
+    bool ok = read_tree(&document, content, job->path, job->error) && convert_tree(job, document.root);
     xml_free(&document);
     return ok;
 }

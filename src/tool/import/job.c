@@ -104,7 +104,9 @@ bool job_fetch(import_job *job, const char *name, buffer *content, buffer *remar
     file_status status;
     ag_error error;
     job->files_sought++;
-    if (!is_within_limits(job) || !find_named_file(job->path, name, &path) || !get_status(path.data, &status)) {
+    if (job->serve_file && is_within_limits(job)) {
+        job->serve_file(name, content);
+    } else if (!is_within_limits(job) || !find_named_file(job->path, name, &path) || !get_status(path.data, &status)) {
         buffer_add(remark, "is missing");
     } else if ((uint64_t)status.size > MAX_FILE_BYTES) {
         buffer_format(remark, "is larger than the limit of %zu MiB", MAX_FILE_BYTES >> 20);
@@ -112,6 +114,7 @@ bool job_fetch(import_job *job, const char *name, buffer *content, buffer *remar
         buffer_format(remark, "cannot be read%s", strrchr(error.text, ':'));
     } else {
         job->bytes_read += content->size;
+        buffer_add_bytes(&job->paths_read, path.data, path.size + 1);
     }
     buffer_free(&path);
     return remark->size == 0;
@@ -167,8 +170,8 @@ static const char *keep(import_job *job, const char *name, const char *extension
 
 const char *job_keep_file(import_job *job, const char *name, const buffer *content) {
     const char *extension = extension_of(name);
-    bool is_plain = !extension[strspn(extension, ".abcdefghijklmnopqrstuvwxyz0123456789")];
-    return keep(job, name, is_plain ? extension : "", content);
+    bool is_plain = strlen(extension) > 1 && !extension[strspn(extension, ".abcdefghijklmnopqrstuvwxyz0123456789")];
+    return keep(job, name, is_plain ? extension : ".bin", content);
 }
 
 static const char *keep_image(import_job *job, const char *name, const buffer *content, buffer *remark) {
@@ -217,5 +220,6 @@ void job_free(import_job *job) {
     table_free(&job->notes);
     table_free(&job->wheres);
     table_free(&job->sought);
+    buffer_free(&job->paths_read);
     buffer_free(&job->json);
 }

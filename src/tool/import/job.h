@@ -19,6 +19,9 @@ typedef struct import_job {
     buffer json; /* the result, in any layout; it is laid out for reading when it is written */
     ag_error *error;
 
+    /* For tests, which may set it: every file that the input names comes from here, and none from the disk. */
+    void (*serve_file)(const char *name, buffer *content);
+
     /* The rest is the frame's own, and starts from zero. */
     bool is_sheet;
     string_table notes; /* each as "where: text", in order */
@@ -26,6 +29,7 @@ typedef struct import_job {
     buffer *waiting; /* for each of `wheres`, the notes that are in no comment yet */
     kept_file *files;
     int file_count;
+    buffer paths_read; /* strings */
     int files_sought;
     size_t bytes_read, bytes_kept;
     string_table sought;

@@ -15,8 +15,9 @@
 /* Both folders are real paths that end in a slash. */
 typedef struct loan {
     ag_world *world;
-    buffer gallery, home;
-    buffer files; /* that one path needs, as paths from the gallery, each with its NUL */
+    buffer lender, home;
+    const char *spare_folder; /* for files whose names are taken at home */
+    buffer files;             /* that one path needs, as paths from the lender, each with its NUL */
 } loan;
 
 static bool is_inside(const buffer *folder, const char *path) {
@@ -57,13 +58,12 @@ static void need_named_files(loan *art, const char *path) {
 
 static void need_file(loan *art, const char *beside, const char *name) {
     buffer path = {0};
-    bool is_new =
-        add_real_path_beside(beside, name, &path) && is_file(path.data) && is_inside(&art->gallery, path.data);
+    bool is_new = add_real_path_beside(beside, name, &path) && is_file(path.data) && is_inside(&art->lender, path.data);
     for (const char *file = NULL; is_new && (file = next_path(&art->files, file)) != NULL;) {
-        is_new = strcmp(file, path.data + art->gallery.size) != 0;
+        is_new = strcmp(file, path.data + art->lender.size) != 0;
     }
     if (is_new) {
-        buffer_add_bytes(&art->files, path.data + art->gallery.size, path.size - art->gallery.size + 1);
+        buffer_add_bytes(&art->files, path.data + art->lender.size, path.size - art->lender.size + 1);
         need_named_files(art, path.data);
     }
     buffer_free(&path);
@@ -71,39 +71,25 @@ static void need_file(loan *art, const char *beside, const char *name) {
 
 /* ---- Copying ---- */
 
-static bool create_with_folders(const char *path, const buffer *content, buffer *made, ag_error *error) {
-    make_folders(path, false, made);
-    bool ok = file_create(path, content->data, content->size, error);
-    if (ok) {
-        buffer_add_bytes(made, path, strlen(path) + 1);
-    }
-    return ok;
-}
-
 /* With no `made`, it only asks whether each file is missing from the folder or the same there. */
-static bool copy_files(const loan *art, const char *folder, buffer *made, ag_error *error) {
+static bool copy_files(const loan *art, const char *folder, new_files *made, ag_error *error) {
     bool ok = true;
     for (const char *file = NULL; ok && (file = next_path(&art->files, file)) != NULL;) {
-        buffer from = {0}, to = {0}, ours = {0}, theirs = {0};
-        buffer_format(&from, "%s%s", art->gallery.data, file);
+        buffer from = {0}, to = {0}, content = {0};
+        buffer_format(&from, "%s%s", art->lender.data, file);
         buffer_format(&to, "%s%s%s", art->home.data, folder, file);
-        ok = file_read(from.data, MAX_ART_BYTES, &ours, error);
-        if (ok && (is_file(to.data) || is_folder(to.data))) {
-            ok = file_read(to.data, MAX_ART_BYTES, &theirs, error) &&
-                 (buffer_equal(&ours, &theirs) || fail(error, to.data, "another file has this name"));
-        } else if (ok && made) {
-            ok = create_with_folders(to.data, &ours, made, error);
-        }
+        ok = file_read(from.data, MAX_ART_BYTES, &content, error) &&
+             (made ? new_files_add(made, to.data, &content, error)
+                   : has_room_for(to.data, &content) || fail(error, to.data, "another file has this name"));
         buffer_free(&from);
         buffer_free(&to);
-        buffer_free(&ours);
-        buffer_free(&theirs);
+        buffer_free(&content);
     }
     return ok;
 }
 
 /* Files that name each other stay together, so where one clashes, all go to a folder of their own. */
-static bool copy_from_gallery(loan *art, const char *path, buffer *out, buffer *made, ag_error *error) {
+static bool copy_from_lender(loan *art, const char *path, buffer *out, new_files *made, ag_error *error) {
     char folder[32] = "";
     buffer_set(&art->files, "", 0);
     need_file(art, "", path);
@@ -111,9 +97,9 @@ static bool copy_from_gallery(loan *art, const char *path, buffer *out, buffer *
         if (number == MAX_FOLDERS_TRIED) {
             return false;
         }
-        snprintf(folder, sizeof folder, number > 1 ? "gallery%d/" : "gallery/", number);
+        snprintf(folder, sizeof folder, "%s%.0d/", art->spare_folder, number > 1 ? number : 0);
     }
-    buffer_format(out, "%s%s", folder, path + art->gallery.size);
+    buffer_format(out, "%s%s", folder, path + art->lender.size);
     return copy_files(art, folder, made, error);
 }
 
@@ -137,29 +123,30 @@ static bool names_file(const ag_json *member) {
 }
 
 /* A name that is no file, such as a built-in texture's, stays as it is. */
-static bool borrow_file(loan *art, json_text *json, const ag_json *member, const char *from, buffer *made,
+static bool borrow_file(loan *art, json_text *json, const ag_json *member, const char *from, new_files *made,
                         ag_error *error) {
     buffer path = {0}, name = {0};
     bool ok = true;
     if (add_real_path_beside(from, member->string, &path) && is_file(path.data)) {
-        if (is_inside(&art->gallery, path.data) && !is_inside(&art->gallery, art->home.data)) {
-            ok = copy_from_gallery(art, path.data, &name, made, error);
+        if (is_inside(&art->lender, path.data) && !is_inside(&art->lender, art->home.data)) {
+            ok = copy_from_lender(art, path.data, &name, made, error);
         } else {
             add_relative_path(art->home.data, path.data, &name);
         }
-        ok = ok && json_set_string(json, member->parent, member->key, name.data);
+        ok = ok &&
+             (strcmp(name.data, member->string) == 0 || json_set_string(json, member->parent, member->key, name.data));
     }
     buffer_free(&path);
     buffer_free(&name);
     return ok;
 }
 
-bool borrow_files(json_text *json, const char *from, const char *to, buffer *made, ag_error *error) {
-    loan art = {.world = json->world};
-    buffer gallery = {0}, source = {0};
-    find_effect(NULL, &gallery);
-    if (is_absolute(gallery.data)) { /* else there is none, and it has named the present folder */
-        add_real_path_beside("", gallery.data, &art.gallery);
+static bool move_text(json_text *json, const char *lender, const char *spare_folder, const char *from, const char *to,
+                      new_files *made, ag_error *error) {
+    loan art = {.world = json->world, .spare_folder = spare_folder};
+    buffer source = {0};
+    if (lender) {
+        add_real_path_beside(lender, ".", &art.lender);
     }
     bool moves = add_real_path_beside(from, ".", &source) && add_real_path_beside(to, ".", &art.home) &&
                  !buffer_equal(&source, &art.home);
@@ -172,26 +159,23 @@ bool borrow_files(json_text *json, const char *from, const char *to, buffer *mad
         }
     }
     json_free(&was);
-    buffer_free(&gallery);
     buffer_free(&source);
-    buffer_free(&art.gallery);
+    buffer_free(&art.lender);
     buffer_free(&art.home);
     buffer_free(&art.files);
     return ok;
 }
 
-/* Last first, so that a folder is empty when its turn comes. */
-static void remove_from(const buffer *made, const char *path) {
-    if (path) {
-        remove_from(made, next_path(made, path));
-        if (is_folder(path)) {
-            remove_folder(path);
-        } else {
-            remove(path);
-        }
-    }
+bool borrow_files(json_text *json, const char *from, const char *to, new_files *made, ag_error *error) {
+    buffer gallery = {0};
+    find_effect(NULL, &gallery);
+    bool has_gallery = is_absolute(gallery.data); /* else it has named the present folder */
+    buffer_add(&gallery, "/");
+    bool ok = move_text(json, has_gallery ? gallery.data : NULL, "gallery", from, to, made, error);
+    buffer_free(&gallery);
+    return ok;
 }
 
-void return_files(const buffer *made) {
-    remove_from(made, next_path(made, NULL));
+bool take_files_along(json_text *json, const char *from, const char *to, new_files *made, ag_error *error) {
+    return move_text(json, from, "imported", from, to, made, error);
 }

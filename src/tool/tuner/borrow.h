@@ -2,10 +2,11 @@
 #pragma once
 
 #include "json_edit.h"
+#include "new_files.h"
 
 /* `from` and `to` are effect files. The gallery's art is copied beside `to`, never over a file that differs; other
- * files stay where they are. Adds to `made` the path of each new file and folder, with its NUL. */
-bool borrow_files(json_text *json, const char *from, const char *to, buffer *made, ag_error *error);
+ * files stay where they are. */
+bool borrow_files(json_text *json, const char *from, const char *to, new_files *made, ag_error *error);
 
-/* Removes what borrow_files made. */
-void return_files(const buffer *made);
+/* The same, but what is copied is the files in the folder of `from`. */
+bool take_files_along(json_text *json, const char *from, const char *to, new_files *made, ag_error *error);

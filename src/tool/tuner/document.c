@@ -40,6 +40,39 @@ static bool read_text(const char *path, buffer *text, ag_error *error) {
                          : fail(error, path, "there is no such file; `afterglow new` makes one");
 }
 
+static void set_real_path(document *file, const char *path) {
+    buffer_set(&file->real_path, "", 0);
+    if (!add_real_path(path, &file->real_path)) {
+        buffer_add(&file->real_path, path);
+    }
+}
+
+void document_set_source(document *file, const char *source) {
+    buffer_set(&file->source, source, strlen(source));
+    set_real_path(file, source);
+}
+
+static void forget_source(document *file) {
+    if (file->source.size > 0) {
+        remove_folder_of(file->path.data);
+    }
+    buffer_free(&file->source);
+}
+
+void document_move(document *file, const char *path, const buffer *text) {
+    forget_source(file);
+    buffer_set(&file->path, path, strlen(path));
+    set_real_path(file, path);
+    if (!buffer_equal(text, &file->shown.text)) { /* the earlier texts name files that are gone */
+        forget_all(&file->undo);
+        forget_all(&file->redo);
+        buffer_set(&file->opened, text->data, text->size);
+    }
+    buffer_set(&file->saved, text->data, text->size);
+    file->missing = false;
+    show(file, file->shown.world, text);
+}
+
 bool document_open(document *file, ag_world *world, const char *path, ag_error *error) {
     buffer text = {0};
     if (!read_text(path, &text, error)) {
@@ -48,9 +81,7 @@ bool document_open(document *file, ag_world *world, const char *path, ag_error *
     }
     document_close(file);
     buffer_add(&file->path, path);
-    if (!add_real_path(path, &file->real_path)) {
-        buffer_add(&file->real_path, path);
-    }
+    set_real_path(file, path);
     buffer_set(&file->opened, text.data, text.size);
     file->saved = text;
     show(file, world, &text);
@@ -58,6 +89,7 @@ bool document_open(document *file, ag_world *world, const char *path, ag_error *
 }
 
 void document_close(document *file) {
+    forget_source(file);
     buffer_free(&file->path);
     json_free(&file->shown);
     json_free(&file->draft);
@@ -161,7 +193,7 @@ static bool keep(const document *file, const char *side, const buffer *text, buf
     int number = 1;
     do {
         buffer_set(copy, "", 0);
-        buffer_format(copy, "%s.%s%d", file->path.data, side, number++);
+        buffer_format(copy, "%s.%s%d", file->source.size > 0 ? file->source.data : file->path.data, side, number++);
     } while (is_file(copy->data));
     return file_create(copy->data, text->data, text->size, error);
 }

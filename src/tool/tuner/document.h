@@ -13,6 +13,7 @@ typedef struct history {
 
 typedef struct document {
     buffer path, real_path;
+    buffer source;   /* what it was imported from, while it lies in a folder of its own, which goes when it does */
     json_text shown; /* read this; its values last until the next call below */
     json_text draft; /* edit this, then commit */
     buffer saved;    /* the file, when it was last read or written */
@@ -29,6 +30,12 @@ typedef struct document {
 /* Zero a document before its first opening. On failure it stays as it was. */
 bool document_open(document *file, ag_world *world, const char *path, ag_error *error);
 void document_close(document *file);
+
+/* Its backups and copies then go by that file. */
+void document_set_source(document *file, const char *source);
+
+/* From now on it is the file at `path`, which holds `text`. The history stays, unless that is another text. */
+void document_move(document *file, const char *path, const buffer *text);
 
 /* Shows the draft. Commits with the same nonzero `gesture` make one step of undo. */
 void document_commit(document *file, uint32_t gesture);

@@ -28,9 +28,21 @@ static bool is_companion(const browser_state *b, const char *path) {
     return false;
 }
 
+static void add_imported_files(const char *path, buffer *companions) {
+    ag_error ignored;
+    draft made;
+    if (open_draft(&made, path, &ignored)) {
+        buffer_add_bytes(companions, made.job.paths_read.data, made.job.paths_read.size);
+    }
+    close_draft(&made, false);
+}
+
 static void find_companions(tuner *t) {
     buffer_free(&t->browser.companions);
     EACH_STRING (path, &t->window.dropped) {
+        if (is_for_import(path) && is_file(path) && strlen(path) + 1 < t->window.dropped.size) {
+            add_imported_files(path, &t->browser.companions);
+        }
         ag_type type;
         ag_error ignored; /* it is told in that file's turn */
         buffer files = {0};
@@ -68,6 +80,21 @@ static void take_art(tuner *t, ag_type type, const char *path) {
     }
     buffer_free(&name);
     buffer_free(&files);
+}
+
+/* Only importing a file tells whether it is an atlas. An effect must wait until the open one is left. */
+static void take_imported(tuner *t, const char *path) {
+    ag_error error;
+    draft made;
+    if (!open_draft(&made, path, &error)) {
+        tell(t, true, "Not done: %s", error.text);
+    } else if (made.job.is_sheet) {
+        take_art(t, AG_TYPE_SHEET, made.path.data);
+        show_notes(t, &made.job);
+    } else {
+        leave(t, path);
+    }
+    close_draft(&made, false);
 }
 
 /* It loads apart from the scene, so that a bad file leaves the present take as it is. */
@@ -113,6 +140,8 @@ void take_dropped_file(tuner *t, const char *path) {
         take_art(t, AG_TYPE_SHADER, path);
     } else if (has_extension(path, ".jsonl")) {
         play_take(t, path);
+    } else if (is_for_import(path)) {
+        take_imported(t, path);
     } else if (looks_like_effect(path)) {
         leave(t, path);
     } else {

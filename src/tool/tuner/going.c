@@ -29,7 +29,7 @@ static bool is_open(const tuner *t, const char *path) {
 
 static void go_in(tuner *t, const char *path) {
     ag_error error;
-    if (is_folder(path) || is_open(t, path)) {
+    if (is_folder(path) || is_for_import(path) || is_open(t, path)) {
         tell(t, true, "%s is not another effect's file.", path);
         return;
     }

@@ -270,7 +270,7 @@ static bool loads(const json_text *json, const char *path, ag_error *error) {
     return trial.id != 0;
 }
 
-static bool merge(json_text *json, json_text *clip, paste_place place, buffer *made, ag_error *error) {
+static bool merge(json_text *json, json_text *clip, paste_place place, new_files *made, ag_error *error) {
     json_text given = {0};
     json_load(&given, clip->world, &clip->text);
     const char *from = json_string(json_get(given.root, "comment"), "from", place.path);
@@ -295,17 +295,15 @@ int paste_elements(json_text *json, const char *text, paste_place place, ag_erro
         return -1;
     }
     json_text clip = {0}, result = {0};
-    buffer made = {0};
+    new_files made = {0};
     json_load(&result, json->world, &json->text);
     bool ok = read_clip(&clip, json, text, error) && merge(&result, &clip, place, &made, error) &&
               (loads(&result, place.path, error) || (elements && !loads(json, place.path, &(ag_error){0})));
     if (ok) {
         json_load(json, result.world, &result.text);
-    } else {
-        return_files(&made);
     }
     json_free(&clip);
     json_free(&result);
-    buffer_free(&made);
+    new_files_finish(&made, ok);
     return ok ? place.index : -1;
 }

@@ -38,6 +38,7 @@ void start_afresh(tuner *t) {
     play->instance = (ag_instance){0};
     scene_rewind(play);
     buffer_set(&t->notice, "", 0);
+    buffer_free(&t->import_notes);
     buffer_set(&t->solo, "", 0);
     buffer_set(&t->search, "", 0);
     t->selected = SELECTED_ELEMENT;
@@ -52,6 +53,16 @@ void start_afresh(tuner *t) {
     follow_text(t);
 }
 
+/* A loaded effect keeps its path, so it must be loaded anew. */
+void follow_move(tuner *t) {
+    selection selected = t->selected;
+    int selected_index = t->selected_index;
+    start_afresh(t);
+    t->selected = selected;
+    t->selected_index = selected_index;
+    t->fit_wanted = false;
+}
+
 bool open_path(tuner *t, const char *path, ag_error *error) {
     if (is_folder(path) && !t->listed) {
         t->listed = list_effects(path, &t->listed_count);
@@ -59,6 +70,9 @@ bool open_path(tuner *t, const char *path, ag_error *error) {
             return fail(error, path, "there are no effects in this folder; `afterglow new` makes one");
         }
         path = t->listed[0].data;
+    }
+    if (is_for_import(path)) {
+        return open_imported(t, path, error);
     }
     if (!document_open(&t->file, t->scene.world, path, error)) {
         return false;
@@ -182,14 +196,20 @@ void follow_disk(tuner *t) {
     }
 }
 
+static bool write_file(tuner *t, ag_error *error) {
+    return t->file.source.size > 0 ? save_imported(t, error) : document_save(&t->file, error);
+}
+
 bool save(tuner *t) {
     ag_error error;
-    if (!document_save(&t->file, &error)) {
+    bool is_new = t->file.source.size > 0;
+    if (!write_file(t, &error)) {
         tell(t, true, "%s", error.text);
         return false;
     }
     bool broken = t->mistake.status != AG_OK;
-    tell(t, broken, "%s", broken ? "Saved, with a mistake that stops it loading." : "Saved.");
+    tell(t, broken, "Saved%s%s%s.", is_new ? " as " : "", is_new ? t->file.path.data : "",
+         broken ? ", with a mistake that stops it loading" : "");
     return true;
 }
 
@@ -205,8 +225,7 @@ void write_edits(tuner *t) {
     t->next_write = seconds_now() + WRITE_SECONDS;
     bool may_write = t->mistake.status == AG_OK && !t->file.conflict && !t->file.missing &&
                      t->leftover.path.size == 0 && !ui_wants_keys(); /* 1 and 12 are on the way to 120 */
-    if (given->live && may_write && document_is_edited(&t->file) && !document_save(&t->file, &error) &&
-        !t->file.conflict) {
+    if (given->live && may_write && document_is_edited(&t->file) && !write_file(t, &error) && !t->file.conflict) {
         given->live = false;
         tell(t, true, "Live is off. %s", error.text);
     }

@@ -42,7 +42,7 @@ void top_bar(tuner *t, ui_rect rect) {
     document *file = &t->file;
     ui_begin_panel("bar", rect, UI_PANEL);
     titles(t, fmaxf(t->viewport.x - 12 - UI_GAP, fminf(170.0f * (float)(t->outer_count + 1), rect.width / 3)));
-    t->save_wanted |= bar_button("Save", true, document_is_edited(file), CONTROL_NAME "+S");
+    t->save_wanted |= bar_button("Save", true, document_is_edited(file) || file->source.size > 0, CONTROL_NAME "+S");
     t->scene.given.live ^= bar_button("Live", true, t->scene.given.live,
                                       "Write each good edit at once, so that a game under ag_watch follows it.");
     if (bar_button("Undo", file->undo.count > 0, false, CONTROL_NAME "+Z")) {

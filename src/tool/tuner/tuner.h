@@ -5,6 +5,7 @@
 #include "stage/stage.h"
 #include "tuner/browser_state.h"
 #include "tuner/document.h"
+#include "tuner/draft.h"
 #include "tuner/handles_state.h"
 #include "tuner/keeping.h"
 #include "tuner/outline_state.h"
@@ -71,6 +72,7 @@ typedef struct tuner {
     ag_error asset_mistake;
     buffer notice;                /* the latest news, in the top bar */
     bool notice_is_bad, has_news; /* of this frame; older news goes with the next edit */
+    buffer import_notes;          /* over the view, until they are closed */
     bool told_of_texture, told_of_mesh;
     use *uses;
     int use_count;
@@ -126,6 +128,7 @@ void tell(tuner *t, bool bad, const char *format, ...) PRINTF_LIKE(3, 4);
 void hear(void *user, const ag_error *report);
 void start_afresh(tuner *t); /* with another file in `file` */
 bool open_path(tuner *t, const char *path, ag_error *error);
+void follow_move(tuner *t);                 /* after document_move */
 void set_units(tuner *t, text_units units); /* if unknown, they are guessed */
 void follow_text(tuner *t);
 void follow_disk(tuner *t);
@@ -133,6 +136,12 @@ bool text_loads(const tuner *t, const buffer *text, ag_error *error);
 bool keep_if_it_loads(tuner *t); /* otherwise it takes back the draft's edits, and says why */
 bool save(tuner *t);
 void write_edits(tuner *t); /* to the file if that is live, and else to its backup */
+
+/* importing.c */
+void show_notes(tuner *t, const import_job *job);
+bool open_imported(tuner *t, const char *source, ag_error *error);
+bool save_imported(tuner *t, ag_error *error);
+void notes_panel(tuner *t);
 
 /* going.c: these take effect once the frame is done */
 void open_nested(tuner *t, const ag_json *element);

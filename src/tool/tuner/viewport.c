@@ -267,10 +267,11 @@ static void quote_line(const buffer *text, int number) {
     }
 }
 
-static void error_panel(const tuner *t) {
+static void error_panel(tuner *t) {
     const ag_error *shown = t->mistake.status != AG_OK ? &t->mistake : &t->asset_mistake;
     shown = shown->status != AG_OK ? shown : &t->clock.error;
     if (shown->status == AG_OK) {
+        notes_panel(t);
         return;
     }
     ui_rect r = t->viewport;

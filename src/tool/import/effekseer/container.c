@@ -61,7 +61,7 @@ static bool read_elements(unpacker *u, xml **end, int depth) {
     return !u->in.is_short || fail_damaged(u);
 }
 
-bool read_packed_tree(xml_document *document, const buffer *packed, const char *path, ag_error *error) {
+static bool read_packed_tree(xml_document *document, const buffer *packed, const char *path, ag_error *error) {
     unpacker *u = zeroed(1, sizeof *u);
     u->in = bytes_of(packed);
     u->document = document;

@@ -5,6 +5,3 @@
 
 /* As xml_parse. */
 bool read_efkefc(xml_document *document, const buffer *content, const char *path, ag_error *error);
-
-/* The same for what the EDIT chunk inflates to. */
-bool read_packed_tree(xml_document *document, const buffer *packed, const char *path, ag_error *error);

@@ -74,7 +74,8 @@ static const char *convert_frame(byte_reader *in, bool has_colors, float scale, 
     return ok ? NULL : "is damaged";
 }
 
-bool convert_effekseer_model(const buffer *content, float scale, buffer *glb, buffer *remark) {
+/* `remark` gets why it fails, or what it drops. */
+static bool convert_model(const buffer *content, float scale, buffer *glb, buffer *remark) {
     byte_reader in = bytes_of(content);
     uint32_t version = take_u32(&in);
     if (version > LATEST_VERSION) {
@@ -103,7 +104,7 @@ const char *import_effekseer_model(import_job *job, const char *where, const cha
     buffer_format(&key, "model %a %s", (double)scale, path.data);
     job_outcome *outcome = job_recall(job, key.data);
     if (!outcome->name && !outcome->remark.size && job_fetch(job, path.data, &content, &outcome->remark) &&
-        convert_effekseer_model(&content, scale, &glb, &outcome->remark)) {
+        convert_model(&content, scale, &glb, &outcome->remark)) {
         buffer_set(&key, name, stem_size);
         buffer_add(&key, ".glb");
         outcome->name = job_keep_file(job, key.data, &glb);

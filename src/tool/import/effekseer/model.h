@@ -6,6 +6,3 @@
 /* Keeps the .efkmodel as a GLB, with its positions times `scale`, and returns that file's name, or NULL with a note.
  * `name` may also be the file that the editor made it from, such as an .fbx. */
 const char *import_effekseer_model(import_job *job, const char *where, const char *name, float scale);
-
-/* The conversion alone. `remark` gets why it fails, or what it drops, in words such as "is cut short". */
-bool convert_effekseer_model(const buffer *content, float scale, buffer *glb, buffer *remark);

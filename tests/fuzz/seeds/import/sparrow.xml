@@ -1,0 +1,1 @@
+<TextureAtlas imagePath="a.png"><SubTexture name="blink0" x="0" y="0" width="8" height="8" frameX="-1" frameY="-2" frameWidth="12" frameHeight="12" rotated="true" pivotX="2" pivotY="3"/><SubTexture name="blink1" x="8" y="0" width="8" height="8"/></TextureAtlas>
