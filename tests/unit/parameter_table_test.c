@@ -65,7 +65,7 @@ static setup setup_for(const ag_param_info *param, ag_kind kind) {
         found.keys = "'duration':0.02";
     if (strstr(" segments noise_rate position ", word) && kind == AG_KIND_RIBBON)
         found.keys = "'form':'beam','noise':5";
-    if (strstr(" angles tumble depth uv_scroll ", word) && kind == AG_KIND_PARTICLES)
+    if (strstr(" angles tumble depth scale_z uv_scroll ", word) && kind == AG_KIND_PARTICLES)
         found.keys = "'mesh':'builtin:cube'";
     else if (strstr(" angles tumble uv_scroll ", word) && kind != AG_KIND_MODEL)
         found.keys = "'facing':'fixed'";
@@ -77,6 +77,8 @@ static setup setup_for(const ag_param_info *param, ag_kind kind) {
         found = (setup){"", "", 16, 8};
     if (kind == AG_KIND_RING || is_node(kind))
         found.keys = strstr(" loop distortion ", word) ? found.keys : "";
+    if (kind == AG_KIND_RING && strcmp(param->name, "scale_z") == 0)
+        found.keys = "'height':8";
     return found;
 }
 
@@ -119,7 +121,7 @@ static test_play start_with(const ag_param_info *param, ag_kind kind, const char
     if (kind == AG_KIND_RING || kind == AG_KIND_RIBBON)
         more = "'depth_sort':false,";
     bool needs_3d = strcmp(param->section, "3D") == 0 || width_of(param) == 3 ||
-                    is_among(param, " height soft near_fade depth_bias ");
+                    is_among(param, " height inner_height scale_z soft near_fade depth_bias ");
     test_play p = test_start_in(scratch_world((ag_world_desc){0}),
                                 "{'version':1,'dimensions':%d,'elements':[{'name':'e','type':'%s',%s%s%s%s%s}]}",
                                 needs_3d ? 3 : 2, ag_get_vocabulary()->kinds[kind], more, keys, keys[0] ? "," : "",
