@@ -76,7 +76,8 @@ class ImportTest(unittest.TestCase):
     def test_a_binary_plist_is_the_same_as_its_xml(self) -> None:
         self.put("in/a.png", RED)
         frame: dict[str, object] = {"frame": "{{0,0},{4,2}}", "offset": "{0,0}", "sourceSize": "{4,2}", "aliases": [], "weight": 0.5}
-        frames = {name: {**frame, "rotated": i % 2 == 1} for i, name in enumerate(["炎😀é", *"abcdefghijklmnop"])}
+        frames: dict[str, dict[str, object]] = {
+            name: {**frame, "rotated": i % 2 == 1} for i, name in enumerate(["炎😀é", *"abcdefghijklmnop"])}
         atlas = {"frames": frames, "metadata": {"format": 2, "textureFileName": "a.png"}}
         particles = {"maxParticles": 300, "particleLifespan": 0.75, "duration": -1, "startParticleSize": 9.0,
                      "textureFileName": "b.png", "textureImageData": zlib.compress(GREEN, wbits=31)}

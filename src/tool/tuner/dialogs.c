@@ -6,7 +6,7 @@
 
 static void ask(const tuner *t, const char *title, const char *detail) {
     buffer text = {0};
-    buffer_format(&text, "%s %s", file_name(t->file.path.data), title);
+    buffer_format(&text, "%s %s", file_name(document_known_path(&t->file)), title);
     ui_space(2);
     ui_paragraph(UI_ACCENT, text.data);
     ui_paragraph(UI_TEXT, detail);

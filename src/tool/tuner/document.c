@@ -52,6 +52,10 @@ void document_set_source(document *file, const char *source) {
     set_real_path(file, source);
 }
 
+const char *document_known_path(const document *file) {
+    return file->source.size > 0 ? file->source.data : file->path.data;
+}
+
 static void forget_source(document *file) {
     if (file->source.size > 0) {
         remove_folder_of(file->path.data);
@@ -193,7 +197,7 @@ static bool keep(const document *file, const char *side, const buffer *text, buf
     int number = 1;
     do {
         buffer_set(copy, "", 0);
-        buffer_format(copy, "%s.%s%d", file->source.size > 0 ? file->source.data : file->path.data, side, number++);
+        buffer_format(copy, "%s.%s%d", document_known_path(file), side, number++);
     } while (is_file(copy->data));
     return file_create(copy->data, text->data, text->size, error);
 }

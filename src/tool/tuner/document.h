@@ -34,6 +34,9 @@ void document_close(document *file);
 /* Its backups and copies then go by that file. */
 void document_set_source(document *file, const char *source);
 
+/* The path that the user knows it by. */
+const char *document_known_path(const document *file);
+
 /* From now on it is the file at `path`, which holds `text`. The history stays, unless that is another text. */
 void document_move(document *file, const char *path, const buffer *text);
 

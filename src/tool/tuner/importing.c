@@ -32,7 +32,7 @@ bool open_imported(tuner *t, const char *source, ag_error *error) {
         find_leftover(&t->file, &t->leftover);
         start_afresh(t);
         show_notes(t, &made.job);
-        tell(t, false, "Imported. Save puts it beside %s, as JSON with its images.", file_name(source));
+        tell(t, false, "Imported. Save puts JSON and images beside it.");
     }
     close_draft(&made, ok);
     return ok;

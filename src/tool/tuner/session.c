@@ -48,7 +48,7 @@ void start_afresh(tuner *t) {
     t->asset_mistake = (ag_error){0};
     t->played_revision = 0;
     char title[300];
-    snprintf(title, sizeof title, "%s - Afterglow", file_name(t->file.path.data));
+    snprintf(title, sizeof title, "%s - Afterglow", file_name(document_known_path(&t->file)));
     glfwSetWindowTitle(t->window.glfw, title);
     follow_text(t);
 }

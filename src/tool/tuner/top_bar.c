@@ -22,9 +22,10 @@ static void titles(tuner *t, float width) {
     for (int depth = 0; depth <= t->outer_count; depth++) {
         bool is_open = depth == t->outer_count;
         const document *file = is_open ? &t->file : &t->outer[depth].file;
+        const char *path = document_known_path(file);
         bool edited = document_is_edited(file);
         buffer_set(&title, "", 0);
-        buffer_format(&title, "%s%s%s", is_open ? "" : "\u25c0 ", file_name(file->path.data), edited ? "  \u25cf" : "");
+        buffer_format(&title, "%s%s%s", is_open ? "" : "\u25c0 ", file_name(path), edited ? "  \u25cf" : "");
         ui_push_index(depth);
         if (is_open) {
             ui_label(edited ? UI_ACCENT : UI_TEXT, title.data, each);
@@ -32,7 +33,7 @@ static void titles(tuner *t, float width) {
             go_back(t, depth);
         }
         ui_pop();
-        ui_tip(file->path.data);
+        ui_tip(path);
         ui_same_line();
     }
     buffer_free(&title);
