@@ -24,13 +24,15 @@ class Picture:
     def count(self, *rgb: int) -> int:
         return array("I", self.rgba).count(struct.unpack("I", bytes([*rgb, 255]))[0])
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, keeps_alpha: bool = False) -> None:
         def chunk(body: bytes) -> bytes:
             return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-        rgb = bytearray(self.rgba)
-        del rgb[3::4]
-        rows = b"".join(b"\0" + rgb[y * 3 * self.width:(y + 1) * 3 * self.width] for y in range(self.height))
-        header = b"IHDR" + struct.pack(">II5B", self.width, self.height, 8, 2, 0, 0, 0)
+        kept = bytearray(self.rgba)
+        if not keeps_alpha:
+            del kept[3::4]
+        stride = len(kept) // self.height
+        rows = b"".join(b"\0" + kept[y * stride:(y + 1) * stride] for y in range(self.height))
+        header = b"IHDR" + struct.pack(">II5B", self.width, self.height, 8, 6 if keeps_alpha else 2, 0, 0, 0)
         path.write_bytes(b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(rows, 9)) + chunk(b"IEND"))
 
 

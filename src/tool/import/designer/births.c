@@ -25,11 +25,15 @@ static births find_births(const emitter *from) {
     made.steady = from->capacity / (middle_of(made.life) + (1 / made.share - 0.5f) / FRAMES);
     if (from->duration >= 0) {
         /* The frame in which the time runs out still emits in full. */
-        made.duration = fmaxf(ceilf(from->duration * FRAMES - 0.001f), 1) / FRAMES;
+        made.duration = fmaxf(ceilf(from->duration * FRAMES + (from->is_starling ? -0.001f : 0.001f)), 1) / FRAMES;
     }
     /* cocos2d waits a whole gap for its first particle. */
     if (!from->is_starling && from->rate < FRAMES / 2) {
         made.start = fminf(1 / from->rate, 1e6f);
+    }
+    /* It waits again whenever it has been full, which shows where the particles are very few. */
+    if (!from->is_starling && from->capacity <= 5 && from->duration < 0) {
+        made.rate *= from->capacity / (from->capacity + 1);
     }
     return made;
 }
@@ -67,14 +71,15 @@ static void write_replacing_rate(element_text *text, const births *plan, float f
     buffer_add(text->out, "], \"over\": \"time\"}");
 }
 
+static void write_burst(element_text *text, float count) {
+    buffer_format(text->out, ", \"bursts\": [{\"count\": %.0f}]", fmaxf(count, 1));
+}
+
 /* Every free place is tried in each frame, so the emitter fills at once. */
 static void write_flood(element_text *text, const births *plan, float capacity) {
-    float count = capacity * (1 - powf(1 - plan->share, plan->duration * FRAMES));
-    buffer_format(text->out, ", \"bursts\": [{\"count\": %.0f}]", fmaxf(count, 1));
-    if (plan->duration > 1.5f / FRAMES) {
-        write_replacing_rate(text, plan, 0, plan->life.low > 0 ? plan->steady : plan->steady / 2);
-        write_duration(text, plan->duration);
-    }
+    write_burst(text, capacity * (1 - powf(1 - plan->share, plan->duration * FRAMES)));
+    write_replacing_rate(text, plan, 0, plan->life.low > 0 ? plan->steady : plan->steady / 2);
+    write_duration(text, plan->duration);
 }
 
 /* Returns whether the capacity has shaped it. */
@@ -102,11 +107,16 @@ void write_births(import_job *job, const emitter *from, element_text *text) {
         job_note(job, NULL, "it shows nothing, as in the original: see maxParticles, particleLifespan and duration");
         return;
     }
-    bool floods = from->rate >= FRAMES * from->capacity;
-    if (floods) {
+    bool fills = false;
+    if (plan.duration < 1.5f / FRAMES) {
+        write_burst(text, plan.share * fminf(from->rate / FRAMES, from->capacity));
+    } else if (from->rate >= FRAMES * from->capacity) {
         write_flood(text, &plan, from->capacity);
+        fills = true;
+    } else {
+        fills = write_flow(text, &plan, from->capacity);
     }
-    if (floods ? plan.duration > 1.5f / FRAMES : write_flow(text, &plan, from->capacity)) {
+    if (fills) {
         job_note(job, NULL, "maxParticles is no limit here; `rate` keeps about %.0f alive", from->capacity);
     }
     write_span(text, "lifetime", plan.life, 1);

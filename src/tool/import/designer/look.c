@@ -94,11 +94,20 @@ static void write_snippet(import_job *job, const emitter *from, const char *fact
     buffer_free(&alpha);
 }
 
+/* The runtimes move the newest particle into a dead one's place. Where lifetimes differ, that shuffles young and old.
+ */
+static bool is_shuffled(const emitter *from) {
+    bool outlasts = from->duration < 0 || from->duration > middle_of(from->lifetime);
+    return outlasts && width_of(from->lifetime) > middle_of(from->lifetime) / 4;
+}
+
 void write_look(import_job *job, const emitter *from, element_text *text) {
     blending how = choose_blending(from);
     write_texture(job, from, how.is_dimmed, text);
     if (how.blend) {
         write_word(text, "blend", how.blend);
+    } else if (is_shuffled(from)) {
+        write_span(text, "order", (span){0, 0.001f}, 0);
     }
     if (!how.is_exact) {
         job_note(job, NULL, "no blend equals the factors %d and %d; `%s` is the nearest", from->source,
