@@ -163,9 +163,9 @@ class AtlasTest(ConvertedCase):
     def test_what_is_left_out_is_named_and_the_rest_shows(self) -> None:
         frame = Frame(0, 0)
         self.pack([frame])
-        told = self.convert("a.atlas", f"gone.png\nlost\nbounds:0,0,1,1\n\npage.png\nfilter: Nearest,Nearest\n{new_region(frame)}"
+        told = self.convert("a.atlas", f"gone.png\nscale:0.5\nrepeat:x\nlost\nbounds:0,0,1,1\n\npage.png\nfilter: Nearest,Nearest\n{new_region(frame)}"
                                        'split: 1,1,1,1\npad: 0,0,0,0\n"far" %s\nbounds: 120,0,9,9\n')
-        for words in ('"gone.png" is missing', "run_8: left out: split, pad", '"far" %s: left out', '"pixel"'):
+        for words in ('"gone.png" is missing', "run_8: left out: split, pad", '"far" %s: left out', '"pixel"', "`scale`", "`repeat`"):
             self.assertIn(words, told)
         self.assertEqual(self.result()["textures"][0]["frames"][0]["comment"], "left out: split, pad")
         self.assert_shows([frame])

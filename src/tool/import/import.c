@@ -39,7 +39,8 @@ static bool convert_text(import_job *job, const buffer *content) {
     if (starts_with(content, "\xff\xfe") || starts_with(content, "\xfe\xff")) {
         return fail(job->error, job->path, "it is UTF-16 text; if it is an .atlas, save it as UTF-8");
     }
-    job->is_sheet = strstr(content->data, "xy:") || strstr(content->data, "bounds:");
+    bool is_text = strlen(content->data) == content->size;
+    job->is_sheet = is_text && (strstr(content->data, "xy:") || strstr(content->data, "bounds:"));
     return job->is_sheet ? import_libgdx_atlas(job, content) : fail_unknown(job);
 }
 

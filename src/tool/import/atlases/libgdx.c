@@ -23,7 +23,6 @@ typedef struct reader {
     sheet made;
     entry now;
     int line;
-    bool is_pixel_art;
 } reader;
 
 static void end_region(reader *in) {
@@ -101,6 +100,18 @@ static void read_region_field(reader *in, const char *key, const char *text) {
     buffer_format(&region->dropped, "%s%s", region->dropped.size > 0 ? ", " : "", key);
 }
 
+static void read_page_field(reader *in, const char *key, const char *text) {
+    if (strcmp(key, "pma") == 0) {
+        in->now.is_premultiplied = strcmp(text, "true") == 0;
+    } else if (strcmp(key, "filter") == 0 && !strstr(text, "Linear")) {
+        job_note(in->made.job, NULL, "a sheet has no filter; give the elements that show it \"filter\": \"pixel\"");
+    } else if (strcmp(key, "repeat") == 0 && strcmp(text, "none") != 0) {
+        job_note(in->made.job, NULL, "`repeat` is left out; an element's `tiles` repeats a frame");
+    } else if (strcmp(key, "scale") == 0 && strtod(text, NULL) != 1) {
+        job_note(in->made.job, NULL, "`scale` is left out, so frames have the size of their pixels");
+    }
+}
+
 static char *trimmed(char *text) {
     size_t size = strlen(text);
     while (size > 0 && strchr(SPACES, text[size - 1])) {
@@ -121,8 +132,7 @@ static void read_line(reader *in, char *line) {
     *colon = '\0';
     const char *key = trimmed(line), *text = trimmed(colon + 1);
     if (in->now.is_page) {
-        in->now.is_premultiplied = strcmp(key, "pma") == 0 ? strcmp(text, "true") == 0 : in->now.is_premultiplied;
-        in->is_pixel_art = in->is_pixel_art || (strcmp(key, "filter") == 0 && !strstr(text, "Linear"));
+        read_page_field(in, key, text);
     } else if (follows_entry) {
         read_region_field(in, key, text);
     }
@@ -141,9 +151,6 @@ bool import_libgdx_atlas(import_job *job, const buffer *text) {
         at += size + (at[size] != '\0') + (at[size] == '\r' && at[size + 1] == '\n');
     }
     end_entry(&in);
-    if (in.is_pixel_art) {
-        job_note(job, NULL, "a sheet has no filter; give the elements that show it \"filter\": \"pixel\"");
-    }
     buffer_free(&line);
     return sheet_finish(&in.made);
 }

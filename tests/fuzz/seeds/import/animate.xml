@@ -1,0 +1,1 @@
+<TextureAtlas imagePath="page.png"><SubTexture name="hit10000" x="1" y="2" width="8" height="5" rotated="true" frameX="-1" frameY="-1" frameWidth="12" frameHeight="10" pivotX="4" pivotY="0"/><SubTexture name="hit10001" x="1" y="2" width="8" height="5" rotated="true" frameX="-1" frameY="-1" frameWidth="12" frameHeight="10" pivotX="4" pivotY="1"/></TextureAtlas>
