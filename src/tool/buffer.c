@@ -45,6 +45,13 @@ bool contains_caseless(const char *text, const char *part) {
     return *text || !*part;
 }
 
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3u;
+    }
+    return hash;
+}
+
 void buffer_free(buffer *text) {
     free(text->data);
     *text = (buffer){0};

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -30,6 +31,10 @@ void *zeroed(size_t count, size_t size);
 /* These ignore the case of ASCII letters. */
 int compare_caseless(const char *a, const char *b);
 bool contains_caseless(const char *text, const char *part);
+
+/* FNV-1a, going on from `hash`. */
+#define EMPTY_HASH 0xcbf29ce484222325u
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size);
 
 void buffer_free(buffer *text);
 void buffer_set(buffer *text, const char *bytes, size_t size);

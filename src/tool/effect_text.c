@@ -83,6 +83,10 @@ const ag_json *effect_parent(const json_text *json, const ag_json *element) {
     return name ? effect_element(json, name) : NULL;
 }
 
+bool has_mode(const ag_json *param, const char *mode) {
+    return strcmp(json_string(param, "mode", ""), mode) == 0;
+}
+
 bool descends_from(const json_text *json, const ag_json *element, const ag_json *ancestor) {
     /* The text may be one that does not load, with a cycle. */
     for (int steps = ancestor->parent->count; element && element != ancestor && steps > 0; steps--) {

@@ -17,6 +17,9 @@ const ag_json *effect_parent(const json_text *json, const ag_json *element);
 /* An element counts as descending from itself. */
 bool descends_from(const json_text *json, const ag_json *element, const ag_json *ancestor);
 
+/* Whether a parameter's binding has that `mode`. */
+bool has_mode(const ag_json *param, const char *mode);
+
 /* Whether something in the effect at `path`, or in one that it nests, shows only while the instance moves. */
 bool effect_trails(const json_text *json, const char *path);
 

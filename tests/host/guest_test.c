@@ -219,19 +219,25 @@ static void copies_change_no_state_and_heed_none(void **unused) {
     test_stage_destroy(calm);
 }
 
-static void copies_can_be_drawn_between_a_beginning_and_an_end(void **unused) {
-    (void)unused;
-    test_stage *stage = scene_create_copies((ag_allocator){0});
-    glBindTexture(GL_TEXTURE_2D, 0);
+/* The context must be as new. */
+static void reset_then_draw_ranges(test_stage *stage, ag_gl_ending ending) {
     state *fresh = read_state(), *before;
     ag_gl_begin(stage->gl, AG_GL_RESET);
     test_stage_draw(stage);
     ag_gl_end(stage->gl);
     assert_state(fresh);
+    draw_ranges_amid_odd_state(stage, ending, &before);
+    if (ending == AG_GL_RESTORE)
+        assert_state(before);
     free(fresh);
-    draw_ranges_amid_odd_state(stage, AG_GL_RESTORE, &before);
-    assert_state(before);
     free(before);
+}
+
+static void copies_can_be_drawn_between_a_beginning_and_an_end(void **unused) {
+    (void)unused;
+    test_stage *stage = scene_create_copies((ag_allocator){0});
+    glBindTexture(GL_TEXTURE_2D, 0);
+    reset_then_draw_ranges(stage, AG_GL_RESTORE);
     test_stage_destroy(stage);
 }
 
@@ -277,29 +283,14 @@ static void copying_the_scene_changes_no_state_and_heeds_none(void **unused) {
 static void a_reset_clears_up_after_a_copy_of_the_scene(void **unused) {
     (void)unused;
     test_stage *stage = create_haze();
-    state *fresh = read_state(), *before;
-    ag_gl_begin(stage->gl, AG_GL_RESET);
-    test_stage_draw(stage);
-    ag_gl_end(stage->gl);
-    assert_state(fresh);
-    draw_ranges_amid_odd_state(stage, AG_GL_RESTORE, &before);
-    assert_state(before);
-    free(fresh);
-    free(before);
+    reset_then_draw_ranges(stage, AG_GL_RESTORE);
     test_stage_destroy(stage);
 }
 
 static void a_reset_leaves_the_state_of_a_new_context(void **unused) {
     (void)unused;
     test_stage *stage = scene_create((ag_allocator){0});
-    state *fresh = read_state(), *before;
-    ag_gl_begin(stage->gl, AG_GL_RESET);
-    test_stage_draw(stage);
-    ag_gl_end(stage->gl);
-    assert_state(fresh);
-    draw_ranges_amid_odd_state(stage, AG_GL_RESET, &before);
-    free(fresh);
-    free(before);
+    reset_then_draw_ranges(stage, AG_GL_RESET);
     test_stage_destroy(stage);
 }
 

@@ -6,7 +6,7 @@ afterglow_test(test_tool_paste LIBRARIES afterglow_import SOURCES test_paste.c
   ${tool}/tuner/reading.c ${tool}/tuner/units.c)
 afterglow_test(test_tool_document LIBRARIES afterglow_import SOURCES test_document.c ${tool}/tuner/document.c)
 afterglow_test(test_tool_idle_keys LIBRARIES afterglow_import SOURCES test_idle_keys.c
-  ${tool}/commands/idle_keys.c ${tool}/commands/written.c)
+  ${tool}/commands/idle_keys.c ${tool}/commands/written.c ${tool}/effect_text.c)
 afterglow_test(test_tool_import_parts LIBRARIES afterglow_import SOURCES test_import_parts.c)
 
 afterglow_test_command(tool_import COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_import.py

@@ -1,6 +1,7 @@
 #include "commands/idle_keys.h"
 
 #include "commands/written.h"
+#include "effect_text.h"
 #include "json_edit.h"
 #include "kinds.h"
 

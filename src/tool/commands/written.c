@@ -1,5 +1,6 @@
 #include "commands/written.h"
 
+#include "effect_text.h"
 #include "json_edit.h"
 #include "kinds.h"
 
@@ -35,10 +36,6 @@ bool has(const holder *h, const char *keys) {
 bool is(const holder *h, const char *setting, const char *choices) {
     const ag_param_info *row = row_of(h, setting);
     return row && is_among(json_string(h->object, setting, row->choices[(int)row->initial[0]]), choices);
-}
-
-bool has_mode(const ag_json *param, const char *mode) {
-    return strcmp(json_string(param, "mode", ""), mode) == 0;
 }
 
 static const span anything = {-INFINITY, INFINITY};

@@ -32,7 +32,6 @@ bool is_among(const char *word, const char *words);
 const ag_param_info *row_of(const holder *h, const char *key);
 bool has(const holder *h, const char *keys);
 bool is(const holder *h, const char *setting, const char *choices);
-bool has_mode(const ag_json *param, const char *mode);
 
 bool is_zero(span value);
 span base_span(const holder *h, const ag_param_info *row, axes wanted);

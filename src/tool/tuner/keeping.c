@@ -15,21 +15,12 @@
 static const char *const motion_names[] = {
     [MOTION_STILL] = "still", [MOTION_HERO] = "hero", [MOTION_CIRCLE] = "circle"};
 
-/* FNV-1a. */
-static uint64_t hash_of(const char *bytes, size_t size) {
-    uint64_t hash = 0xcbf29ce484222325u;
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3u;
-    }
-    return hash;
-}
-
 /* What all of the document's kept files begin with. Its name there is only for people who look. */
 static void set_stem(const document *file, buffer *out) {
     const char *real = file->real_path.data;
     buffer_set(out, "", 0);
     add_state_folder(out);
-    buffer_format(out, "/afterglow/%.100s-%016" PRIx64, file_name(real), hash_of(real, strlen(real)));
+    buffer_format(out, "/afterglow/%.100s-%016" PRIx64, file_name(real), hash_bytes(EMPTY_HASH, real, strlen(real)));
 }
 
 static bool write_kept(const buffer *path, const char *bytes, size_t size, ag_error *error) {
@@ -39,7 +30,7 @@ static bool write_kept(const buffer *path, const char *bytes, size_t size, ag_er
 
 /* A backup's name tells which text of the file it began from. */
 static void add_base(const document *file, buffer *out) {
-    buffer_format(out, "-%016" PRIx64 "-", hash_of(file->saved.data, file->saved.size));
+    buffer_format(out, "-%016" PRIx64 "-", hash_bytes(EMPTY_HASH, file->saved.data, file->saved.size));
 }
 
 void drop_backup(document *file) {

@@ -22,7 +22,7 @@ typedef struct timing {
 
 /* A child plays only now and then, and between those times a bound value is the last that was seen. */
 typedef struct seen_timing {
-    uint32_t hash;
+    uint64_t hash;
     float value;
 } seen_timing;
 

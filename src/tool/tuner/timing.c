@@ -24,18 +24,11 @@ static slot base_slot(const ag_json *holder, const char *key, int end) {
     return slot_in(param, base_of(param) != BASE_RANGE ? "value" : end ? "max" : "min");
 }
 
-static uint32_t add_to_hash(uint32_t hash, const char *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ (unsigned char)bytes[i]) * 16777619u;
-    }
-    return hash;
-}
-
 static float live_value(tuner *t, const ag_json *element, const ag_param_info *info, const timing *time) {
     const ag_json *param = json_get(holder_of(element, time->burst), time->key);
     const char *name = json_string(element, "name", "");
-    uint32_t hash = add_to_hash(add_to_hash(2166136261u, name, strlen(name)),
-                                t->file.shown.text.data + param->key_start, param->end - param->key_start);
+    uint64_t hash = hash_bytes(hash_bytes(EMPTY_HASH, name, strlen(name)), t->file.shown.text.data + param->key_start,
+                               param->end - param->key_start);
     seen_timing *seen = &t->timeline.seen[hash % REMEMBERED_TIMINGS];
     ag_param_state state;
     if (t->mistake.status == AG_OK &&

@@ -63,10 +63,6 @@ static void scale_values(json_text *json, const ag_json *param, double factor) {
     }
 }
 
-static bool has_mode(const ag_json *param, const char *mode) {
-    return strcmp(json_string(param, "mode", ""), mode) == 0;
-}
-
 /* A constant keeps its meaning, so it is the expression that converts. */
 static void scale_param(json_text *json, const ag_json *param, double factor) {
     const char *bind = json_string(param, "bind", NULL);
