@@ -124,7 +124,7 @@ function(afterglow_find_expat)
     return()
   endif()
   afterglow_fetch(expat libexpat/libexpat 92810461043fce37e70079b37ab1f04490a8f039) # 2.8.3
-  foreach(option BUILD_DOCS BUILD_EXAMPLES BUILD_PKGCONFIG BUILD_TESTS BUILD_TOOLS ENABLE_INSTALL SHARED_LIBS)
+  foreach(option BUILD_DOCS BUILD_EXAMPLES BUILD_PKGCONFIG BUILD_TESTS BUILD_TOOLS DTD ENABLE_INSTALL SHARED_LIBS)
     set(EXPAT_${option} OFF)
   endforeach()
   string(APPEND afterglow_expat_SOURCE_DIR /expat)
