@@ -11,21 +11,22 @@ from typing import Any
 from converted import ConvertedCase, plist
 from pixels import Picture
 
+Keys = dict[str, Any]
 CHANNELS = ("Red", "Green", "Blue", "Alpha")
 
 
-def color(name: str, *values: float) -> dict[str, Any]:
+def color(name: str, *values: float) -> Keys:
     return {name + channel: value for channel, value in zip(CHANNELS, values)}
 
 
-PLAIN: dict[str, Any] = {
+PLAIN: Keys = {
     "maxParticles": 121, "particleLifespan": 2.0, "duration": -1, "startParticleSize": 10, "finishParticleSize": 10,
     "blendFuncSource": 1, "blendFuncDestination": 771, **color("startColor", 1, 1, 1, 1), **color("finishColor", 1, 1, 1, 1)}
-FLYING = {"angle": 30, "speed": "100", "gravityx": 20.0, "gravityy": -60}
-CIRCLING = {"emitterType": 1, "angle": 30, "maxRadius": 100, "minRadius": 20, "rotatePerSecond": 45}
+FLYING: Keys = {"angle": 30, "speed": "100", "gravityx": 20.0, "gravityy": -60}
+CIRCLING: Keys = {"emitterType": 1, "angle": 30, "maxRadius": 100, "minRadius": 20, "rotatePerSecond": 45}
 
 
-def pex(keys: dict[str, Any]) -> str:
+def pex(keys: Keys) -> str:
     tags: dict[str, str] = {}
     for key, value in keys.items():
         part = next((end for end in (*CHANNELS, "x", "y", "Name", "Data") if key.endswith(end)), "")
@@ -80,8 +81,10 @@ class DesignerTest(ConvertedCase):
 
     def test_flight_in_each_runtimes_axes(self) -> None:
         flown = cmath.rect(100, math.radians(30)) + complex(20, -60) / 2
-        for form, keys, expected in (("plist", {}, flown), ("plist", {"yCoordFlipped": -1}, -flown),
-                                     ("pex", {"yCoordFlipped": -1}, flown.conjugate())):
+        cases: tuple[tuple[str, Keys, Any], ...] = (
+            ("plist", {}, flown), ("plist", {"yCoordFlipped": -1}, -flown),
+            ("pex", {"yCoordFlipped": -1}, flown.conjugate()))
+        for form, keys, expected in cases:
             self.assertAlmostEqual(place(self.oldest(form, **FLYING, **keys)), expected, delta=0.2)
 
     def test_radial_and_tangential_acceleration(self) -> None:
@@ -95,20 +98,26 @@ class DesignerTest(ConvertedCase):
 
     def test_the_radius_mode(self) -> None:
         circled = -cmath.rect(60, math.radians(75))
-        for form, keys, expected in (("plist", {}, circled), ("plist", {"minRadius": -1}, circled * 100 / 60),
-                                     ("plist", {"yCoordFlipped": -1}, circled.conjugate()), ("pex", {}, circled.conjugate())):
+        cases: tuple[tuple[str, Keys, Any], ...] = (
+            ("plist", {}, circled), ("plist", {"minRadius": -1}, circled * 100 / 60),
+            ("plist", {"yCoordFlipped": -1}, circled.conjugate()), ("pex", {}, circled.conjugate()))
+        for form, keys, expected in cases:
             self.assertAlmostEqual(place(self.oldest(form, **{**FLYING, **CIRCLING, **keys})), expected, delta=0.1)
 
     def test_what_follows_the_emitter(self) -> None:
-        for form, keys, follows in (("plist", CIRCLING, False), ("pex", CIRCLING, True), ("pex", FLYING, False),
-                                    ("plist", {"positionType": 2}, True)):
+        cases: tuple[tuple[str, Keys, bool], ...] = (
+            ("plist", CIRCLING, False), ("pex", CIRCLING, True), ("pex", FLYING, False),
+            ("plist", {"positionType": 2}, True))
+        for form, keys, follows in cases:
             self.emitter(form, **keys)
             before, after = self.items(1, moved_to=500)
             self.assertAlmostEqual(place(after[0]) - place(before[0]), 500 * follows, delta=1)
 
     def test_rotation_is_clockwise_or_starts_along_the_heading(self) -> None:
-        for form, keys, expected in (("plist", {}, -30), ("pex", {}, -30), ("plist", {"rotationIsDir": True}, 10),
-                                     ("plist", {"rotationIsDir": True, "yCoordFlipped": -1}, 10)):
+        cases: tuple[tuple[str, Keys, Any], ...] = (
+            ("plist", {}, -30), ("pex", {}, -30), ("plist", {"rotationIsDir": True}, 10),
+            ("plist", {"rotationIsDir": True, "yCoordFlipped": -1}, 10))
+        for form, keys, expected in cases:
             item = self.oldest(form, **FLYING, rotationStart=10, rotationEnd=50, **keys)
             self.assertAlmostEqual(math.remainder(item["rotation"] - expected, 360), 0, delta=0.1)
 
@@ -118,7 +127,7 @@ class DesignerTest(ConvertedCase):
             self.assertEqual(self.oldest(form, finishParticleSize=end)["size"], expected)
 
     def test_channels_vary_apart_and_are_clamped_as_each_runtime_does(self) -> None:
-        keys = {"maxParticles": 2000, "duration": 0.01, "particleLifespan": 0.01, "particleLifespanVariance": 2,
+        keys: Keys = {"maxParticles": 2000, "duration": 0.01, "particleLifespan": 0.01, "particleLifespanVariance": 2,
                 **color("startColorVariance", 1, 1), **color("finishColor", 0, 0)}
         for form in ("plist", "pex"):
             self.emitter(form, **keys)
@@ -140,9 +149,11 @@ class DesignerTest(ConvertedCase):
                 self.assertAlmostEqual(len(items), 600, delta=60)
 
     def test_duration_and_rate(self) -> None:
-        for keys, expected in (({"duration": 0.5}, 30), ({"duration": 0.01, "maxParticles": 1200}, 10),
-                               ({"duration": 0.01, "particleLifespan": 0, "particleLifespanVariance": 1e4}, 60),
-                               ({"emissionRate": 40}, 40), ({"maxParticles": 7}, 3)):
+        cases: tuple[tuple[Keys, Any], ...] = (
+            ({"duration": 0.5}, 30), ({"duration": 0.01, "maxParticles": 1200}, 10),
+            ({"duration": 0.01, "particleLifespan": 0, "particleLifespanVariance": 1e4}, 60),
+            ({"emissionRate": 40}, 40), ({"maxParticles": 7}, 3))
+        for keys, expected in cases:
             self.emitter("plist", **keys)
             self.assertAlmostEqual(len(self.items(1)[0]), expected, delta=expected // 10)
         self.emitter("plist", maxParticles=1)
@@ -177,7 +188,9 @@ class DesignerTest(ConvertedCase):
         data = self.paint("red.png", *red, 255)
         for form, name, expected in (("plist", "C:\\art\\T.png", white), ("plist", "gone.png", red), ("pex", "t.png", red)):
             self.assertEqual((self.emitter(form, textureFileName=name, textureImageData=data), self.centre()), ("", expected))
-        for keys, cause in (({}, '"gone.png" is missing'), ({"textureImageData": data[:40]}, "the embedded texture")):
+        cases: tuple[tuple[Keys, str], ...] = (
+            ({}, '"gone.png" is missing'), ({"textureImageData": data[:40]}, "the embedded texture"))
+        for keys, cause in cases:
             self.assertIn(cause, self.emitter("plist", textureFileName="gone.png", **keys))
             self.assertIn(cause, self.result()["comment"])
             self.assertEqual(self.result()["elements"][0]["texture"], "builtin:glow")
