@@ -1,0 +1,396 @@
+/* What a node draws: a sprite, a ring, a model, a ribbon or a track. */
+#include "import/effekseer/model.h"
+#include "import/effekseer/node.h"
+
+#include <math.h>
+
+#define CRESCENT 1
+#define PROCEDURAL 1
+#define STAND_IN "builtin:cylinder"
+
+enum {
+    FRONT_FACES,
+    BACK_FACES
+};
+
+billboard billboard_of(const node *of) {
+    if (of->figure != SPRITE && of->figure != RING) {
+        return LIES_FIXED;
+    }
+    int choice = read_choice(of->shape, "Billboard", of->figure == SPRITE ? FACES_CAMERA : LIES_FIXED);
+    bool is_known = choice >= 0 && choice <= FOLLOWS_MOTION;
+    return !is_known || (of->figure == RING && (choice == TURNS_ABOUT_Y || choice == FOLLOWS_MOTION))
+               ? LIES_FIXED
+               : (billboard)choice;
+}
+
+static void note_billboard(const node *of) {
+    int usual = of->figure == SPRITE ? FACES_CAMERA : LIES_FIXED;
+    if (read_choice(of->shape, "Billboard", usual) != (int)billboard_of(of)) {
+        NOTE(of, "it does not turn towards the camera");
+    }
+}
+
+/* ---- Snippets ---- */
+
+/* In GLSL a constructor makes floats of whole numbers, so an expression's form serves. */
+static void add_plain_color(const node *of, const char *path, buffer *out) {
+    add_vector(out, 4, read_plain_color(xml_find(of->shape, path)).from.low);
+}
+
+static void add_gradient(const node *of, const char *left, const char *right, const char *across, buffer *out) {
+    buffer_add(out, "mix(");
+    add_plain_color(of, left, out);
+    buffer_add(out, ", ");
+    add_plain_color(of, right, out);
+    buffer_format(out, ", %s)", across);
+}
+
+/* ---- Sprites ---- */
+
+static void put_corners(node *of, element *into, bool carries, bool may_fold_scale) {
+    static const char *const names[] = {"Position_Fixed_LL", "Position_Fixed_LR", "Position_Fixed_UL",
+                                        "Position_Fixed_UR"};
+    float x[4], y[4];
+    for (int i = 0; i < 4; i++) {
+        const xml *corner = read_choice(of->shape, "Position", 0) ? xml_find(of->shape, names[i]) : NULL;
+        x[i] = read_number(corner, "X", i % 2 ? 0.5f : -0.5f);
+        y[i] = read_number(corner, "Y", i / 2 ? 0.5f : -0.5f);
+    }
+    if (x[0] != x[2] || x[1] != x[3] || y[0] != y[1] || y[2] != y[3]) {
+        NOTE(of, "its four corners become a rectangle");
+    }
+    float left = (x[0] + x[2]) / 2, top = (y[2] + y[3]) / 2;
+    float size[2] = {(x[1] + x[3]) / 2 - left, top - (y[0] + y[1]) / 2};
+    bool is_folded = may_fold_scale && size[0] == 1 && size[1] == 1;
+    if (!is_folded) {
+        put_numbers(into, "size", 2, size);
+    }
+    if (carries) {
+        put_scale(of, into, is_folded ? "size" : "scale", of->has_children);
+    }
+    if (size[0] != 0 && size[1] != 0) {
+        put_numbers(into, "pivot", 2, (float[]){-left / size[0], top / size[1]});
+    }
+}
+
+/* Where the node's own rotation takes +y. */
+static void put_axis(node *of, element *into) {
+    buffer axis = {0};
+    buffer_add(&axis, "vec3(0, 1, 0)");
+    for (int i = 0; i < 2; i++) {
+        value angles = value_part(&of->rotation, i ? "xy0" : "00z");
+        if (!value_is_always(&angles, 0)) {
+            buffer_splice(&axis, 0, 0, "rotate(", strlen("rotate("));
+            buffer_add(&axis, ", ");
+            add_expression(into, &angles, &axis);
+            buffer_add(&axis, ")");
+        }
+    }
+    if (axis.data[0] == 'r') {
+        put_binding(into, "axis", axis.data);
+    }
+    buffer_free(&axis);
+}
+
+static void put_sprite(node *of, element *into, bool carries, buffer *statements) {
+    billboard facing = billboard_of(of);
+    put_corners(of, into, carries, carries && !of->has_children);
+    if (facing == LIES_FIXED || facing == TURNS_ABOUT_Y) {
+        put_word(into, "facing", facing == LIES_FIXED ? "fixed" : "axis");
+    }
+    if (carries && (facing == LIES_FIXED || facing == ROLLS)) {
+        put_rotation(of, into, facing == LIES_FIXED);
+    } else if (carries && facing == TURNS_ABOUT_Y) {
+        put_axis(of, into);
+    } else if (carries && facing == FOLLOWS_MOTION) {
+        put_json(into, "align", "true");
+        put_number(into, "rotation", -90);
+        NOTE(of, "it keeps its length while it flies towards the camera or away");
+    } else if (facing == FOLLOWS_MOTION) {
+        NOTE(of, "it does not turn along its motion");
+    }
+    if (read_choice(of->shape, "Color", 0)) {
+        buffer_add(statements, "    vec4 top = ");
+        add_gradient(of, "Color_Fixed_UL", "Color_Fixed_UR", "coord.x", statements);
+        buffer_add(statements, ";\n    vec4 bottom = ");
+        add_gradient(of, "Color_Fixed_LL", "Color_Fixed_LR", "coord.x", statements);
+        buffer_add(statements, ";\n    color *= mix(top, bottom, clamp(coord.y, 0.0, 1.0));\n");
+    }
+}
+
+/* ---- Rings ---- */
+
+/* Its radius and its height. */
+static value read_circle(const node *of, const char *name, float radius) {
+    int choice = read_choice(of->shape, name, 0);
+    buffer path = {0};
+    buffer_format(&path, "%s_%s", name, choice == 1 ? "PVA" : choice == 2 ? "Easing" : "Fixed");
+    const xml *source = xml_find(of->shape, path.data);
+    buffer_free(&path);
+    if (choice == 2) {
+        return read_eased(of, source, 2, 0);
+    }
+    value made = read_moving(of, source, "Location", 2, 0),
+          own = read_steady(of, xml_find(source, "Location/X"), 1, radius, 1);
+    made.from.low[0] = own.from.low[0];
+    made.from.high[0] = own.from.high[0];
+    return made;
+}
+
+static void put_circle(const node *of, element *into, const char *name, float usual, const char *const keys[2]) {
+    value both = read_circle(of, name, usual), radius = value_part(&both, "x"), height = value_part(&both, "y");
+    if (fminf(radius.from.low[0], radius.to.low[0]) < 0) {
+        NOTE(of, "a radius stops at 0");
+    }
+    put_value(into, keys[0], &radius);
+    size_t before = into->text.size;
+    put_value(into, keys[1], &height);
+    /* With no `height` at all, the picture would run the other way round. */
+    if (into->text.size == before && strcmp(keys[1], "height") == 0) {
+        put_json(into, "height", "0");
+    }
+}
+
+/* The degrees at which it begins and ends, from +y. Before 1.5 an arc was centred on -x. */
+static void read_arc(const node *of, value ends[2]) {
+    const xml *crescent =
+        read_choice(of->shape, "RingShape/Type", 0) == CRESCENT ? xml_find(of->shape, "RingShape/Crescent") : NULL;
+    ends[0] = read_chosen(of, crescent, "StartingAngle", 0);
+    ends[1] = read_chosen(of, crescent, "EndingAngle", 360);
+    value older = read_chosen(of, of->shape, "ViewingAngle", 360);
+    for (int i = 0; i < 2 && of->project->version < 1.5 && !value_is_always(&older, 360); i++) {
+        ends[i] = older;
+        value_adjust(&ends[i], 0, i ? 0.5f : -0.5f, 270);
+    }
+}
+
+bool is_whole_ring(const node *of) {
+    value ends[2];
+    read_arc(of, ends);
+    return value_is_always(&ends[0], 0) && value_is_always(&ends[1], 360);
+}
+
+/* Returns how many degrees it covers, or about that. */
+static float put_arc(const node *of, element *into) {
+    value ends[2];
+    read_arc(of, ends);
+    value_adjust(&ends[0], 0, 1, 90);
+    value_adjust(&ends[1], 0, 1, 90);
+    float arc = value_at_first(&ends[1], 0) - value_at_first(&ends[0], 0);
+    if (value_is_fixed(&ends[0]) && value_is_fixed(&ends[1])) {
+        put_number(into, "arc", arc);
+    } else {
+        buffer difference = {0};
+        add_expression(into, &ends[1], &difference);
+        buffer_add(&difference, " - ");
+        add_expression(into, &ends[0], &difference);
+        put_binding(into, "arc", difference.data);
+        buffer_free(&difference);
+        arc = 180;
+    }
+    put_value(into, "rotation", &ends[0]);
+    return fminf(fmaxf(fabsf(arc), 1), 360);
+}
+
+/* A ring here lies on the ground and begins at +x. There it stands in the xy plane and begins at +y. */
+static void put_ring(node *of, element *into, bool carries, buffer *statements) {
+    bool is_fixed = billboard_of(of) == LIES_FIXED;
+    float arc = 360;
+    if (carries) {
+        if (billboard_of(of) == FACES_CAMERA) {
+            of->rotation = value_from(3, (range){0});
+        }
+        value_adjust(&of->rotation, 0, 1, 90);
+        value_adjust(&of->rotation, 2, 1, 90);
+        of->scale = value_part(&of->scale, of->scale.width > 1 ? "yxz" : "x");
+        put_rotation(of, into, is_fixed);
+        put_scale(of, into, "scale", true);
+    } else {
+        arc = put_arc(of, into);
+        put_numbers(into, "angles", 3, (float[]){is_fixed ? 90 : 0, 0, 0});
+    }
+    if (!is_fixed) {
+        put_word(into, "facing", "camera");
+    }
+    put_number(into, "segments", read_number(of->shape, "VertexCount", 16) * 360 / arc);
+    put_circle(of, into, "Outer", 2, (const char *[]){"radius", "height"});
+    put_circle(of, into, "Inner", 1, (const char *[]){"inner_radius", "inner_height"});
+    value middle = read_chosen(of, of->shape, "CenterRatio", 0.5f);
+    put_value(into, "middle", &middle);
+    color colors[] = {read_color(of, NULL, "InnerColor", 0), read_color(of, NULL, "CenterColor", 1),
+                      read_color(of, NULL, "OuterColor", 0)};
+    put_color(into, "inner_color", &colors[0]);
+    put_color(into, "middle_color", &colors[1]);
+    put_color(into, "outer_color", &colors[2]);
+
+    for (int i = 0; i < 2 && read_choice(of->shape, "RingShape/Type", 0) == CRESCENT; i++) {
+        float fade = read_number(of->shape, i ? "RingShape/Crescent/EndingFade" : "RingShape/Crescent/StartingFade", 0);
+        if (fade > 0) {
+            buffer_format(statements, "    color.a *= clamp(%s * float(", i ? "(1.0 - coord.x)" : "coord.x");
+            add_rounded(statements, arc / fade);
+            buffer_add(statements, "), 0.0, 1.0);\n");
+        }
+    }
+}
+
+/* ---- Models ---- */
+
+const char *model_of(const node *of, const xml *settings) {
+    const char *path = xml_text(settings, "Model", ""), *mesh = NULL;
+    if (read_choice(settings, "ModelReference", 0) == PROCEDURAL) {
+        NOTE(of, "its procedural model is left out");
+    } else if (*path) {
+        mesh = import_effekseer_model(of->project->job, of->name, path, 1);
+    }
+    if (!mesh) {
+        NOTE(of, STAND_IN " stands in for its model");
+    }
+    return mesh ? mesh : STAND_IN;
+}
+
+static void put_model(node *of, element *into, bool carries) {
+    put_word(into, "mesh", model_of(of, of->shape));
+    put_number(into, "size", 1);
+    int faces = read_choice(of->shape, "Culling", FRONT_FACES);
+    if (faces == FRONT_FACES) {
+        put_json(into, "back_faces", "false");
+    } else if (faces == BACK_FACES) {
+        NOTE(of, "its model shows its front faces too");
+    }
+    if (carries) {
+        put_rotation(of, into, true);
+        put_scale(of, into, "scale", true);
+    }
+}
+
+/* ---- Ribbons and tracks ---- */
+
+static void put_ribbon(const node *of, element *into, buffer *statements) {
+    const xml *edges = read_choice(of->shape, "Position", 0) ? of->shape : NULL;
+    float left = read_number(edges, "Position_Fixed_L", -0.5f), right = read_number(edges, "Position_Fixed_R", 0.5f);
+    if (read_choice(of->shape, "ViewpointDependent", 0)) {
+        put_word(into, "facing", "axis");
+        put_number(into, "width", fabsf(right - left));
+        if (left != -right) {
+            NOTE(of, "its ribbon is centred on its items");
+        }
+    } else {
+        put_numbers(into, "offset", 3, (float[]){right, 0, 0});
+        put_json(into, "tip", "");
+        buffer_add_numbers(&into->text, (float[]){left, 0, 0}, 3);
+    }
+    if (read_choice(of->shape, "Color", 0)) {
+        buffer_add(statements, "    color *= ");
+        add_gradient(of, "Color_Fixed_L", "Color_Fixed_R", "coord.y", statements);
+        buffer_add(statements, ";\n");
+    }
+}
+
+/* One of a track's three lines: its colour at both ends, and in the middle. */
+typedef struct stripe {
+    color end, middle;
+} stripe;
+
+static void read_stripe(const node *of, const char *side, stripe *made) {
+    buffer group = {0};
+    for (int i = 0; i < 2; i++) {
+        buffer_set(&group, "", 0);
+        buffer_format(&group, "TrailColor%s%s", side, i ? "Middle" : "");
+        *(i ? &made->middle : &made->end) = read_color(of, group.data, group.data + strlen("Trail"), 1);
+    }
+    buffer_free(&group);
+}
+
+static bool are_alike(const color *a, const color *b) {
+    return a->is_hsv == b->is_hsv && values_are_equal(&a->channels, &b->channels);
+}
+
+static void put_stripe(element *into, const char *key, stripe *given) {
+    if (are_alike(&given->end, &given->middle)) {
+        put_color(into, key, &given->end);
+        return;
+    }
+    buffer formula = {0};
+    buffer_add(&formula, "mix(");
+    add_color_formula(into, &given->middle, &formula);
+    buffer_add(&formula, ", ");
+    add_color_formula(into, &given->end, &formula);
+    buffer_add(&formula, ", abs(2 * life - 1))");
+    put_binding(into, key, formula.data);
+    buffer_free(&formula);
+}
+
+static void add_edge(const node *of, const char *name, const stripe *edge, buffer *out) {
+    buffer_format(out, "    vec4 %s = mix(", name);
+    for (int i = 0; i < 2; i++) {
+        const color *given = i ? &edge->end : &edge->middle;
+        float channels[4];
+        for (int k = 0; k < 4; k++) {
+            channels[k] = value_at_first(&given->channels, given->is_hsv && k < 3 ? 2 : k);
+        }
+        add_vector(out, 4, channels);
+        buffer_add(out, ", ");
+        if (given->is_hsv || !value_is_fixed(&given->channels)) {
+            NOTE(of, "the edges of its track keep one colour");
+        }
+    }
+    buffer_add(out, "abs(2.0 * coord.x - 1.0));\n");
+}
+
+/* Returns whether it has used `shader_params`. */
+static bool put_track(const node *of, element *into, buffer *statements) {
+    static const char *const sizes[] = {"TrackSizeBack_Fixed", "TrackSizeMiddle_Fixed", "TrackSizeFor_Fixed"};
+    value_key keys[3] = {{0}};
+    for (int i = 0; i < 3; i++) {
+        keys[i].at = (float)i / 2;
+        keys[i].low[0] = keys[i].high[0] = read_number(of->shape, sizes[i], 1);
+    }
+    value width = {.width = 1};
+    value_set_keys(&width, keys, 3);
+    put_value(into, "width", &width);
+
+    /* A chain's `life` runs along it, so what changes over an item's life goes by its age. */
+    into->life_frames = value_at_first(&of->life, 0);
+    stripe left, centre, right;
+    read_stripe(of, "Left", &left);
+    read_stripe(of, "Center", &centre);
+    read_stripe(of, "Right", &right);
+    bool is_even = are_alike(&left.end, &centre.end) && are_alike(&left.middle, &centre.middle) &&
+                   are_alike(&right.end, &centre.end) && are_alike(&right.middle, &centre.middle);
+    put_stripe(into, is_even ? "color" : "shader_params", &centre);
+    if (!is_even) {
+        add_edge(of, "left", &left, statements);
+        add_edge(of, "right", &right, statements);
+        buffer_add(statements, "    color *= mix(params, coord.y < 0.5 ? left : right, abs(2.0 * coord.y - 1.0));\n");
+    }
+    return !is_even;
+}
+
+void put_figure(node *of, element *into, bool carries) {
+    buffer statements = {0};
+    bool has_params = false;
+    if (of->figure == SPRITE) {
+        put_sprite(of, into, carries, &statements);
+    } else if (of->figure == RING) {
+        put_ring(of, into, carries, &statements);
+    } else if (of->figure == MODEL) {
+        put_model(of, into, carries);
+    } else if (of->figure == RIBBON) {
+        put_ribbon(of, into, &statements);
+    } else {
+        has_params = put_track(of, into, &statements);
+    }
+    bool is_turned = of->above.turns || is_turned_at_birth(of) || (!carries && !value_is_always(&of->rotation, 0));
+    if (billboard_of(of) == FACES_CAMERA && is_turned) {
+        put_json(into, "upright", "true");
+    }
+    if (of->figure != RIBBON && of->figure != TRACK) {
+        note_billboard(of);
+    }
+    if (read_choice(of->shape, "RenderingOrder", 0) && blend_of(of) != ADDS) {
+        NOTE(of, "its oldest items are drawn first, and not last");
+    }
+    put_material(of, into, &statements, has_params);
+    buffer_free(&statements);
+}
