@@ -78,7 +78,7 @@ static bool read_literal(ag_reader *reader, const ag_json *json, const ag_param_
 /* ---- Bases ---- */
 
 static bool fail_schedule(ag_reader *reader, const ag_json *json, const ag_param *param) {
-    return ag_json_fail(reader->error, json, "`%s` cannot depend on time, age or life", param->info->name);
+    return ag_json_fail(reader->error, json, "`%s` cannot depend on time, age, life or lifetime", param->info->name);
 }
 
 static bool read_over(ag_reader *reader, const ag_json *json, ag_param *param) {

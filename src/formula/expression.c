@@ -402,8 +402,9 @@ static bool begin(parser *parse, opening kind, const char *where, const char *na
 
 static bool finish_integral(parser *parse, const char *where, ag_expression *value) {
     if (value->uses_clock || value->uses_random)
-        return fail(parse, where,
-                    "integral sums what the game sets, so it cannot hold time, age, life, random, index or count");
+        return fail(
+            parse, where,
+            "integral sums what the game sets, so it cannot hold time, age, life, lifetime, random, index or count");
     for (int i = 0; i < value->width; i++) {
         ag_term *term = &value->value.at[i];
         *term = ag_integral(parse->graph, parse->variables->paces, *term, parse->variables->time);

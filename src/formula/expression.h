@@ -34,7 +34,7 @@ typedef struct ag_expression {
     int width;
     uint64_t reads[4]; /* for each component of the value; bit n: register component n */
     uint64_t places;   /* the register components that are not merely numbers which scale, mix or choose vectors */
-    bool uses_clock;   /* `time`, `age`, `life` or `integral` */
+    bool uses_clock;   /* `time`, `age`, `life`, `lifetime` or `integral` */
     bool uses_random;  /* or anything else that differs between items which are born together */
     bool uses_index;   /* or `count` */
 } ag_expression;

@@ -98,7 +98,8 @@ void ag_build_layer(ag_builder *builder, const ag_appearance *appearance) {
                  .smooth = smooth,
                  .depth_test = builder->is_3d && ag_choice(element, AG_DEPTH_TEST),
                  .depth_write = builder->is_3d && ag_choice(element, AG_DEPTH_WRITE),
-                 .front_only = builder->params[AG_BACK_FACES].written && !ag_choice(element, AG_BACK_FACES),
+                 .front_only = appearance->mesh != AG_ZERO && builder->params[AG_BACK_FACES].written &&
+                               !ag_choice(element, AG_BACK_FACES),
                  .element = element->name};
     builder->compiled->is_chain = element->def->kind == AG_KIND_RIBBON;
     const ag_run *run = &builder->compiled->run;

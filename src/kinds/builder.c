@@ -151,10 +151,15 @@ ag_term ag_build_mortal(ag_builder *builder) {
             : ag_op2(graph, AG_OP_TICKS, seconds, ag_bits(graph, (uint32_t)builder->live.effect->frame));
     ag_keep_as_born(builder, AG_COLUMN_BORN_HIGH, 2);
     ag_keep(builder, AG_COLUMN_LIFETIME, (ag_vec){{ticks}}, 1);
+    if (ag_choice(builder->element, AG_ENDS_WITH_PARENT)) {
+        ag_keep(builder, AG_COLUMN_FULL_LIFETIME, (ag_vec){{ticks}}, 1);
+        /* The update that cuts one short also ends it, so the two are alike in all that a reload finds alive. */
+        ag_adopt(builder, AG_COLUMN_FULL_LIFETIME, ag_column_leaf(builder, AG_COLUMN_LIFETIME), AG_WITH_ANY_CHANGE);
+    }
 
     ag_vec born = ag_column_leaves(builder, AG_COLUMN_BORN_HIGH, 2);
     ag_vec now = ag_vec_leaves(graph, AG_OP_GLOBAL, AG_GLOBAL_NOW_HIGH, 2);
-    ag_term lifetime = ag_column_leaf(builder, AG_COLUMN_LIFETIME);
+    ag_term lifetime = ag_column_leaf(builder, ag_life_column(builder->element));
     builder->age = ag_op4(graph, AG_OP_AGE, born.at[0], born.at[1], now.at[0], now.at[1]);
     builder->played = builder->live.variables.age = ag_in_seconds(graph, builder->age);
     builder->live.variables.life = ag_op2(graph, AG_OP_SHARE, builder->age, lifetime);

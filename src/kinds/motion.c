@@ -10,7 +10,7 @@ ag_scope ag_scope_before(const ag_builder *builder, ag_term back) {
     ag_term age = ag_sub(graph, builder->age, back);
     scope.variables.time = ag_sub(graph, scope.variables.time, ag_in_seconds(graph, back));
     scope.variables.age = ag_in_seconds(graph, ag_op2(graph, AG_OP_MAX, age, AG_ZERO));
-    scope.variables.life = ag_op2(graph, AG_OP_SHARE, age, ag_column_leaf(builder, AG_COLUMN_LIFETIME));
+    scope.variables.life = ag_op2(graph, AG_OP_SHARE, age, ag_column_leaf(builder, ag_life_column(builder->element)));
     return scope;
 }
 

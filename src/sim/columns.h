@@ -74,6 +74,10 @@ typedef enum ag_column {
 #define AG_COLUMN_OUTWARD AG_COLUMN_ROTATED
 #define AG_COLUMN_PIXEL AG_COLUMN_AGE
 
+/* One that ends with its parent has its lifetime cut short, and its `life` runs over the ticks that it was born with.
+ */
+#define AG_COLUMN_FULL_LIFETIME AG_COLUMN_LAID
+
 static inline bool ag_is_velocity_column(int column) {
     return column >= AG_COLUMN_VELOCITY && column < AG_COLUMN_HEADING;
 }

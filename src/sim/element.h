@@ -175,6 +175,11 @@ static inline int ag_choice(const ag_element *element, ag_param_id id) {
     return element->def->choices[id];
 }
 
+/* The column with the ticks that its items' `life` runs over. */
+static inline int ag_life_column(const ag_element *element) {
+    return ag_choice(element, AG_ENDS_WITH_PARENT) ? AG_COLUMN_FULL_LIFETIME : AG_COLUMN_LIFETIME;
+}
+
 static inline int ag_entry_count(const ag_element *element, ag_param_id list) {
     return ag_written(element->def, list)->entry_count;
 }

@@ -85,11 +85,16 @@ static AG_NEVER_INLINE void end_with_parents(ag_context *context, int first) {
     ag_element *element = context->element;
     ag_pool *pool = &element->pool;
     ag_inputs inputs;
+    if (element->parent) /* they come of a death or a hit, and have let go of it */
+        return;
     ag_set_element_inputs(&inputs, context);
-    AG_EACH_ROW(row, pool->living, first, element->parent ? first : pool->tail) {
-        ag_ticks cut = element->roster->seats[ag_at(inputs.columns[AG_COLUMN_OWNER], row).whole].cut;
+    AG_EACH_ROW(row, pool->living, first, pool->tail) {
+        int owner = ag_at(inputs.columns[AG_COLUMN_OWNER], row).whole;
+        ag_ticks cut = element->roster->seats[owner].cut;
         if (!cut)
             continue;
+        if (cut == AG_ENDLESS) /* between two updates, as by a restart */
+            cut = context->instances[owner].dt;
         /* A float is coarser than a tick, and must not round up past the present. */
         float reached = (float)AG_MAX(ag_age(&inputs, row) - cut, 0) * (1 - FLT_EPSILON);
         float *lifetime = &ag_write_column(pool, AG_COLUMN_LIFETIME)[row].real;

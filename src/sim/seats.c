@@ -172,7 +172,7 @@ static ag_seat *seat_rider(const seating *s, const ag_inputs *inputs, ag_word *r
                         ag_age(inputs, item), joins);
         riders[item].whole = row < 0 ? -1 : row + 1;
         if (row >= 0)
-            s->roster->seats[row].span = ag_at(columns[AG_COLUMN_LIFETIME], item).real / (float)AG_SECOND;
+            s->roster->seats[row].span = ag_at(columns[ag_life_column(s->parent)], item).real / (float)AG_SECOND;
     }
     if (riders[item].whole < 0)
         return NULL;

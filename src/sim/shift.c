@@ -17,7 +17,8 @@ void ag_set_shifted(ag_simulation *simulation, const double shifted[3]) {
 }
 
 unsigned ag_shift_ability(const ag_effect_def *def) {
-    static const ag_param_id of_the_world[] = {AG_POSITION, AG_TO, AG_ATTRACTOR, AG_PLANES, AG_TURBULENCE, AG_SNAP};
+    static const ag_param_id of_the_world[] = {AG_POSITION,         AG_TO,  AG_ATTRACTOR, AG_PLANES, AG_TURBULENCE,
+                                               AG_TURBULENCE_SPEED, AG_SNAP};
     for (const ag_element_def *element = def->elements; element < def->elements + def->element_count; element++) {
         for (int i = 0; i < AG_COUNT_OF(of_the_world); i++)
             if (ag_written(element, of_the_world[i])->written)

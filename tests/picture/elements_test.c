@@ -258,6 +258,36 @@ static void a_model_and_a_sword_in_2d(void **state) {
              "'opacity': {'keys': [[0, 1], [1, 0]]}}");
 }
 
+/* Each is one layer dense, unlike the last. The solid ring that is turned over does not show. */
+static void meshes_without_back_faces(void **state) {
+    (void)state;
+    check_3d(
+        "front_only", alike,
+        "{'name': 'a', 'type': 'particles', 'mesh': 'builtin:cylinder', 'bursts': [{'count': 3}], 'spots': 3, "
+        "'shape': 'line', 'extent': [0, 1.8, 0], 'position': [-2, 0, 0], 'size': [1, 0.5], 'color': '#ffb060', "
+        "'opacity': 0.6, 'back_faces': false},"
+        "{'name': 'over', 'type': 'model', 'mesh': 'builtin:ring', 'position': [-0.6, -0.7, 0], 'angles': [180, 0, 0], "
+        "'depth_write': true, 'back_faces': false},"
+        "{'name': 'b', 'type': 'model', 'mesh': 'builtin:ring', 'position': [-0.6, 0, 0], 'scale': [-1, 1], "
+        "'color': '#40c0ff', 'depth_write': true, 'back_faces': false},"
+        "{'name': 'c', 'type': 'model', 'mesh': 'crate', 'position': [0.7, 0, 0], 'size': 0.9, 'opacity': 0.6, "
+        "'uv_offset': [0.25, 0], 'back_faces': false},"
+        "{'name': 'd', 'type': 'model', 'mesh': 'builtin:cylinder', 'position': [2, 0, 0], 'opacity': 0.6}");
+}
+
+static void a_rings_middle_a_spanning_chain_and_a_moved_picture(void **state) {
+    (void)state;
+    check_2d("middle", alike,
+             "{'name': 'a', 'type': 'ring', 'position': [-56, 0], 'radius': 38, 'inner_radius': 6, 'middle': 0.75, "
+             "'inner_color': '#ff000000', 'middle_color': '#ffe060', 'outer_color': '#0040ff'},"
+             "{'name': 'p', 'type': 'particles', 'position': [-8, 0], 'rate': 10, 'velocity': [90, 0], 'size': 0, "
+             "'rotation': {'keys': [[0, 0], [0.5, -40]], 'over': 'age'}, 'follow': {'scale': 'none'}, 'parent': 'n'},"
+             "{'name': 'n', 'type': 'node'},"
+             "{'name': 'b', 'type': 'ribbon', 'form': 'chain', 'parent': 'p', 'offset': [0, -12], 'tip': [0, 30], "
+             "'follow': {'rotation': 'always'}, 'color': {'keys': [[0, '#60ffc0'], [1, '#e03040']]}},"
+             "{'name': 'c', " CARD ", 'position': [70, 0], 'uv_offset': [0.5, 0.25]}");
+}
+
 static void solid_mesh_particles(void **state) {
     (void)state;
     check_3d("mesh_particles", alike,
@@ -303,6 +333,8 @@ int main(void) {
         cmocka_unit_test(cropped_and_tiled_sprites),
         cmocka_unit_test(a_mesh_s_own_textures),
         cmocka_unit_test(a_model_and_a_sword_in_2d),
+        cmocka_unit_test(meshes_without_back_faces),
+        cmocka_unit_test(a_rings_middle_a_spanning_chain_and_a_moved_picture),
         cmocka_unit_test(solid_mesh_particles),
         cmocka_unit_test(facings),
         cmocka_unit_test(blends),

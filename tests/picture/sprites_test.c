@@ -297,6 +297,12 @@ static void meshes_show_the_near_side_over_the_far(void **state) {
         stage->camera.projection[5] *= variant == 4 || variant == 12 ? -1.0f : 1.0f;
         glFrontFace(variant & 8 ? GL_CW : GL_CCW);
         assert_pixel(draw_on(BLACK, run, sprite, detail), 32, 32, variant & 2 ? 0x400080ff : 0x800040ff);
+        for (int solid = 0; solid < 2; solid++) {
+            ag_run front = run;
+            front.front_only = true;
+            front.depth_write = solid;
+            assert_pixel(draw_on(BLACK, front, sprite, detail), 32, 32, variant & 2 ? 0x000080ff : 0x800000ff);
+        }
     }
     glFrontFace(GL_CCW);
     run.depth_test = run.depth_write = true;

@@ -42,6 +42,52 @@ static void a_sprite_turns_and_scales_about_its_pivot(void **state) {
     test_end(&p);
 }
 
+static void an_upright_picture_takes_no_turn_but_its_own(void **state) {
+    (void)state;
+    const char *const kinds[] = {"'type':'billboard','offset':[0,-5]",
+                                 "'type':'particles','bursts':[{'count':1}],'birth_offset':[5,0],'turn':[0,0,-90]",
+                                 "'type':'particles','bursts':[{'count':1}],'offset':[0,-5],'space':'local'"};
+    for (int i = 0; i < 6; i++) {
+        test_play p = test_start("{'version':1,'dimensions':%d,'elements':[{'name':'n','type':'node','rotation':60},"
+                                 "{'name':'e','parent':'n',%s,'upright':true,'rotation':10}]}",
+                                 2 + i % 2, kinds[i / 2]);
+        p.pose.rotation = 30;
+        test_step(&p, 0);
+        assert_xy(test_sprite(&p, NULL, 0).position, 5, 0, 1e-4);
+        assert_near(test_sprite(&p, NULL, 0).rotation, 10, 1e-4);
+        test_end(&p);
+    }
+}
+
+static void scale_z_takes_the_place_of_the_x_of_scale(void **state) {
+    (void)state;
+    const char *const keys[] = {"", ",'scale_z':5", ",'scale_z':{'bind':'4','mode':'add'}"};
+    const double depths[] = {6, 10, 14};
+    for (int i = 0; i < 3; i++) {
+        test_play p = test_start(TEST_ONE_3D("model", "'size':4,'depth':0.5,'scale':[3,1]%s"), keys[i]);
+        test_step(&p, 0);
+        assert_xy(test_sprite(&p, NULL, 0).size, 12, 4, 0);
+        assert_near(test_draw(&p)->details->depth, depths[i], 0);
+        test_end(&p);
+    }
+}
+
+static void only_meshes_without_back_faces_are_front_only(void **state) {
+    (void)state;
+    const char *const elements[] = {"'type':'model','back_faces':false",
+                                    "'type':'particles','rate':1,'mesh':'builtin:cube','back_faces':false",
+                                    "'type':'particles','rate':1,'back_faces':false",
+                                    "'type':'model'",
+                                    "'type':'model','back_faces':true",
+                                    "'type':'billboard'"};
+    for (int i = 0; i < 6; i++) {
+        test_play p = test_start(TEST_EFFECT_3D("{'name':'e',%s}"), elements[i]);
+        test_step(&p, 0);
+        assert_int_equal(test_draw(&p)->runs->front_only, i < 2);
+        test_end(&p);
+    }
+}
+
 static void snap_puts_the_corner_on_the_grid(void **state) {
     (void)state;
     test_play p = test_start(TEST_ONE("billboard", "'size':[5,4],'snap':2,'offset':[10.3,-6.8]"));
@@ -235,6 +281,9 @@ int main(void) {
         cmocka_unit_test(a_billboard_follows_the_pose_for_its_duration),
         cmocka_unit_test(a_position_stands_in_for_the_poses),
         cmocka_unit_test(a_sprite_turns_and_scales_about_its_pivot),
+        cmocka_unit_test(an_upright_picture_takes_no_turn_but_its_own),
+        cmocka_unit_test(scale_z_takes_the_place_of_the_x_of_scale),
+        cmocka_unit_test(only_meshes_without_back_faces_are_front_only),
         cmocka_unit_test(snap_puts_the_corner_on_the_grid),
         cmocka_unit_test(paint_reaches_every_kind),
         cmocka_unit_test(a_run_is_plain_only_if_its_sprites_are),

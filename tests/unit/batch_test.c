@@ -30,6 +30,14 @@ static void each_difference_splits_only_where_it_matters(void **state) {
     }
 }
 
+static void meshes_with_and_without_back_faces_split(void **state) {
+    (void)state;
+    ag_run runs[] = {{.kind = AG_RUN_MESHES, .count = 2, .front_only = true},
+                     {.kind = AG_RUN_MESHES, .first = 2, .front_only = true},
+                     {.kind = AG_RUN_MESHES, .first = 2}};
+    assert_int_equal(ag_find_batch(runs, 3, AG_SPLIT_RECORDS).run_count, 2);
+}
+
 static void textures_their_filters_and_blends_always_split(void **state) {
     (void)state;
     const ag_run runs[] = {{.count = 0},
@@ -62,6 +70,7 @@ static void a_batch_has_the_shading_of_its_dearest_run(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_difference_splits_only_where_it_matters),
+        cmocka_unit_test(meshes_with_and_without_back_faces_split),
         cmocka_unit_test(textures_their_filters_and_blends_always_split),
         cmocka_unit_test(a_batch_has_the_shading_of_its_dearest_run),
     };

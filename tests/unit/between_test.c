@@ -70,6 +70,11 @@ static const struct {
     {"{'name':'r','type':'ring','duration':0.61,'radius':{'keys':[[0,5],[1,90]]}}", 0.01},
     {"{'name':'n','type':'node','spin':90},{'name':'b','type':'billboard','parent':'n','offset':[40,0]}", 0.05},
     {SPRAY "'size':0},{'name':'b','type':'billboard','parent':'p'}", 0.01},
+    {SPRAY "'birth_offset':[4,0],'velocity':[0,30],'acceleration':[90,0],'turn':{'min':[0,0,0],'max':[0,0,360]}}",
+     0.02},
+    {SPRAY "'turbulence_speed':20}", 0.1},
+    {SPRAY "'parent':'n','ends_with_parent':true," FADES "},{'name':'n','type':'node','duration':0.21,'loop':0.26}",
+     0.01},
     {SPRAY "'size':0},{'name':'s','type':'particles','parent':'p','bursts':[{'count':2,'time':0.01}],'speed':50,'"
            "lifetime':0.2}",
      0.05},

@@ -244,6 +244,85 @@ static void every_ease_follows_its_formula(void **state) {
     }
 }
 
+/* Hermite's cubic. */
+static double by_slopes(double t, double first, double last) {
+    return t * t * (3 - 2 * t) + first * t * (1 - t) * (1 - t) - last * t * t * (1 - t);
+}
+
+static void slopes_make_a_cubic_beside_any_other_ease(void **state) {
+    (void)state;
+    const char *const curves[] = {"'keys':[[2,0],[4,1]],'ease':[5,-2]",
+                                  "'keys':[[0,7],[2,0],[4,1],[6,3]],'ease':[5,-2]",
+                                  "'keys':[[0,7,'step'],[2,0],[4,1,'in_quad'],[6,3]],'ease':[5,-2]",
+                                  "'keys':[[0,7,[0,3]],[2,0,[5,-2]],[4,1,[9,9]]],'ease':'out_bounce'"};
+    for (int c = 0; c < 4; c++) {
+        test_play p = test_start(CURVE("%s,'over':'c0.x'"), curves[c]);
+        for (int i = 0; i <= 16; i++)
+            assert_near(curve_at(&p, 2 + i / 8.0), by_slopes(i / 16.0, 5, -2), 1e-5);
+        const double before[] = {0, 7 - 7 * by_slopes(0.5, 5, -2), 7, 7 - 7 * by_slopes(0.5, 0, 3)};
+        const double after[] = {1, 1 + 2 * by_slopes(0.5, 5, -2), 1.5, 1};
+        assert_near(curve_at(&p, 1), before[c], 1e-4);
+        assert_near(curve_at(&p, 5), after[c], 1e-4);
+        test_end(&p);
+    }
+}
+
+static void slopes_that_overshoot_are_held_to_the_limits(void **state) {
+    (void)state;
+    test_play p =
+        test_start(TEST_ONE("billboard", "'duration':1,'color':{'keys':[[0,'#00ff00'],[1,'#ff0000']],'ease':[9,0]}"));
+    test_step(&p, 0);
+    test_step(&p, 0.4);
+    assert_memory_equal(test_sprite(&p, NULL, 0).paint.color, "\xff\0\0\xff", 4);
+    test_end(&p);
+}
+
+static void a_curve_over_age_counts_each_items_own_time(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("particles", "'bursts':[{'count':1,'every':0.25}],'lifetime':9,"
+                                                   "'size':{'keys':[[0,0],['120f',8]],'over':'age'},"
+                                                   "'rotation':{'keys':[[0,0],[0.5,10]],'over':'age','loop':true}"));
+    test_step(&p, 0);
+    test_step(&p, 0.6);
+    for (int i = 0; i < 3; i++) {
+        double age = 0.6 - 0.25 * i;
+        assert_near(test_sprite(&p, NULL, i).size[0], 4 * age, 1e-4);
+        assert_near(test_sprite(&p, NULL, i).rotation, 20 * fmod(age, 0.5), 1e-4);
+    }
+    test_end(&p);
+}
+
+static void lifetime_is_what_life_runs_over(void **state) {
+    (void)state;
+    const struct {
+        const char *keys;
+        double lifetime;
+    } cases[] = {{"'type':'billboard'", 0},
+                 {"'type':'billboard','duration':3", 3},
+                 {"'type':'billboard','loop':2", 2},
+                 {"'type':'billboard','parent':'n'", 4},
+                 {"'type':'billboard','parent':'p'", 5},
+                 {"'type':'afterimage','lifetime':6", 6},
+                 {"'type':'particles','bursts':[{'count':1}],'duration':1,'lifetime':7", 7}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        test_play p = test_start(TEST_EFFECT("{'name':'n','type':'node','duration':4},"
+                                             "{'name':'p','type':'particles','bursts':[{'count':1}],'lifetime':5},"
+                                             "{'name':'e',%s,'rotation':{'bind':'lifetime','mode':'replace'}}"),
+                                 cases[i].keys);
+        test_frames(&p, 10);
+        assert_near(test_sprite(&p, "e", 0).rotation, cases[i].lifetime, 1e-4);
+        test_end(&p);
+    }
+    /* Each flies 10 in its life, however long that is. */
+    test_play p = test_start(TEST_ONE("particles", "'bursts':[{'count':9}],'lifetime':{'min':1,'max':5},"
+                                                   "'speed':{'bind':'10 / lifetime','mode':'replace'},"
+                                                   "'size':{'keys':[[0,0],[1,10]]}"));
+    test_frames(&p, 30);
+    for (int i = 0; i < 9; i++)
+        assert_near(test_sprite(&p, NULL, i).position[1], test_sprite(&p, NULL, i).size[0], 1e-4);
+    test_end(&p);
+}
+
 static void a_looping_curve_steps_on_its_exact_frames(void **state) {
     (void)state;
     const double waits[] = {0, 3600, 30 * 24 * 3600};
@@ -300,6 +379,10 @@ int main(void) {
         cmocka_unit_test(expressions_see_time_age_life_and_speed),
         cmocka_unit_test(a_curve_is_flat_past_its_ends_and_can_jump),
         cmocka_unit_test(every_ease_follows_its_formula),
+        cmocka_unit_test(slopes_make_a_cubic_beside_any_other_ease),
+        cmocka_unit_test(slopes_that_overshoot_are_held_to_the_limits),
+        cmocka_unit_test(a_curve_over_age_counts_each_items_own_time),
+        cmocka_unit_test(lifetime_is_what_life_runs_over),
         cmocka_unit_test(a_looping_curve_steps_on_its_exact_frames),
         cmocka_unit_test(a_stepped_curve_over_life_steps_on_its_exact_frames),
         cmocka_unit_test(a_gradient_blends_colours_as_stored),

@@ -152,6 +152,10 @@ static void functions_follow_glsl(void **state) {
         {"smoothstep(0, 4, c1)", 4, {0.84375f, 1, 0, 0}},
         {"sign(c1)", 4, {1, 1, 0, -1}},
         {"remap(c1, 0, 2, 10, 20)", 4, {25, 30, 10, 0}},
+        {"ease(c1 / 4, 2, 0)", 4, {0.9375f, 1, 0, 0}},
+        {"ease(power, aim, 0)", 2, {0.875f, 1}},
+        {"rotate(c1.xyz, vec3(90, 0, 0))", 3, {3, 0, 4}},
+        {"rotate(c1.xyz, vec3(90, 90, 180))", 3, {-4, 0, -3}},
         {"mod(c1, 2.5)", 4, {0.5f, 1.5f, 0, 0.5f}},
         {"fract(c1 / 8)", 4, {0.375f, 0.5f, 0, 0.75f}},
         {"pow(c1, 2)", 4, {9, 16, 0, 4}},
@@ -266,6 +270,25 @@ static void random_and_noise(void **state) {
     assert_true(number("noise(0.3, 0.6)") != number("noise(0.3, 5.2)"));
 }
 
+static void random_between_two_ends(void **state) {
+    (void)state;
+    assert_near(number("random(3, 10, c1.w)"), 10 - 12 * number("random(3)"), 1e-5);
+    assert_true(built("random(3, 0, 1)").uses_random && built("random(3, 0, age)").uses_clock);
+    double sums[3] = {0};
+    for (int i = 0; i < 400; i++) {
+        float drawn[4];
+        columns[KEY]++;
+        assert_int_equal(evaluate("random(1, -1, vec2(1))", drawn), 2);
+        assert_true(fabsf(drawn[0]) <= 1 && fabsf(drawn[1]) <= 1);
+        sums[0] += drawn[1] * drawn[1];
+        sums[1] += drawn[1] * drawn[0];
+        sums[2] += drawn[1] * number("random(2, -1, 1)");
+    }
+    assert_near(sums[0] / 400, 1 / 3.0, 0.06);
+    assert_near(sums[1] / 400, 0, 0.06);
+    assert_near(sums[2] / 400, 0, 0.06);
+}
+
 static void dependencies_are_reported(void **state) {
     (void)state;
     assert_int_equal(built("c1.y + power").reads[0], 1 << 5 | 1);
@@ -315,6 +338,10 @@ static void mistakes_have_a_column(void **state) {
         {"vec2(1, 2, 3)", 1, "too many"},
         {"vec2()", 1, "needs 2"},
         {"random(aim)", 1, "one number"},
+        {"random(1, 2)", 1, "two ends"},
+        {"random(1, aim, c1)", 1, "a vec2 with a vec4"},
+        {"rotate(aim, aim)", 1, "vec3"},
+        {"integral(lifetime)", 1, "lifetime"},
         {"1e39", 1, "too large"},
         {"2 * 5f", 5, "frames"},
     };
@@ -374,6 +401,7 @@ int main(void) {
         cmocka_unit_test(what_is_not_finite_gives_zero),
         cmocka_unit_test(safe_steps_are_not_guarded),
         cmocka_unit_test(random_and_noise),
+        cmocka_unit_test(random_between_two_ends),
         cmocka_unit_test(dependencies_are_reported),
         cmocka_unit_test(mistakes_have_a_column),
         cmocka_unit_test(size_has_limits),

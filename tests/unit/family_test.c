@@ -35,7 +35,7 @@ static void add_turns(writer *w) {
     ADD_ONE_OF(w, "", ",'opacity':{'keys':[[0,1],[1,0.3]],'over':'time'}", ",'color':'#80c0ff'");
 }
 
-static void add_particles(writer *w, bool under_particles) {
+static void add_particles(writer *w, bool is_child, bool under_particles) {
     add(w, ",'type':'particles','size':2,'spread':360");
     if (under_particles)
         ADD_ONE_OF(w, ",'bursts':[{'count':2}]", ",'on':'birth','bursts':[{'time':0.031,'count':2}]",
@@ -47,16 +47,20 @@ static void add_particles(writer *w, bool under_particles) {
     ADD_ONE_OF(w, ",'speed':40", ",'speed':30,'gravity':[0,-90],'align':true",
                ",'speed':20,'speed_scale':2,'path':{'keys':[[0,[0,0]],[1,[5,3]]]}");
     ADD_ONE_OF(w, "", "", ",'space':'local'");
+    ADD_ONE_OF(w, "", "", ",'birth_offset':[2,1,3],'velocity':[9,-20,5]", ",'acceleration':[70,20,-30]");
+    ADD_ONE_OF(w, "", "", ",'turn':{'min':[0,0,0],'max':[90,360,90]}");
+    if (is_child)
+        ADD_ONE_OF(w, "", ",'ends_with_parent':true");
 }
 
 /* Returns whether it can be a parent, and then whether it is particles. */
-static bool add_kind(writer *w, bool under_particles, bool *is_particles) {
+static bool add_kind(writer *w, bool is_child, bool under_particles, bool *is_particles) {
     int kind = test_random(&w->random, 10);
     *is_particles = kind < 3;
     if (*is_particles)
-        add_particles(w, under_particles);
+        add_particles(w, is_child, under_particles);
     else if (kind < 6)
-        ADD_ONE_OF(w, ",'type':'node'", ",'type':'node','tumble':[50,300,0]",
+        ADD_ONE_OF(w, ",'type':'node'", ",'type':'node','tumble':[50,300,0],'scale_z':1.5",
                    ",'type':'effect','file':'inner.json','set':{'c1.x':'c0.x'}");
     else
         ADD_ONE_OF(w, ",'type':'billboard'", ",'type':'model'",
@@ -72,7 +76,7 @@ static void add_follow(writer *w) {
         return;
     for (int i = 0; i < 3; i++) {
         add(w, keys[i]);
-        ADD_ONE_OF(w, "'always'", "'birth'", "'never'");
+        ADD_ONE_OF(w, "'always'", "'birth'", "'never'", "'none'");
     }
     add(w, "}");
 }
@@ -90,7 +94,7 @@ static writer write_family(int seed) {
         snprintf(keys, sizeof keys, parent < 0 ? "%s{'name':'e%d'" : "%s{'name':'e%d','parent':'e%d'", i ? "," : "", i,
                  parent);
         add(&w, keys);
-        if (add_kind(&w, parent >= 0 && is_particles[parent], &is_particles[i]))
+        if (add_kind(&w, parent >= 0, parent >= 0 && is_particles[parent], &is_particles[i]))
             parents[parent_count++] = i;
         if (parent >= 0)
             add_follow(&w);
@@ -187,6 +191,8 @@ static void any_frame_rate_shows_the_same(void **state) {
 static void a_mirrored_pose_shows_the_mirror_image(void **state) {
     (void)state;
     for (int seed = 0; seed < families; seed++) {
+        if (strstr(write_family(seed).text, "'scale':'none'")) /* a mirror is a scale */
+            continue;
         test_play right = start(seed, (ag_world_desc){0}), left = start(seed, (ag_world_desc){0});
         play(&right, seed, 30, 0.5, 1);
         play(&left, seed, 30, 0.5, -1);

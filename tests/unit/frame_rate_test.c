@@ -245,6 +245,12 @@ static void rates_that_follow_a_curve_are_the_same(void **state) {
                  0.05);
 }
 
+static void a_current_is_the_same(void **state) {
+    (void)state;
+    assert_alike(TEST_ONE("particles", "'rate':19,'lifetime':2,'shape':'box','turbulence_speed':40"), 1, 0, 0.1);
+    assert_alike(TEST_ONE_3D("particles", "'rate':19,'lifetime':2,'shape':'box','turbulence_speed':40"), 1, 0, 0.1);
+}
+
 static void a_trail_lies_on_its_particles_path_after_a_long_update(void **state) {
     (void)state;
     assert_alike(TEST_EFFECT(THROWN "'lifetime':9," FLOOR "},{'name':'b','type':'ribbon','parent':'a','lifetime':0.9,"
@@ -305,6 +311,7 @@ int main(void) {
         cmocka_unit_test(a_bounce_follows_the_textbook),
         cmocka_unit_test(sub_emitters_are_the_same),
         cmocka_unit_test(rates_that_follow_a_curve_are_the_same),
+        cmocka_unit_test(a_current_is_the_same),
         cmocka_unit_test(a_trail_lies_on_its_particles_path_after_a_long_update),
         cmocka_unit_test(a_prewarm_is_like_having_waited),
         cmocka_unit_test(a_slow_particle_moves_far_from_the_origin),

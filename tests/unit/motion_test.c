@@ -35,6 +35,75 @@ static void gravity_and_drag_follow_their_equation_at_any_frame_rate(void **stat
     }
 }
 
+#define OWN_FRAME "'birth_offset':[1,2,3],'velocity':[4,0,1],'acceleration':[0,6,2],'gravity':[0,-4],"
+
+static void a_particles_own_frame_turns_scales_and_mirrors_with_the_pose(void **state) {
+    (void)state;
+    for (int i = 0; i < 8; i++) {
+        bool is_local = i & 1, is_3d = i & 2;
+        test_play p = test_start(is_3d ? PARTICLE_3D(OWN_FRAME "'space':'%s'") : PARTICLE(OWN_FRAME "'space':'%s'"),
+                                 is_local ? "local" : "world");
+        p.pose.rotation = 90;
+        p.pose.scale[0] = -2;
+        p.pose.scale[1] = 3;
+        p.pose.scale[2] = 4;
+        /* In its own frame it has come to (5, 5, 5), and has fallen by 2. */
+        assert_xyz(fly(&p, 1, i & 4 ? 240 : 1).position, is_local ? -9 : -15, is_local ? -10 : -12, is_3d ? 20 : 0,
+                   1e-3);
+        test_end(&p);
+    }
+}
+
+static void acceleration_in_the_world_keeps_the_way_of_its_birth(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'acceleration':[8,0]"));
+    test_step(&p, 0);
+    p.pose.rotation = 90;
+    p.pose.scale[0] = 3;
+    assert_xy(fly(&p, 1, 30).position, 4, 0, 1e-4);
+    test_end(&p);
+}
+
+static void outward_is_away_from_the_emitter_by_the_birth_offset(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'birth_offset':[3,4,9],'outward':10"));
+    assert_xyz(fly(&p, 1, 1).position, 9, 12, 0, 1e-4);
+    test_end(&p);
+}
+
+#define ALONG_X                                                                                                        \
+    "'offset':[0,0,0.5],'direction':[1,0],'speed':1,'birth_offset':[2,0],'velocity':[4,0],'acceleration':[16,0],"      \
+    "'path':[16,0],'gravity':[0,-4],"
+
+static void turn_takes_along_all_but_the_emitter_and_gravity(void **state) {
+    (void)state;
+    const struct {
+        const char *text;
+        double position[3], rotation;
+    } cases[] = {{PARTICLE(ALONG_X "'turn':[30,40,90],'space':'%s'"), {0, 29, 0.5}, 90},
+                 {PARTICLE_3D(ALONG_X "'turn':[0,0,-90],'space':'%s'"), {0, -33, 0.5}, -90},
+                 {PARTICLE_3D(ALONG_X "'turn':[90,90,0],'space':'%s'"), {0, -2, -30.5}, 0}};
+    for (size_t i = 0; i < 2 * sizeof cases / sizeof *cases; i++) {
+        const double *wanted = cases[i / 2].position;
+        test_play p = test_start(cases[i / 2].text, i % 2 ? "local" : "world");
+        ag_sprite sprite = fly(&p, 1, 30);
+        assert_xyz(sprite.position, wanted[0], wanted[1], wanted[2], 1e-3);
+        assert_near(sprite.rotation, cases[i / 2].rotation, 1e-3);
+        test_end(&p);
+    }
+}
+
+static void a_turn_that_changes_steers_the_acceleration(void **state) {
+    (void)state;
+    const double pi = 3.14159265358979323846;
+    for (int fps = 1; fps <= 256; fps *= 16) {
+        test_play p =
+            test_start(PARTICLE("'acceleration':[100,0],'turn':{'keys':[[0,[0,0,0]],[1,[0,0,180]]],'over':'age'}"));
+        assert_xy(fly(&p, 1, fps).position, 200 / (pi * pi), 100 / pi, 0.02);
+        test_end(&p);
+    }
+}
+
 static void max_speed_holds_a_fall(void **state) {
     (void)state;
     test_play p = test_start(PARTICLE("'gravity':[60,-80],'max_speed':50"));
@@ -144,6 +213,37 @@ static void turbulence_is_a_smooth_field_of_its_strength(void **state) {
             assert_near(strong[0][axis], 2 * weak[0][axis], 0.1);
         }
     }
+}
+
+static void turbulence_speed_carries_along_the_same_swirls_and_leaves_no_velocity(void **state) {
+    (void)state;
+    const char *const texts[] = {PARTICLE("'offset':[7,9],'turbulence_size':1000,'turbulence_rate':0,%s"),
+                                 PARTICLE_3D("'offset':[7,9],'turbulence_size':1000,'turbulence_rate':0,%s")};
+    for (int i = 0; i < 2; i++) {
+        test_play pushed = test_start(texts[i], "'turbulence':4"),
+                  carried =
+                      test_start(texts[i], "'turbulence_speed':{'keys':[[0,2],[1,0]],'over':'age','ease':'step'}");
+        ag_sprite wanted = fly(&pushed, 1, 60);
+        assert_true(hypotf(wanted.position[0] - 7, wanted.position[1] - 9) > 0.2);
+        assert_xyz(fly(&carried, 3, 60).position, wanted.position[0], wanted.position[1], wanted.position[2], 0.01);
+        test_end(&pushed);
+        test_end(&carried);
+    }
+}
+
+static void a_current_carries_no_particle_through_a_plane(void **state) {
+    (void)state;
+    test_play p =
+        test_start(TEST_ONE("particles", "'bursts':[{'count':50}],'lifetime':9,'shape':'line','extent':[500,0],"
+                                         "'turbulence_speed':90,'planes':[{'point':[0,-3]}]"));
+    fly(&p, 2, 60);
+    float highest = 0;
+    for (int i = 0; i < 50; i++) {
+        assert_true(test_sprite(&p, NULL, i).position[1] > -3.01f);
+        highest = fmaxf(highest, test_sprite(&p, NULL, i).position[1]);
+    }
+    assert_true(highest > 20);
+    test_end(&p);
 }
 
 static void spin_adds_up_and_mirrors(void **state) {
@@ -297,6 +397,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(direction_is_normalised_and_turns_and_mirrors_but_gravity_does_not),
         cmocka_unit_test(gravity_and_drag_follow_their_equation_at_any_frame_rate),
+        cmocka_unit_test(a_particles_own_frame_turns_scales_and_mirrors_with_the_pose),
+        cmocka_unit_test(acceleration_in_the_world_keeps_the_way_of_its_birth),
+        cmocka_unit_test(outward_is_away_from_the_emitter_by_the_birth_offset),
+        cmocka_unit_test(turn_takes_along_all_but_the_emitter_and_gravity),
+        cmocka_unit_test(a_turn_that_changes_steers_the_acceleration),
         cmocka_unit_test(max_speed_holds_a_fall),
         cmocka_unit_test(local_particles_move_with_the_instance_and_others_stay),
         cmocka_unit_test(a_particle_inherits_a_share_of_the_velocity_at_its_birth),
@@ -305,6 +410,8 @@ int main(void) {
         cmocka_unit_test(an_attractor_is_a_point_of_the_world_in_either_space),
         cmocka_unit_test(an_orbit_keeps_its_radius),
         cmocka_unit_test(turbulence_is_a_smooth_field_of_its_strength),
+        cmocka_unit_test(turbulence_speed_carries_along_the_same_swirls_and_leaves_no_velocity),
+        cmocka_unit_test(a_current_carries_no_particle_through_a_plane),
         cmocka_unit_test(spin_adds_up_and_mirrors),
         cmocka_unit_test(stretch_lies_along_the_velocity),
         cmocka_unit_test(a_bounce_keeps_a_share_and_friction_takes_its_toll),

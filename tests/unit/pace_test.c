@@ -182,7 +182,7 @@ static void an_integral_sums_a_constant(void **state) {
     ag_error error;
     assert_false(
         test_try_load(p.world, TEST_ONE("billboard", "'size':{'bind':'integral(age)','mode':'add'}"), &error).id);
-    assert_contains(error.text, "cannot hold time, age, life, random");
+    assert_contains(error.text, "cannot hold time, age, life, lifetime, random");
     test_end(&p);
 }
 

@@ -182,6 +182,134 @@ static void never_leaves_out_all_nodes_but_not_the_pose(void **state) {
     test_end(&p);
 }
 
+static void none_leaves_out_the_pose_too(void **state) {
+    (void)state;
+    const char *const parents[] = {"'type':'node'", "'type':'particles','bursts':[{'count':1}],'space':'local'"};
+    const char *const children[] = {"'type':'billboard'", "'type':'particles','bursts':[{'count':1}]",
+                                    "'type':'particles','bursts':[{'count':1}],'space':'local'"};
+    for (int i = 0; i < 12; i++) {
+        test_play p = test_start(
+            "{'version':1,'dimensions':%d,'elements':[" NODE(
+                "top", "'scale':2,'opacity':0.5") "{'name':'parent','parent':'top',%s,'offset':[1,0],'rotation':20,'"
+                                                  "scale':5,'color':'#808080'},"
+                                                  "{'name':'child','parent':'parent',%s%s,'size':10,'offset':[3,4],"
+                                                  "'follow':{'rotation':'none','scale':'none','color':'none'}}]}",
+            2 + i / 6, parents[i % 2], children[i / 2 % 3], i % 2 && i / 2 % 3 ? ",'on':'birth'" : "");
+        p.pose.rotation = 90;
+        p.pose.scale[0] = -3;
+        if (i >= 6) /* half a turn about y, which leaves the parent where it is */
+            memcpy(p.pose.orientation, (float[]){0, 1, 0, 0}, sizeof p.pose.orientation);
+        play_for(&p, 0.1);
+        ag_sprite child = test_sprite(&p, "child", 0);
+        assert_xyz(child.position, 3, 4 - 6, 0, 1e-4);
+        assert_xy(child.size, 10, 10, 0);
+        assert_near(child.rotation, 0, 0);
+        assert_memory_equal(child.paint.color, "\xff\xff\xff\xff", 4);
+        test_end(&p);
+    }
+}
+
+static void siblings_that_follow_never_and_none_differ(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_EFFECT(
+        NODE("n", "'scale':5") "{'name':'never','type':'billboard','parent':'n','size':1,'follow':{'scale':'never'}},"
+                               "{'name':'none','type':'billboard','parent':'n','size':1,'follow':{'scale':'none'}}"));
+    p.pose.scale[0] = 2;
+    test_set(&p, "style.scale", 3);
+    test_step(&p, 0);
+    assert_xy(test_sprite(&p, "never", 0).size, 6, 3, 0);
+    assert_xy(test_sprite(&p, "none", 0).size, 3, 3, 0);
+    test_end(&p);
+}
+
+static void turn_and_scale_z_reach_children(void **state) {
+    (void)state;
+    test_play p = test_start(
+        TEST_EFFECT_3D(NODE("n", "'scale':2,'scale_z':3") ROCKET("'parent':'n','turn':[0,90,0],'scale_z':5")
+                           CARD("'parent':'rocket','offset':[1,0,1],'follow':{'rotation':'always','scale':'always'}")));
+    test_step(&p, 0);
+    assert_xyz(test_sprite(&p, "card", 0).position, 15, 0, -2, 1e-4);
+    test_end(&p);
+}
+
+static void a_latched_position_keeps_local_particles_where_their_parent_was(void **state) {
+    (void)state;
+    const char *const parents[] = {"'type':'node','offset':{'keys':[[0,[0,0]],[1,[0,40]]],'over':'time'}",
+                                   "'type':'particles','bursts':[{'count':1}],'speed':40,'lifetime':9"};
+    for (int i = 0; i < 12; i++) {
+        int fps = i / 4 == 0 ? 1 : i / 4 == 1 ? 30 : 240;
+        bool y_down = i & 2;
+        test_play p = test_start_in(
+            ag_world_create(&(ag_world_desc){.y_down = y_down}),
+            TEST_EFFECT("{'name':'parent',%s}," NODE(
+                "n", "'parent':'parent','spin':90") "{'name':'e','type':'particles','parent':'n','space':'local','rate'"
+                                                    ":7,'lifetime':9,'offset':[2,0],"
+                                                    "'position':{'bind':'position','mode':'replace','latch':true}}"),
+            parents[i & 1]);
+        for (int frame = 0; frame <= fps; frame++)
+            test_step_to(&p, frame ? 1.0 / fps : 0, 70.0 * frame / fps, 0);
+        assert_int_equal(test_count(&p, "e"), 8);
+        for (int n = 0; n < 8; n++) /* they still turn with it */
+            assert_xy(test_sprite(&p, "e", n).position, i & 1 ? 0 : 10 * n, (y_down ? -1 : 1) * (40 * n / 7.0 + 2),
+                      1e-3);
+        test_end(&p);
+    }
+}
+
+#define BOUND_UP                                                                                                       \
+    "{'name':'e','type':'particles','parent':'parent','bursts':[{'count':1}],'ends_with_parent':true,'lifetime':2,"    \
+    "'speed':10,'path':{'keys':[[0,[0,0]],[1,[100,0]]]}%s},"                                                           \
+    "{'name':'puff','type':'particles','parent':'e','bursts':[{'count':1}],'lifetime':9,'speed':1}"
+
+static void particles_can_end_with_their_parent_in_the_middle_of_their_life(void **state) {
+    (void)state;
+    const struct {
+        const char *parents, *keys;
+    } cases[] = {
+        {NODE("parent", "'duration':0.5"), ""},
+        {NODE("top", "'duration':0.5") NODE("parent", "'parent':'top'"), ",'space':'local'"},
+        {NODE("parent", "'duration':0.5"), ",'part':1"},
+        {TEST_ELEMENT("parent", "particles", "'bursts':[{'count':1}],'lifetime':0.5") ",", ",'on':'birth'"},
+    };
+    const int rates[] = {1, 7, 30, 240};
+    for (size_t i = 0; i < 4 * sizeof cases / sizeof *cases; i++) {
+        test_play p = test_start(TEST_EFFECT("%s" BOUND_UP), cases[i / 4].parents, cases[i / 4].keys);
+        for (int frame = 0, fps = rates[i % 4]; frame <= fps; frame++) {
+            test_step(&p, frame ? 1.0 / fps : 0);
+            assert_int_equal(test_count(&p, "e"), 2 * frame < fps);
+        }
+        assert_xy(test_sprite(&p, "puff", 0).position, 25, 5 + 0.5, 1e-3);
+        test_end(&p);
+    }
+}
+
+static void a_restart_ends_such_particles_where_they_are(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_EFFECT(NODE("parent", "'duration':5") BOUND_UP), "");
+    play_for(&p, 0.5);
+    ag_restart(p.world, p.instance);
+    test_step(&p, 0.25);
+    assert_int_equal(test_count(&p, "e"), 1);
+    assert_xy(test_sprite(&p, "puff", 0).position, 25, 5 + 0.25, 1e-3);
+    test_end(&p);
+}
+
+static void a_reload_that_ties_particles_to_their_parent_keeps_their_life(void **state) {
+    (void)state;
+    const char *format =
+        TEST_EFFECT(NODE("n", "'duration':1") "{'name':'e','type':'particles','parent':'n','bursts':[{'count':1}],"
+                                              "'lifetime':2,'size':{'keys':[[0,0],[1,8]]},'ends_with_parent':%s}");
+    test_play p = test_start(format, "false");
+    play_for(&p, 0.5);
+    for (int i = 0; i < 3; i++) {
+        test_reload(p.world, p.effect, format, i % 2 ? "false" : "true");
+        assert_xy(test_sprite(&p, "e", 0).size, 2, 2, 1e-4);
+    }
+    test_frames(&p, 30);
+    assert_int_equal(test_count(&p, "e"), 0);
+    test_end(&p);
+}
+
 static void a_rider_follows_a_particles_heading(void **state) {
     (void)state;
     const char *const ways[] = {"[3,4,0]", "[-2,1,2]", "[0,0,1]"};
@@ -393,6 +521,13 @@ int main(void) {
         cmocka_unit_test(a_nodes_switch_and_colour_are_live),
         cmocka_unit_test(follow_takes_now_or_at_birth_or_never),
         cmocka_unit_test(never_leaves_out_all_nodes_but_not_the_pose),
+        cmocka_unit_test(none_leaves_out_the_pose_too),
+        cmocka_unit_test(siblings_that_follow_never_and_none_differ),
+        cmocka_unit_test(turn_and_scale_z_reach_children),
+        cmocka_unit_test(a_latched_position_keeps_local_particles_where_their_parent_was),
+        cmocka_unit_test(particles_can_end_with_their_parent_in_the_middle_of_their_life),
+        cmocka_unit_test(a_restart_ends_such_particles_where_they_are),
+        cmocka_unit_test(a_reload_that_ties_particles_to_their_parent_keeps_their_life),
         cmocka_unit_test(a_rider_follows_a_particles_heading),
         cmocka_unit_test(a_sub_emitter_sees_its_parent_as_it_was),
         cmocka_unit_test(every_kind_rides_and_goes_with_its_particle),

@@ -239,6 +239,7 @@ static void saving_and_restoring_allocate_nothing(void **state) {
     test_allocator allocator = {0};
     ag_world *world = test_match_world((ag_world_desc){.allocator = test_allocator_hook(&allocator)});
     test_match match = test_match_start(world, 4);
+    match.dt = 1 / 60.0; /* so that it ends before the world gives memory back */
     for (int round = 0; round < 20; round++) {
         long calls = allocator.calls;
         snapshot saved = save(world);

@@ -229,6 +229,12 @@ static void each_way_to_write_a_place_moves_along(void **state) {
         FLYING "},{'name':'e','parent':'p','type':'ribbon','form':'chain','space':'local'}",
         FLYING ",'attraction':900,'attractor':{'bind':'position + goal','mode':'replace','latch':true}}",
         FLYING ",'attraction':900,'attractor':{'bind':'goal','mode':'add','latch':true}}",
+        FLYING ",'turbulence_speed':60}",
+        FLYING "},{'name':'e','parent':'p','type':'ribbon','form':'chain','tip':[0,9]}",
+        FLYING ",'parent':'n','space':'local','position':{'bind':'position','mode':'replace','latch':true}},"
+               "{'name':'n','type':'node','offset':[5,0]}",
+        AT(BOUND("random(1, goal, position)")),
+        AT(BOUND("position + rotate(vec3(9, 0, 0), vec3(0, 0, 90 * time))")),
         FLYING ",'space':'local','turbulence':300,'planes':[{'point':[0,120],'normal':[0,-1]}]}",
         FLYING ",'turbulence':300,'turbulence_size':{'min':20,'max':50},'inherit':1,'distance_rate':0.13}",
     };

@@ -38,6 +38,10 @@ static const char *const effects[] = {
     TEST_ONE("particles", "'rate':20,'speed':90,'spread':360,'drag':3,'gravity':[5,-90],'spin':{'min':-700,'max':700}"),
     TEST_ONE("particles", "'rate':90,'speed':90,'spread':360,'drag':0.01,'gravity':[0,-50],'lifetime':2"),
     TEST_ONE("particles", "'rate':30,'speed':90,'spread':360,'drag':12,'align':true,'lifetime':1.5"),
+    TEST_ONE("particles",
+             "'rate':30,'space':'local','velocity':[9,40],'acceleration':[30,-5],'turn':[0,0,40],'drag':1"),
+    TEST_EFFECT("{'name':'n','type':'node','duration':0.4,'loop':0.5},{'name':'e','type':'particles','parent':'n',"
+                "'rate':60,'speed':50,'spin':90,'ends_with_parent':true,'opacity':{'keys':[[0,1],[1,0]]}}"),
     TEST_ONE("afterimage", "'interval':'3f','count':4"),
     TEST_ONE("afterimage", "'interval':{'bind':'c0.x / 10','mode':'replace'},'duration':0.4,'loop':0.7"),
 };

@@ -43,6 +43,10 @@ static void a_ring_is_a_band_a_slash_a_polygon_or_a_tube(void **state) {
         {2, "'inner_radius':0,'arc':-90,'scale':[2,1]", pi * 50, {0, -10, 0}, {20, 0, 0}},
         {2, "'inner_radius':0,'segments':4,'arc':135,'rotation':90", 75, {-10, -5, 0}, {0, 10, 0}},
         {3, "'inner_radius':10,'height':3,'arc':180", pi * 30, {-10, 0, -10}, {10, 3, 0}},
+        {3, "'inner_radius':10,'height':3,'inner_height':-1,'scale_z':2", pi * 160, {-10, -2, -10}, {10, 6, 10}},
+        {3, "'inner_radius':7,'inner_height':4,'middle':0.2", pi * 85, {-10, 0, -10}, {10, 4, 10}},
+        {2, "'inner_radius':0,'middle':0", pi * 100, {-10, -10, 0}, {10, 10, 0}},
+        {2, "'inner_radius':0,'middle':1", pi * 100, {-10, -10, 0}, {10, 10, 0}},
         {3, "'inner_radius':0,'angles':[90,0,0],'arc':90", pi * 25, {0, 0, 0}, {10, 10, 0}},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -92,6 +96,42 @@ static void a_rings_colours_and_texture_run_across_it(void **state) {
     test_end(&p);
 }
 
+static void a_rings_middle_has_its_colour_and_half_of_its_picture(void **state) {
+    (void)state;
+    const char *const colors[] = {"", ",'middle_color':'#ff00ff'"};
+    for (int i = 0; i < 2; i++) {
+        test_play p =
+            test_start(TEST_ONE_3D("ring", "'radius':20,'inner_radius':10,'height':5,'middle':0.8,"
+                                           "'inner_color':'#000000','outer_color':'#ff0000','texture':'builtin:disc',"
+                                           "'tiles':[1,3],'uv_offset':[0.5,0.25]%s"),
+                       colors[i]);
+        test_step(&p, 0);
+        const ag_draw_list *list = test_draw(&p);
+        assert_near(area_of(list), pi * 30 * hypot(10, 5), 2);
+        for (const ag_vertex *vertex = list->vertices; vertex < list->vertices + list->vertex_count; vertex++) {
+            double radius = hypotf(vertex->position[0], vertex->position[2]),
+                   turns = atan2f(-vertex->position[2], vertex->position[0]) / (2 * pi),
+                   inward = radius > 18 ? (20 - radius) / 4 : 0.5 + (18 - radius) / 16;
+            assert_near(vertex->position[1], (radius - 10) / 2, 1e-4);
+            assert_near(vertex->paint.color[0], 255 * fmin((1 + i) * (1 - inward), 1), 1.1);
+            assert_near(vertex->paint.color[2], 255 * i * (1 - fabs(2 * inward - 1)), 1.1);
+            assert_near(remainder(vertex->uv[0] - turns - 0.5, 1), 0, 1e-4);
+            assert_near(remainder(vertex->uv[1] - 3 * inward - 0.25, 1), 0, 1e-4);
+        }
+        test_end(&p);
+    }
+}
+
+static void an_upright_ring_takes_no_turn_from_the_pose(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_ONE("ring", "'radius':10,'inner_radius':0,'arc':90,'offset':[5,0],'upright':true"));
+    p.pose.rotation = 90;
+    test_step(&p, 0);
+    assert_xy(bounds_of(test_draw(&p)).low, 0, 5, 1e-4);
+    assert_xy(bounds_of(test_draw(&p)).high, 10, 15, 1e-4);
+    test_end(&p);
+}
+
 static void a_chain_runs_from_the_newest_particle_to_the_oldest(void **state) {
     (void)state;
     test_play p = test_start(TEST_EFFECT(
@@ -116,6 +156,76 @@ static void a_chain_runs_from_the_newest_particle_to_the_oldest(void **state) {
     test_frames(&p, 60);
     assert_false(ag_is_alive(p.world, p.instance));
     test_end(&p);
+}
+
+#define JET "{'name':'p','type':'particles','rate':10,'lifetime':0.45,'velocity':[100,0],'size':0%s},"
+#define CHAIN(keys) "{'name':'e','type':'ribbon','form':'chain','parent':'p'," keys "}"
+
+static void a_chain_with_a_tip_spans_between_two_points_of_each_particle(void **state) {
+    (void)state;
+    const struct {
+        const char *keys;
+        double low[3], high[3];
+    } cases[] = {{"", {0, -1, 0}, {40, 3, 0}},
+                 {",'scale':2,'space':'local'", {0, -2, 0}, {40, 6, 0}},
+                 {",'turn':[90,0,0]", {0, 0, -1}, {40, 0, 3}}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const double *low = cases[i].low, *high = cases[i].high;
+        test_play p = test_start(TEST_EFFECT_3D(JET CHAIN("'offset':[0,-1],'tip':[0,3],'width':99,"
+                                                          "'follow':{'rotation':'always','scale':'always'}")),
+                                 cases[i].keys);
+        test_frames(&p, 31);
+        assert_near(area_of(test_draw(&p)), 40 * (high[1] - low[1] + high[2] - low[2]), 1e-2);
+        assert_xyz(bounds_of(test_draw(&p)).low, low[0], low[1], low[2], 1e-4);
+        assert_xyz(bounds_of(test_draw(&p)).high, high[0], high[1], high[2], 1e-4);
+        test_frames(&p, 2);
+        const ag_draw_list *earlier = ag_build_draw_list_between(p.world, NULL, 0.5f);
+        assert_xyz(bounds_of(earlier).low, 2.5, low[1], low[2], 1e-3);
+        assert_xyz(bounds_of(earlier).high, 42.5, high[1], high[2], 1e-3);
+        test_end(&p);
+    }
+}
+
+static void a_ribbon_that_faces_about_an_axis_lies_across_that_and_the_view(void **state) {
+    (void)state;
+    const char *const forms[] = {"'form':'trail'", "'form':'beam','tip':[-2,0,0]"};
+    for (int i = 0; i < 8; i++) {
+        float unit = i & 2 ? 4 : 1, up = i & 4 ? -1 : 1;
+        ag_camera camera =
+            ag_camera_3d((float[]){9 * unit, 30 * unit * up, 40 * unit}, (float[]){0, 0, 0}, 60, 1, 1, 999);
+        test_play p = test_start_in(ag_world_create(&(ag_world_desc){.unit = unit, .y_down = up < 0}),
+                                    TEST_ONE_3D("ribbon", "%s,'facing':'axis','axis':[1,0,0],'width':2"), forms[i & 1]);
+        p.camera = &camera;
+        for (int frame = 0; frame <= 8; frame++)
+            test_step_to(&p, TEST_FRAME, frame / 4.0 * unit, 0);
+        const ag_draw_list *list = test_draw(&p);
+        assert_near(area_of(list), 4 * unit * unit, 1e-3);
+        for (const ag_vertex *vertex = list->vertices; vertex < list->vertices + list->vertex_count; vertex++)
+            assert_near(3 * up * vertex->position[1] + 4 * vertex->position[2], 0, 1e-3);
+        test_end(&p);
+    }
+}
+
+static void a_chains_axis_turns_and_mirrors_with_each_particle(void **state) {
+    (void)state;
+    ag_camera camera = ag_camera_2d(-99, 99, -99, 99);
+    for (int i = 0; i < 4; i++) {
+        float facing = i & 1 ? -1 : 1;
+        test_play p = test_start(TEST_EFFECT_3D(JET CHAIN("'facing':'axis','axis':[4,-3,0],'width':10,"
+                                                          "'follow':{'rotation':'always'}")),
+                                 i & 2 ? ",'rotation':90,'space':'local'" : ",'rotation':90");
+        p.camera = &camera;
+        p.pose.scale[0] = facing;
+        test_frames(&p, 31);
+        const ag_draw_list *list = test_draw(&p);
+        assert_true(list->vertex_count >= 4);
+        for (const ag_vertex *row = list->vertices; row < list->vertices + list->vertex_count; row += 2) {
+            float across[] = {row[1].position[0] - row->position[0], row[1].position[1] - row->position[1]};
+            assert_near(hypotf(across[0], across[1]), 10, 1e-3);
+            assert_near(3 * facing * across[0] + 4 * across[1], 0, 1e-3);
+        }
+        test_end(&p);
+    }
 }
 
 static void a_local_trail_moves_with_the_instance(void **state) {
@@ -237,7 +347,12 @@ int main(void) {
         cmocka_unit_test(a_ring_is_a_band_a_slash_a_polygon_or_a_tube),
         cmocka_unit_test(a_ring_can_face_the_camera_and_is_culled),
         cmocka_unit_test(a_rings_colours_and_texture_run_across_it),
+        cmocka_unit_test(a_rings_middle_has_its_colour_and_half_of_its_picture),
+        cmocka_unit_test(an_upright_ring_takes_no_turn_from_the_pose),
         cmocka_unit_test(a_chain_runs_from_the_newest_particle_to_the_oldest),
+        cmocka_unit_test(a_chain_with_a_tip_spans_between_two_points_of_each_particle),
+        cmocka_unit_test(a_ribbon_that_faces_about_an_axis_lies_across_that_and_the_view),
+        cmocka_unit_test(a_chains_axis_turns_and_mirrors_with_each_particle),
         cmocka_unit_test(a_local_trail_moves_with_the_instance),
         cmocka_unit_test(a_fixed_ribbon_lies_across_its_axis),
         cmocka_unit_test(a_texture_stays_where_it_was_laid),

@@ -103,6 +103,8 @@ static void only_an_axis_that_repeats_has_tiles(void **state) {
     } cases[] = {{"'tiles':[3,1]", {3, 0}, {0, 0}},
                  {"'uv_scroll':[0,-0.5]", {0, 1}, {0, 0.25}},
                  {"'tiles':0.5,'uv_scroll':{'bind':'0.25+c0.x','mode':'add'}", {0.5, 0.5}, {0.375, 0.375}},
+                 {"'uv_offset':[-2.25,0]", {1, 0}, {0.75, 0}},
+                 {"'uv_offset':0.5,'uv_scroll':[0,0.5]", {1, 1}, {0.5, 0.25}},
                  {"'facing':'fixed'", {0, 0}, {0, 0}}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         test_play p = start_card(cases[i].keys);

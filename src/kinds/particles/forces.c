@@ -281,8 +281,9 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     flight midway = f;
     midway.scope = builder->mid_step;
     ag_term pace = number(&midway, AG_SPEED_SCALE);
-    midway.travel =
-        ag_vec_along(graph, f.travel, f.velocity, ag_mul(graph, ag_times(graph, builder->step_seconds, 0.5f), pace));
+    ag_term half = ag_times(graph, builder->step_seconds, 0.5f);
+    ag_vec carried = ag_vec_along(graph, f.travel, current_at(&midway), half);
+    midway.travel = ag_vec_along(graph, carried, f.velocity, ag_mul(graph, half, pace));
     ag_vec gravity = steady_push(&midway, &midway.scope);
     ag_vec push = ag_flatten(builder, ag_vec_add(graph, gravity, field(&midway)));
     ag_term drag = number(&midway, AG_DRAG);

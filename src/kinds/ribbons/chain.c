@@ -25,9 +25,8 @@ ag_ribbon_form ag_build_chain(ag_builder *builder) {
     ag_ribbon_form form = {particle.position, ag_column_leaf(builder, AG_COLUMN_BREADTH),
                            is_local ? ag_instance_basis(builder) : ag_world_basis(), AG_ZERO};
     if (builder->is_3d && ag_choice(builder->element, AG_FACING) == AG_FACING_AXIS) { /* each particle has its own */
-        ag_keep_as_born(builder, AG_COLUMN_ORIENTATION, 5);
-        form.basis.orientation = particle.orientation;
-        form.basis.rotation = particle.rotation;
+        ag_keep_as_born(builder, AG_COLUMN_SCALE, AG_COLUMN_ORDER - AG_COLUMN_SCALE);
+        form.basis = particle;
     }
     return form;
 }
