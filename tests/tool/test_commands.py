@@ -259,6 +259,10 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(self.trace("{}", "--seed 1")[0], line)
         self.assertNotEqual(self.trace("{}", "--seed 2")[0], line)
 
+    def test_trace_says_which_meshes_have_no_back_faces(self) -> None:
+        self.effect({"type": "model"}, {"type": "model", "back_faces": False})
+        self.assertEqual([mesh.get("back_faces") for mesh in self.trace("{}")[0]["meshes"]], [None, False])
+
     def test_trace_shows_tiles_and_scroll_unless_they_are_the_default(self) -> None:
         self.effect({"type": "billboard", "tiles": [3, 1]}, {"type": "billboard", "uv_scroll": [0, 0.5]},
                     {"type": "billboard", "facing": "fixed"})

@@ -14,7 +14,7 @@
 #define CARDS ",'texture':'builtin:noise','grid':[4,4]"
 #define NEXT "},{'name':'f',"
 #define CHILD NEXT "'parent':'e',"
-#define CARRYING "'type':'billboard','parent':'f','offset':[20,5],'facing':'fixed'" NEXT
+#define CARRYING "'type':'billboard','parent':'f','offset':[20,5,3],'facing':'fixed'" NEXT
 #define NESTED "'type':'effect','file':'tests/tool/nested.json'"
 
 /* Each other key is added in turn to the last of these elements, in 2D and in 3D. The first is called `e`. */
@@ -35,6 +35,9 @@ static const char *const elements[] = {
     BURST ",'shape':'mesh','shape_mesh':'builtin:cone','extent':[30,40,50]",
     BURST ",'shape':'picture','outward':50",
     BURST ",'path':{'keys':[[0,[0,0]],[1,[90,40]]]}",
+    BURST ",'birth_offset':[9,4],'outward':50,'turn':[0,0,30]",
+    BURST ",'velocity':[90,20]",
+    BURST ",'turbulence_speed':90",
     FLYING FLOOR ",'mesh':'builtin:cube'",
     FLYING FLOOR ",'collision':'die'",
     "'type':'particles','rate':40,'speed':90,'duration':0.4,'attractor_radius':30",
@@ -52,6 +55,9 @@ static const char *const elements[] = {
     "'type':'ribbon','space':'local','offset':{'bind':'90*vec2(time,time*time)','mode':'add'}",
     "'type':'particles','rate':40,'speed':90,'spread':90" CHILD
     "'type':'ribbon','form':'chain','texture':'builtin:noise'",
+    "'type':'particles','rate':40,'speed':90,'spread':90" CHILD
+    "'type':'ribbon','form':'chain','tip':[0,9],'texture':'builtin:noise'",
+    "'type':'ribbon','facing':'axis'",
     "'type':'cue'",
     "'type':'ring'",
     "'type':'ring','duration':0.6,'angles':[40,0],'facing':'camera','texture':'builtin:noise'",
@@ -59,7 +65,7 @@ static const char *const elements[] = {
     CARRYING "'type':'node','loop':0.3",
     NESTED,
     "'type':'node','duration':0.6,'spin':90" CHILD "'type':'ring'",
-    "'type':'node'" CHILD BURST,
+    "'type':'node','rotation':30" CHILD BURST,
     FLYING CHILD "'type':'billboard'",
 };
 
@@ -90,7 +96,9 @@ static void add_floats(buffer *out, const float *values, int count) {
 static void add_run(buffer *out, const ag_draw_list *list, const ag_run *run) {
     bool textured = run->texture.id != 0, mesh = run->kind == AG_RUN_MESHES;
     add_floats(out,
-               (float[]){run->order, (float)run->blend, textured && run->smooth, run->depth_write, run->depth_test}, 5);
+               (float[]){run->order, (float)run->blend, textured && run->smooth, run->depth_write, run->depth_test,
+                         run->front_only},
+               6);
     for (int i = run->first; i < run->first + run->count; i++) {
         ag_finish finish = run->has_finish ? *test_finish(list, run, i - run->first) : (ag_finish){.intensity = 1};
         finish.depth_bias *= run->depth_test;
@@ -231,14 +239,17 @@ static bool compare(walk *w, const char *part, const char *one, const char *othe
 static bool may_hide(const ag_param_info *row) {
     char word[64];
     snprintf(word, sizeof word, " %s ", row->name);
-    return strstr(" duration loop part position inherit align attractor_radius collide_with_game depth_sort essential ",
+    return strstr(" duration loop part position inherit align attractor_radius collide_with_game depth_sort essential "
+                  "ends_with_parent turn ",
                   word) != NULL;
 }
 
-/* A ring's triangles are cut where its picture would repeat, so here test_commands.py compares pixels instead. */
+/* A ring's triangles are cut where its picture would repeat and at its middle, so here test_commands.py compares pixels
+ * instead. */
 static bool only_recuts(const walk *w) {
     return strstr(w->element, "'type':'ring'") && !strstr(w->element, "'texture'") &&
-           strcmp(w->row->name, "uv_scroll") == 0;
+           (strcmp(w->row->name, "uv_scroll") == 0 || strcmp(w->row->name, "uv_offset") == 0 ||
+            strcmp(w->row->name, "middle") == 0);
 }
 
 static void try_row(walk *w) {
@@ -290,6 +301,16 @@ static void parts_lists_and_parents_are_judged(void **state) {
         {BURST ",'color':{'value':'#ffffff80','bind':'c0.xyz','mode':'replace'}", ""},
         {BURST ",'size':{'keys':[[0,1]],'ease':'step'}", E "size.ease "},
         {"'type':'billboard','opacity':{'bind':'life','mode':'add'},'size':{'bind':'age','mode':'add'}", E "opacity "},
+        {BURST ",'speed':{'keys':[[0,1],[1,9]],'over':'age'},'size':{'keys':[[0,1],[1,9]],'over':'age'}", E "speed "},
+        {"'type':'billboard','size':{'bind':'lifetime','mode':'add'}", E "size "},
+        {BURST ",'velocity':[0,0,9],'acceleration':[0,0,9],'birth_offset':[0,0,9],'turn':[9,9,0]",
+         E "velocity " E "acceleration " E "birth_offset " E "turn "},
+        {BURST SPARKS "'bursts':[{}],'ends_with_parent':true", F "ends_with_parent "},
+        {BURST SPARKS "'bursts':[{}],'ends_with_parent':true,'on':'birth'", ""},
+        {"'type':'ring','middle':0.2", E "middle "},
+        {"'type':'ring','middle':0.2,'middle_color':'#ff0000'", ""},
+        {"'type':'afterimage','spacing':{'keys':[[0,1,[3,0]],[1,9]],'over':'time'},'interval':1", E "interval "},
+        {"'type':'afterimage','spacing':{'keys':[[0,1],[1,9]],'over':'time','ease':[-5,1]},'interval':1", ""},
         {"'type':'billboard','loop':1,'duration':2", E "duration "},
         {"'type':'particles','duration':'30f','bursts':[{'time':0.4},{'time':0.5},{'time':{'min':0,'max':9}}]",
          E "bursts[1].time "},

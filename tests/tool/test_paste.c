@@ -105,6 +105,18 @@ static void presets_and_starters_keep_an_effect_in_its_units(void **state) {
     expect_part("'size': 12");
 }
 
+static void slopes_are_no_lengths_and_what_needs_a_parent_goes_with_it(void **state) {
+    (void)state;
+    given(&source, "{'elements': [{'name': 'n', 'type': 'node'}, {'name': 'a', 'type': 'particles', 'parent': 'n',"
+                   " 'ends_with_parent': true, 'turbulence_speed': 20,"
+                   " 'size': {'keys': [[0, 40, [3, 2]], [1, 80]], 'ease': [2, 0]}}]}");
+    given(&target, DEEP);
+    paste_copy(NULL, effect_element(&source, "a"));
+    expect_part("{'keys': [[0, 1, [3, 2]], [1, 2]], 'ease': [2, 0]}");
+    expect_part("'turbulence_size': 1.6");
+    expect_loads(NULL);
+}
+
 static void lengths_and_frames_are_converted(void **state) {
     (void)state;
     given(&source, "{'frame_rate': 240, 'constants': {'aim': {'register': 'c1.xy', 'default': [80, 0]}}, 'elements': ["
@@ -196,6 +208,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_element_of_the_gallery_can_be_deleted_and_pasted),
         cmocka_unit_test(presets_and_starters_keep_an_effect_in_its_units),
+        cmocka_unit_test(slopes_are_no_lengths_and_what_needs_a_parent_goes_with_it),
         cmocka_unit_test(lengths_and_frames_are_converted),
         cmocka_unit_test(typed_elements_get_names_parents_and_constants),
         cmocka_unit_test(bad_text_changes_nothing),

@@ -249,9 +249,9 @@ static void curved_ends_and_own_eases_come_and_go(void **state) {
 
     const ag_json *keys = given("[[0, 1, 'step'], [1, 2], [2, 3, 'step']]");
     set_key_ease(&after, json_at(keys, 0), NULL);
-    set_key_ease(&after, json_at(keys, 1), "smooth");
-    set_key_ease(&after, json_at(keys, 2), "linear");
-    expect("[[0, 1], [1, 2, 'smooth'], [2, 3, 'linear']]");
+    set_key_ease(&after, json_at(keys, 1), "[2, 0]");
+    set_key_ease(&after, json_at(keys, 2), "\"linear\"");
+    expect("[[0, 1], [1, 2, [2, 0]], [2, 3, 'linear']]");
 }
 
 static void a_latch_stays_for_as_long_as_it_holds_something(void **state) {
@@ -263,6 +263,8 @@ static void a_latch_stays_for_as_long_as_it_holds_something(void **state) {
     expect(latched);
     set_over(&after, json_get(given(latched)->child, "max"), "time");
     expect(RANGE "'time'}}}");
+    set_over(&after, json_get(given(RANGE "'c0', 'loop': true}, 'latch': true}}")->child, "max"), "age");
+    expect(RANGE "'age', 'loop': true}}}");
     switch_range_end(&after, json_get(given(latched)->child, "max"), info);
     expect("{'size': {'min': 0, 'max': 1}}");
     set_base(&after, given(latched), info, BASE_VALUE);

@@ -82,6 +82,26 @@ class TunerTest(TunerCase):
             first, added, last = size["max"]["keys"]
             self.assertEqual((size["min"], first, added[2], last), (low, [0, 8], "step", [1, 8]))
 
+    def test_a_curve_with_slopes_is_drawn_and_edited(self) -> None:
+        self.write_effect({"name": "dust", "type": "particles", "rate": 9,
+                           "size": {"keys": [[0, 0], [1, 8]], "ease": "out_quad"}})
+        with Tuner(self.path, "--zoom", "1") as tuner:
+            named = tuner.picture("inspector/size/plot").rgba
+        self.write_effect({"name": "dust", "type": "particles", "rate": 9,
+                           "size": {"keys": [[0, 0], [1, 8]], "ease": [2, 0]}})
+        with Tuner(self.path, "--zoom", "1") as tuner:
+            by_slopes = tuner.picture("inspector/size/plot").rgba
+            self.assertLess(max(abs(a - b) for a, b in zip(named, by_slopes)), 24)
+            tuner.click("inspector/size/plot", 0.5, 0.8, times=2)
+            tuner.enter("inspector/size/first slope", "3")
+            tuner.choose("inspector/size/key ease", "slopes")
+            tuner.enter("inspector/size/last slope", "-2")
+            tuner.click("inspector/size/plot", 0.75, 0.9, times=2)
+            tuner.choose("inspector/size/over", "age")
+            size = self.saved(tuner)[0]["size"]
+            self.assertEqual([key[2:] for key in size["keys"]], [[], [[1, -2]], [[1, -2]], []])
+            self.assertEqual((size["ease"], size["over"]), ([3, 0], "age"))
+
     def test_a_lent_texture_is_asked_for(self) -> None:
         (self.folder / "take").write_text('{}\n{"pose": {"texture": "game:hero"}}\n')
         with Tuner(self.path, "--input", str(self.folder / "take")) as tuner:

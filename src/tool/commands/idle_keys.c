@@ -86,6 +86,7 @@ static void judge_parts(const holder *h, const ag_param_info *row, const ag_json
     const holder *element = h->element ? h->element : h;
     ag_when when = when_read(h, row);
     bool over_life = is_curve(param) && strcmp(json_string(param, "over", "life"), "life") == 0;
+    bool over_age = is_curve(param) && strcmp(json_string(param, "over", ""), "age") == 0;
     bool replaced = replaces_all(h, row, param);
     const char *bind = is_text_setter(param) ? param->string : json_string(param, "bind", "");
     /* Forces around the emitter follow its place through the element's life. */
@@ -96,9 +97,10 @@ static void judge_parts(const holder *h, const ag_param_info *row, const ag_json
     // clang-format off
     const rule whole[] = {
         {at_birth && over_life && !replaced, NULL, "it is read at birth, when life is 0, so the curve never moves; for the element's clock, add \"over\": \"time\""},
+        {at_birth && over_age && !replaced, NULL, "it is read at birth, when age is 0, so the curve never moves; for the element's clock, use \"over\": \"time\""},
         {at_birth && mentions(bind, "age life"), NULL, "it is read at birth, when `age` and `life` are 0; the element's clock is `time`"},
         {lifeless && over_life && !replaced, NULL, "with no `duration` or `loop`, life stays 0, so the curve never moves; add one, or \"over\": \"time\""},
-        {lifeless && mentions(bind, "life"), NULL, "with no `duration` or `loop`, `life` stays 0"},
+        {lifeless && mentions(bind, "life lifetime"), NULL, "with no `duration` or `loop`, `life` and `lifetime` stay 0"},
     };
     const rule parts[] = {
         {replaced, "value min keys", "the mode `replace` leaves nothing of the base"},
@@ -190,15 +192,16 @@ static void judge_element(const holder *h) {
     bool is_mesh_file = strncmp(mesh_name, "builtin:", 8) != 0 && strncmp(mesh_name, "game:", 5) != 0;
     bool pictured = ghost || is_mesh_file || has(h, "texture sheet shader");
     bool local = is(h, "space", "local"), beam = is(h, "form", "beam"), chain = is(h, "form", "chain");
-    bool round = is(h, "shape", "circle sphere ring cone");
+    bool spans = chain && has(h, "tip"), round = is(h, "shape", "circle sphere ring cone");
     /* One born at the very centre has its heading for outward. */
     bool centred =
         is(h, "shape", "point") || (uses(h, "spots") && is(h, "shape", "line box")) ||
         (round ? span_of(h, "radius").low <= 0 : span_of(h, "extent").high <= 0 && !is(h, "shape", "picture"));
+    centred = centred && !uses(h, "birth_offset");
     bool launched = uses(h, "speed") || (centred && uses(h, "outward"));
     bool aligned = uses(h, "face_outward") ? centred : uses(h, "align") || has(h, "stretch");
-    bool moves =
-        uses(h, "speed outward gravity radial tangential attraction turbulence") || (!local && uses(h, "inherit"));
+    bool moves = uses(h, "speed outward velocity acceleration gravity radial tangential attraction turbulence") ||
+                 (!local && uses(h, "inherit"));
     const ag_json *to = json_get(h->object, "to");
     bool to_builds_on_tip = json_is(to, AG_JSON_OBJECT) && !json_get(to, "value") && !json_get(to, "min") &&
                             !json_get(to, "keys") && (!has_mode(to, "replace") || !flat);
@@ -212,15 +215,19 @@ static void judge_element(const holder *h) {
 
         {is_child && is(h, "on", "collision") && !can_hit(&parent), "on", "the parent's particles have nothing to hit"},
         {is_child && facts_of(parent.kind).is_node && span_of(h, "start").low > latest_end(&parent), "start", "the parent's `duration` or `loop` is over by then, so the element never begins"},
+        {is_child && facts_of(parent.kind).emits && is(h, "on", "death collision"), "ends_with_parent", "they stay with the parent's particle only with \"on\": \"birth\" or \"flight\""},
         {facts.is_node && !plays_a_file(h->kind) && !is_parent, "type", "a node draws nothing, and no element has this one as its `parent`"},
         {facts.is_node && flat && !uses_axes(h, "angles", AXIS_Z), "angles", "in 2D a node turns only about z; use `rotation`, or set \"dimensions\": 3"},
         {facts.is_node && flat && !uses_axes(h, "tumble", AXIS_Z), "tumble", "in 2D a node turns only about z; use `spin`, or set \"dimensions\": 3"},
 
-        {facts.is_ring && flat && !uses_axes(h, "angles tumble", AXES_XY), "height", "in 2D the ring's axis points at the viewer; tilt it with `angles`"},
+        {facts.is_ring && flat && !uses_axes(h, "angles tumble", AXES_XY), "height inner_height scale_z", "in 2D the ring's axis points at the viewer; tilt it with `angles`"},
+        {facts.is_ring && !uses(h, "height inner_height"), "scale_z", "the ring has no `height`"},
+        {facts.is_ring && !pictured && !has(h, "inner_color middle_color outer_color"), "middle", "there is no `texture` or `middle_color`"},
 
         {is(h, "form", "sword"), "width scale", "a sword spans from `offset` to `tip`"},
         {is(h, "form", "sword"), "facing axis", "a sword lies in its sweep"},
-        {is(h, "form", "trail chain"), "tip", "only a sword or a beam has it; set `form`"},
+        {spans, "width scale facing axis", "a chain with a `tip` spans from `offset` to there"},
+        {is(h, "form", "trail"), "tip", "only a sword, a beam or a chain has it; set `form`"},
         {beam && to && !to_builds_on_tip, "tip", "`to` takes its place"},
         {ribbon && !beam, "to segments noise noise_rate", "only a beam has it; set `form`"},
         {beam || chain, "space tile_from", "only a trail or a sword has it; set `form`"},
@@ -228,7 +235,7 @@ static void judge_element(const holder *h) {
         {chain, "lifetime limit", "a chain is made anew in each update, from its parent's live particles"},
         {!uses(h, "noise"), "noise_rate", "the beam has no `noise`"},
         {!uses(h, "tile"), "tile_from", "with no `tile`, the texture does not repeat"},
-        {ribbon && !flat && !is(h, "facing", "fixed"), "axis", "it serves only a ribbon with \"facing\": \"fixed\""},
+        {ribbon && !flat && is(h, "facing", "camera"), "axis", "it serves only a ribbon whose `facing` is `fixed` or `axis`"},
 
         {is(h, "shape", "point"), "emit_from", "a point has no edge; set `shape`"},
         {is(h, "shape", "picture"), "emit_from spots", "particles are born anywhere on the character's picture"},
@@ -246,11 +253,11 @@ static void judge_element(const holder *h) {
         {local, "inherit", "particles in local space move with the instance already"},
         {!moves, "drag max_speed speed_scale", "nothing moves the particles"},
         {!moves && !uses(h, "path"), "stretch", "nothing moves the particles"},
-        {!moves && is(h, "shape", "point") && !uses(h, "path offset") && !has(h, "position"), "order_slope", "the particles stay at the pose"},
+        {!moves && is(h, "shape", "point") && !uses(h, "path offset birth_offset turbulence_speed") && !has(h, "position"), "order_slope", "the particles stay at the pose"},
         {uses(h, "face_outward"), "align", "`face_outward` takes its place"},
         {has(h, "stretch"), "align", "`stretch` aligns the particles already"},
         {!uses(h, "attraction attractor_radius"), "attractor", "there is no `attraction` or `attractor_radius`"},
-        {!uses(h, "turbulence"), "turbulence_size turbulence_rate", "there is no `turbulence`"},
+        {!uses(h, "turbulence turbulence_speed"), "turbulence_size turbulence_rate", "there is no `turbulence` or `turbulence_speed`"},
         {!can_hit(h), "collision bounce friction collision_events", "there is nothing to hit; add `planes`, `attractor_radius` or `collide_with_game`"},
         {is(h, "collision", "die") && !is_parent, "bounce friction", "the particles die when they hit"},
 
@@ -258,7 +265,7 @@ static void judge_element(const holder *h) {
         {!is(h, "blend", "distort"), "distortion", "it serves only \"blend\": \"distort\""},
         {is(h, "blend", "distort"), "intensity lit normal_map", "the blend `distort` paints nothing"},
         {has(h, "lit") && !uses(h, "lit"), "normal_map", "`lit` is 0"},
-        {!pictured, "silhouette tile scroll uv tiles uv_scroll filter", "there is no `texture`"},
+        {!pictured, "silhouette tile scroll uv tiles uv_scroll uv_offset filter", "there is no `texture`"},
         {!has(h, "sheet grid"), "play frame fps blend_frames", "there is no flipbook; add `sheet`, or `texture` and `grid`"},
         {is(h, "play", "hold"), "blend_frames", "a held frame has no next one"},
         {is(h, "play", "life hold"), "fps", "it sets the pace only when `play` is `loop` or `once`"},
@@ -269,8 +276,16 @@ static void judge_element(const holder *h) {
         {flat && (is(h, "facing", "axis") || ribbon || facts.is_ring), "facing", "it is for 3D; set \"dimensions\": 3"},
         {flat && is_along_z(h, "gravity"), "gravity", "particles in 2D have no z; set \"dimensions\": 3"},
         {flat && is_along_z(h, "direction"), "direction", "particles in 2D have no z; set \"dimensions\": 3"},
+        {flat && is_along_z(h, "birth_offset"), "birth_offset", "particles in 2D have no z; set \"dimensions\": 3"},
+        {flat && is_along_z(h, "velocity"), "velocity", "particles in 2D have no z; set \"dimensions\": 3"},
+        {flat && is_along_z(h, "acceleration"), "acceleration", "particles in 2D have no z; set \"dimensions\": 3"},
+        {flat && !uses_axes(h, "turn", AXIS_Z), "turn", "in 2D particles turn only about z; set \"dimensions\": 3"},
         {ghost && flat, "uv_scroll", "it moves only a ghost that is a mesh, in 3D"},
-        {!may_be_mesh, "depth rim shade", ghost ? "only a ghost in 3D can be a mesh" : "there is no `mesh`"},
+        {!may_be_mesh, "depth rim shade back_faces", ghost ? "only a ghost in 3D can be a mesh" : "there is no `mesh`"},
+        {facts.emits && !mesh && !is_parent, "scale_z", "there is no `mesh`, and no child"},
+        {mesh || (!is(h, "facing", "camera") && (!flat || (!facts.is_ring && is(h, "facing", "fixed")))), "upright", "it serves only a picture that faces the camera"},
+        {uses(h, "align face_outward") || has(h, "stretch"), "upright", "aligned particles take their turn from their heading"},
+        {facts.emits && !local && !is_child && !has(h, "turn"), "upright", "particles in world space take no turn from the pose"},
         {mesh, "facing", "a mesh is always fixed at its `angles`"},
         {!ribbon && (mesh || !is(h, "facing", "axis")) && !uses(h, "tangential"), "axis", "it serves only a picture with \"facing\": \"axis\", and `tangential`"},
         {!may_be_mesh && !facts.is_node && !facts.is_ring && !is(h, "facing", "fixed"), "angles tumble", "it turns only a mesh, or a picture with \"facing\": \"fixed\"; others have `rotation` and `spin`"},

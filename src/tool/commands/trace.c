@@ -100,6 +100,9 @@ static void add_sprite(buffer *out, const ag_draw_list *list, const ag_run *run,
     if (run->kind == AG_RUN_MESHES || run->kind == AG_RUN_CAPTURES) {
         buffer_add_member(out, "depth", &list->details[index].depth, 1);
     }
+    if (run->front_only) {
+        buffer_add(out, ", \"back_faces\": false");
+    }
     if (run->kind == AG_RUN_CAPTURES) {
         const ag_capture *capture = &list->captures[list->details[index].capture];
         buffer_add_member(out, "least", capture->least, 3);

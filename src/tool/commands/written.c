@@ -57,6 +57,16 @@ static span add_literal(const holder *h, span found, const ag_json *literal, axe
     return widen(found, literal->string ? strtod(literal->string, NULL) / h->effect->frame_rate : literal->number);
 }
 
+/* A cubic whose slopes are from 0 to 3 never turns back. */
+static bool may_overshoot(const ag_json *ease) {
+    for (const ag_json *slope = json_at(ease, 0); slope; slope = slope->next) {
+        if (slope->number < 0 || slope->number > 3) {
+            return true;
+        }
+    }
+    return json_is(ease, AG_JSON_STRING) && (strstr(ease->string, "back") || strstr(ease->string, "elastic"));
+}
+
 /* `base` is a literal, or an object with a value, a curve, or a range whose ends are either. */
 static span add_base(const holder *h, span found, const ag_json *base, axes wanted) {
     if (!json_is(base, AG_JSON_OBJECT)) {
@@ -64,8 +74,7 @@ static span add_base(const holder *h, span found, const ag_json *base, axes want
     }
     bool overshoots = false;
     for (const ag_json *key = json_at(json_get(base, "keys"), 0); key; key = key->next) {
-        const char *ease = key->count > 2 ? json_at(key, 2)->string : json_string(base, "ease", "");
-        overshoots |= key->next && (strstr(ease, "back") || strstr(ease, "elastic"));
+        overshoots |= key->next && may_overshoot(key->count > 2 ? json_at(key, 2) : json_get(base, "ease"));
         found = add_literal(h, found, key->child->next, wanted);
     }
     for (const ag_json *part = base->child; part; part = part->next) {
@@ -118,7 +127,7 @@ bool uses(const holder *h, const char *keys) {
 
 bool mentions(const char *expression, const char *names) {
     for (const char *at = expression; *at;) {
-        char name[8] = "";
+        char name[16] = "";
         size_t length = 0;
         while (isalnum((unsigned char)at[length]) || at[length] == '_') {
             length++;

@@ -12,6 +12,7 @@
 #define DOT 5.0f
 #define AXIS_BUTTON 18.0f
 #define STEPS 192
+#define STEEPEST 1000 /* of an ease's slopes */
 
 typedef struct curve {
     const ag_param_info *info;
@@ -56,6 +57,18 @@ static const float *ease_named(const tuner *t, const char *name) {
     return t->eases[0];
 }
 
+/* How far an ease has come, `way` from one key to the next. It is a name, two slopes, or NULL. */
+static float eased(const tuner *t, const ag_json *ease, float way) {
+    if (json_at(ease, 1)) {
+        float first = number_of(t, ease->child), last = number_of(t, ease->child->next);
+        return way + way * (1 - way) * ((1 - way) * (first - 1) - way * (last - 1));
+    }
+    const float *samples = ease_named(t, json_is(ease, AG_JSON_STRING) ? ease->string : "linear");
+    float place = way * (EASE_SAMPLES - 1);
+    int sample = (int)fminf(place, EASE_SAMPLES - 2);
+    return samples[sample] + (samples[sample + 1] - samples[sample]) * (place - (float)sample);
+}
+
 static float key_at(const tuner *t, const ag_json *key) {
     return number_of(t, json_at(key, 0));
 }
@@ -66,8 +79,12 @@ static int key_value(const tuner *t, const curve *c, const ag_json *key, float v
     return count > c->components ? count : c->components;
 }
 
-static const char *own_ease(const ag_json *key) {
-    return json_at(key, 2) ? json_at(key, 2)->string : NULL;
+static const ag_json *own_ease(const ag_json *key) {
+    return json_at(key, 2);
+}
+
+static const ag_json *ease_of(const curve *c, const ag_json *key) {
+    return own_ease(key) ? own_ease(key) : json_get(c->param, "ease");
 }
 
 /* The last key at or before that place, or else the first. */
@@ -88,10 +105,7 @@ static void evaluate(const tuner *t, const curve *c, float at, float value[4]) {
     if (key->next && at > key_at(t, key)) {
         float next[4];
         key_value(t, c, key->next, next);
-        float place = (at - key_at(t, key)) / (key_at(t, key->next) - key_at(t, key)) * (EASE_SAMPLES - 1);
-        int sample = (int)fminf(place, EASE_SAMPLES - 2);
-        const float *ease = ease_named(t, own_ease(key) ? own_ease(key) : json_string(c->param, "ease", "linear"));
-        float share = ease[sample] + (ease[sample + 1] - ease[sample]) * (place - (float)sample);
+        float share = eased(t, ease_of(c, key), (at - key_at(t, key)) / (key_at(t, key->next) - key_at(t, key)));
         for (int i = 0; i < 4; i++) {
             value[i] = fminf(fmaxf(value[i] + (next[i] - value[i]) * share, c->info->min), c->info->max);
         }
@@ -273,7 +287,7 @@ static void add_key(tuner *t, const curve *c, const float mouse[2]) {
     const ag_json *before = key_before(t, c, at);
     if (own_ease(before) && before->next && key_at(t, before) <= at) {
         buffer_add(&text, ", ");
-        buffer_add_string(&text, own_ease(before));
+        json_copy(&t->file.shown, own_ease(before), &text);
     }
     buffer_add(&text, "]");
     t->curve_key = 0;
@@ -318,19 +332,38 @@ static void follow_mouse(tuner *t, const curve *c, const ui_area *area) {
     }
 }
 
-static void ease_field(tuner *t, const ag_json *key) {
-    static const char *const usual = "as the curve";
-    const char *current = own_ease(key) ? own_ease(key) : usual;
-    if (ui_begin_combo("key ease", current, 0)) {
-        if (ui_menu_item(usual, current == usual)) {
-            set_key_ease(&t->file.draft, key, NULL);
+static void ease_field(tuner *t, const ag_json *key, float width) {
+    static const char *const usual = "as the curve", *const slopes = "slopes";
+    const ag_json *own = own_ease(key);
+    const char *current = !own ? usual : own->string ? own->string : slopes;
+    if (!ui_begin_combo("key ease", current, width)) {
+        return;
+    }
+    if (ui_menu_item(usual, current == usual)) {
+        set_key_ease(&t->file.draft, key, NULL);
+    }
+    if (ui_menu_item(slopes, current == slopes) && current != slopes) {
+        set_key_ease(&t->file.draft, key, "[1, 1]");
+    }
+    for (const char *const *ease = ag_get_vocabulary()->eases; *ease; ease++) {
+        if (ui_menu_item(*ease, strcmp(*ease, current) == 0)) {
+            char text[32];
+            snprintf(text, sizeof text, "\"%s\"", *ease);
+            set_key_ease(&t->file.draft, key, text);
         }
-        for (const char *const *ease = ag_get_vocabulary()->eases; *ease; ease++) {
-            if (ui_menu_item(*ease, strcmp(*ease, current) == 0)) {
-                set_key_ease(&t->file.draft, key, *ease);
-            }
+    }
+    ui_end_popup();
+}
+
+static void slope_fields(tuner *t, const ag_json *slopes) {
+    const ag_param_info limits = {.type = AG_TYPE_NUMBER, .min = -STEEPEST, .max = STEEPEST};
+    for (int i = 0; i < 2; i++) {
+        float slope = number_of(t, json_at(slopes, i));
+        ui_same_line();
+        if (number_widget(t, i ? "last slope" : "first slope", &slope, &limits, "",
+                          (ui_room() - UI_GAP) / (float)(2 - i))) {
+            write_number(t, (slot){.written = json_at(slopes, i)}, slope, false);
         }
-        ui_end_popup();
     }
 }
 
@@ -347,15 +380,23 @@ static void key_fields(tuner *t, const curve *c, const ag_json *key, bool is_lar
         move_key(t, c, key, at);
     }
     ui_same_line();
+    bool has_slopes = key->next && json_at(ease_of(c, key), 1);
     if (json_at(key, 1)) {
-        value_widget(t, "key", c->info, (slot){.written = json_at(key, 1)}, is_large ? ui_room() * 0.6f : 0);
+        value_widget(t, "key", c->info, (slot){.written = json_at(key, 1)},
+                     is_large ? ui_room() * (has_slopes ? 0.45f : 0.6f) : 0);
     }
     if (json_at(key, 1) && (key->next || own_ease(key))) {
         if (!is_large) {
             ui_label(UI_DIM, "ease to the next", 62 + UI_GAP + 64);
         }
         ui_same_line();
-        ease_field(t, key);
+        ease_field(t, key, is_large && has_slopes ? ui_room() / 2 : 0);
+    }
+    if (has_slopes) {
+        if (!is_large) {
+            ui_label(UI_DIM, own_ease(key) ? "its slopes" : "the curve's slopes", 62 + UI_GAP + 64);
+        }
+        slope_fields(t, ease_of(c, key));
     }
 }
 

@@ -275,9 +275,13 @@ static void close_up(json_text *json, const ag_json *holder, const ag_param_info
     }
 }
 
+bool is_over_seconds(const ag_json *curve) {
+    const char *over = json_string(curve, "over", "");
+    return strcmp(over, "time") == 0 || strcmp(over, "age") == 0;
+}
+
 static bool is_over_constant(const ag_json *curve) {
-    const char *over = json_string(curve, "over", "life");
-    return strcmp(over, "life") != 0 && strcmp(over, "time") != 0;
+    return strcmp(json_string(curve, "over", "life"), "life") != 0 && !is_over_seconds(curve);
 }
 
 /* The loader refuses a latch with nothing to hold. */
@@ -376,21 +380,18 @@ void switch_range_end(json_text *json, const ag_json *end, const ag_param_info *
 void set_over(json_text *json, const ag_json *curve, const char *over) {
     bool is_end = strcmp(curve->key, "min") == 0 || strcmp(curve->key, "max") == 0;
     json_set_string(json, curve, "over", over);
-    if (strcmp(over, "time") != 0) {
+    if (!is_over_seconds(json_find(json, curve))) {
         json_unset(json, curve, "loop");
     }
     drop_empty_latch(json, is_end ? curve->parent : curve);
 }
 
 void set_key_ease(json_text *json, const ag_json *key, const char *ease) {
-    buffer text = {0};
-    buffer_add_string(&text, ease ? ease : "");
     if (!ease) {
         json_remove(json, json_at(key, 2));
-    } else if (!json_replace(json, json_at(key, 2), text.data)) {
-        json_insert(json, key, 2, NULL, text.data);
+    } else if (!json_replace(json, json_at(key, 2), ease)) {
+        json_insert(json, key, 2, NULL, ease);
     }
-    buffer_free(&text);
 }
 
 /* Multiplying would do nothing to a default of zero, nor to a place that the pose gives. */

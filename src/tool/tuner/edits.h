@@ -49,5 +49,8 @@ void switch_range_end(json_text *json, const ag_json *end, const ag_param_info *
 /* `curve` is a parameter, or an end of its range. */
 void set_over(json_text *json, const ag_json *curve, const char *over);
 
-/* With NULL, the key takes the curve's ease again. */
+/* Whether its keys are times, so that it may loop. */
+bool is_over_seconds(const ag_json *curve);
+
+/* `ease` is JSON. With NULL, the key takes the curve's ease again. */
 void set_key_ease(json_text *json, const ag_json *key, const char *ease);

@@ -94,6 +94,7 @@ void set_parent(json_text *json, const ag_json *element, const ag_json *parent) 
     } else {
         json_unset(json, element, "parent");
         json_unset(json, element, "follow");
+        json_unset(json, element, "ends_with_parent");
     }
     if (!emits(parent)) {
         json_unset(json, element, "on");

@@ -20,10 +20,6 @@ static bool is_parent(const ag_param_info *info) {
     return strcmp(info->name, "parent") == 0;
 }
 
-static bool is_over_time(const ag_json *curve) {
-    return strcmp(json_string(curve, "over", ""), "time") == 0;
-}
-
 /* Lists the constants, and returns the one that is clicked. */
 static const char *constant_items(const tuner *t, const char *current, bool single_only) {
     ag_effect_info effect = scene_effect_info(&t->scene);
@@ -43,6 +39,7 @@ static void over_widget(tuner *t, const ag_json *param, float width) {
     snprintf(text, sizeof text, "over %s", current);
     if (ui_begin_combo("over", text, width)) {
         const char *chosen = ui_menu_item("life", strcmp(current, "life") == 0) ? "life" : NULL;
+        chosen = ui_menu_item("age", strcmp(current, "age") == 0) ? "age" : chosen;
         chosen = ui_menu_item("time", strcmp(current, "time") == 0) ? "time" : chosen;
         const char *constant = constant_items(t, current, true);
         if (constant || chosen) {
@@ -61,7 +58,9 @@ static slot value_slot(const ag_json *holder, const ag_param_info *info) {
 static void curve_settings(tuner *t, const ag_json *curve, float half) {
     over_widget(t, curve, half);
     ui_same_line();
-    choice_widget(t, slot_in(curve, "ease"), ag_get_vocabulary()->eases, "linear", half);
+    slot ease = slot_in(curve, "ease");
+    choice_widget(t, ease, ag_get_vocabulary()->eases, json_is(ease.written, AG_JSON_ARRAY) ? "slopes" : "linear",
+                  half);
 }
 
 static float half_of_room(void) {
@@ -126,7 +125,7 @@ static void add_entry(tuner *t, const ag_json *holder, const ag_param_info *list
 static void setting_widget(tuner *t, const ag_json *holder, const ag_param_info *info) {
     slot place = slot_in(holder, info->name);
     if (lacks_parent_for(t, holder, info)) {
-        ui_label(UI_DIM, info->type == AG_TYPE_OBJECT ? "needs a parent" : "needs particles as its parent",
+        ui_label(UI_DIM, strcmp(info->name, "on") == 0 ? "needs particles as its parent" : "needs a parent",
                  -ROW_BUTTON);
     } else if (info->type == AG_TYPE_OBJECT) {
         ui_label(UI_DIM, "", -ROW_BUTTON);
@@ -222,7 +221,7 @@ static void form_items(tuner *t, const ag_json *holder, const ag_param_info *inf
             write_value(t, place, info, value, 2);
         }
     }
-    if (is_over_time(param)) {
+    if (is_over_seconds(param)) {
         toggle_item(t, param, "Loop the curve", "loop");
     }
 }
@@ -253,7 +252,7 @@ static void curved_end_rows(tuner *t, const ag_param_info *info, const ag_json *
     ui_label(UI_DIM, end->key, LABEL_WIDTH - ROW_INDENT - UI_GAP);
     ui_same_line();
     curve_settings(t, end, half_of_room());
-    if (is_over_time(end)) {
+    if (is_over_seconds(end)) {
         ui_column(-UI_ROW);
         if (ui_begin_combo("menu", "", UI_ROW)) {
             toggle_item(t, end, "Loop the curve", "loop");

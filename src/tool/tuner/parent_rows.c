@@ -11,7 +11,8 @@ bool lacks_parent_for(const tuner *t, const ag_json *element, const ag_param_inf
     if (strcmp(info->name, "on") == 0) {
         return !facts_of(kind_of(effect_parent(&t->file.shown, element))).emits;
     }
-    return strcmp(info->name, "follow") == 0 && !json_get(element, "parent");
+    return (strcmp(info->name, "follow") == 0 || strcmp(info->name, "ends_with_parent") == 0) &&
+           !json_get(element, "parent");
 }
 
 void parent_widget(tuner *t, const ag_json *element, float width) {

@@ -39,6 +39,10 @@ static bool lets_go(const track *row) {
     const ag_json *element = row->element;
     bool is_trail = kind_of(element) == AG_KIND_RIBBON && strcmp(row->event, "flight") == 0 &&
                     !says(element, "form", "beam") && !says(element, "form", "sword");
+    const ag_json *ends = json_get(element, "ends_with_parent");
+    if (ends && ends->number > 0 && (says(element, "on", "birth") || says(element, "on", "flight"))) {
+        return false;
+    }
     return (facts_of(kind_of(element)).emits || is_trail) && !says(element, "space", "local") &&
            !says(json_get(element, "follow"), "color", "always");
 }

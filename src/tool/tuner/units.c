@@ -16,7 +16,7 @@
 static bool holds_value(const ag_json *member) {
     const ag_json *list = member->parent->parent;
     if (member->key) {
-        return strcmp(member->key, "comment") != 0;
+        return strcmp(member->key, "comment") != 0 && strcmp(member->key, "ease") != 0;
     }
     return !(list && list->key && strcmp(list->key, "keys") == 0) || json_index(member) == 1;
 }
@@ -125,20 +125,21 @@ static bool uses_default(const ag_json *element, const ag_param_info *info) {
                  {AG_KIND_PARTICLES, "radius", "shape", "circle sphere ring cone"},
                  {AG_KIND_PARTICLES, "inner_radius", "shape", "ring"},
                  {AG_KIND_PARTICLES, "length", "shape", "cone"},
-                 {AG_KIND_PARTICLES, "turbulence_size", "turbulence", NULL},
                  {AG_KIND_COUNT, "distortion", "blend", "distort"}};
     const char *form = json_string(element, "form", "");
     if (strcmp(info->name, "tip") == 0) {
         return strcmp(form, "sword") == 0 || (strcmp(form, "beam") == 0 && !json_get(element, "to"));
     }
     if (strcmp(info->name, "width") == 0) {
-        return strcmp(form, "sword") != 0;
+        return strcmp(form, "sword") != 0 && !(strcmp(form, "chain") == 0 && json_get(element, "tip"));
+    }
+    if (strcmp(info->name, "turbulence_size") == 0) {
+        return json_get(element, "turbulence") || json_get(element, "turbulence_speed");
     }
     for (int i = 0; i < COUNT_OF(needs); i++) {
         if (!strcmp(needs[i].param, info->name) &&
             (needs[i].kind == AG_KIND_COUNT || needs[i].kind == kind_of(element))) {
-            return needs[i].choices ? strstr(needs[i].choices, json_string(element, needs[i].key, "none")) != NULL
-                                    : json_get(element, needs[i].key) != NULL;
+            return strstr(needs[i].choices, json_string(element, needs[i].key, "none")) != NULL;
         }
     }
     return info->initial[0] != 0 && info->initial[0] < info->max;
@@ -182,6 +183,7 @@ void convert_lengths(json_text *json, bool from_metres, bool to_metres) {
         /* Another file's lengths cannot be rewritten. */
         if (plays_a_file(kind) && factor != 1) {
             scale_param(json, json_get(element, "scale"), factor);
+            scale_param(json, json_get(element, "scale_z"), factor);
             write_default(json, element, find_param(kind, NULL, "scale"), factor, to_metres);
         }
     }
