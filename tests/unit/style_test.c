@@ -12,6 +12,14 @@ static const char *const files[] = {
     "effects/homing_missile.json", "effects/campfire.json",  "effects/lightning_beam.json",
     "effects/charge_aura.json",    "effects/heal.json",      "effects/thruster_3d.json"};
 
+#define OWN_FRAME "'type':'particles','rate':20,'birth_offset':[1,2,3],'velocity':[9,4,1],'acceleration':[0,30,5]"
+
+static const char other_keys[] =
+    TEST_EFFECT_3D("{'name':'a'," OWN_FRAME ",'space':'local','turn':[0,20,30]},"
+                   "{'name':'b'," OWN_FRAME ",'turbulence_speed':20,'turn':{'min':[0,0,0],'max':[90,90,90]}},"
+                   "{'name':'c','type':'ribbon','form':'chain','parent':'a','tip':[0,40,0]},"
+                   "{'name':'d','type':'ring','inner_height':30,'middle':0.3}");
+
 static test_play play_file(const char *path) {
     ag_world *world = ag_world_create(NULL);
     ag_effect effect = ag_effect_load(world, path, NULL);
@@ -41,8 +49,10 @@ static int assert_magnified(const ag_draw_list *large, const ag_draw_list *plain
 
 static void a_scale_is_a_lens_from_the_start_or_from_any_moment(void **state) {
     (void)state;
-    for (size_t file = 0; file < sizeof files / sizeof *files; file++) {
-        test_play plain = play_file(files[file]), large = play_file(files[file]), grown = play_file(files[file]);
+    test_path rest = test_write_json("rest.json", other_keys);
+    for (size_t file = 0; file <= sizeof files / sizeof *files; file++) {
+        const char *path = file < sizeof files / sizeof *files ? files[file] : rest.text;
+        test_play plain = play_file(path), large = play_file(path), grown = play_file(path);
         int compared = 0;
         for (int i = 0; i < 2; i++) /* copies of the character would keep their size */
             plain.pose.size[i] = large.pose.size[i] = grown.pose.size[i] = 0;
@@ -61,6 +71,19 @@ static void a_scale_is_a_lens_from_the_start_or_from_any_moment(void **state) {
         test_end(&large);
         test_end(&grown);
     }
+}
+
+static void a_latched_position_is_seen_through_the_lens(void **state) {
+    (void)state;
+    test_play p = test_start(TEST_EFFECT(
+        "{'name':'n','type':'node','offset':{'keys':[[0,[5,0]],[1,[50,0]]],'over':'time'}},"
+        "{'name':'e','type':'particles','parent':'n','space':'local','bursts':[{'count':1}],'velocity':[0,4],"
+        "'position':{'bind':'position','mode':'replace','latch':true}}"));
+    set_style(&p, AG_STYLE_SCALE, 3);
+    test_step_to(&p, 0, 100, 0);
+    test_step_to(&p, 0.5, 200, 0);
+    assert_xy(test_sprite(&p, "e", 0).position, 115, 6, 1e-4);
+    test_end(&p);
 }
 
 static void a_scale_leaves_the_games_places_and_the_character_alone(void **state) {
@@ -228,6 +251,7 @@ static void a_bad_style_is_refused_and_a_scale_of_zero_can_grow_back(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scale_is_a_lens_from_the_start_or_from_any_moment),
+        cmocka_unit_test(a_latched_position_is_seen_through_the_lens),
         cmocka_unit_test(a_scale_leaves_the_games_places_and_the_character_alone),
         cmocka_unit_test(an_instance_is_the_same_to_the_bit_beside_a_styled_one),
         cmocka_unit_test(a_hue_turns_as_a_colour_pickers_does_and_a_tint_multiplies_that),

@@ -332,11 +332,11 @@ static void follow_mouse(tuner *t, const curve *c, const ui_area *area) {
     }
 }
 
-static void ease_field(tuner *t, const ag_json *key, float width) {
+static void ease_field(tuner *t, const ag_json *key) {
     static const char *const usual = "as the curve", *const slopes = "slopes";
     const ag_json *own = own_ease(key);
     const char *current = !own ? usual : own->string ? own->string : slopes;
-    if (!ui_begin_combo("key ease", current, width)) {
+    if (!ui_begin_combo("key ease", current, 0)) {
         return;
     }
     if (ui_menu_item(usual, current == usual)) {
@@ -367,7 +367,7 @@ static void slope_fields(tuner *t, const ag_json *slopes) {
     }
 }
 
-/* The large editor has them in one row. */
+/* The large editor has them in one row, with no room for slopes. */
 static void key_fields(tuner *t, const curve *c, const ag_json *key, bool is_large) {
     bool over_life = strcmp(json_string(c->param, "over", "life"), "life") == 0;
     const ag_param_info place = {.type = AG_TYPE_NUMBER, .min = over_life ? 0 : -1e9f, .max = over_life ? 1 : 1e9f};
@@ -380,22 +380,18 @@ static void key_fields(tuner *t, const curve *c, const ag_json *key, bool is_lar
         move_key(t, c, key, at);
     }
     ui_same_line();
-    bool has_slopes = key->next && json_at(ease_of(c, key), 1);
     if (json_at(key, 1)) {
-        value_widget(t, "key", c->info, (slot){.written = json_at(key, 1)},
-                     is_large ? ui_room() * (has_slopes ? 0.45f : 0.6f) : 0);
+        value_widget(t, "key", c->info, (slot){.written = json_at(key, 1)}, is_large ? ui_room() * 0.6f : 0);
     }
     if (json_at(key, 1) && (key->next || own_ease(key))) {
         if (!is_large) {
             ui_label(UI_DIM, "ease to the next", 62 + UI_GAP + 64);
         }
         ui_same_line();
-        ease_field(t, key, is_large && has_slopes ? ui_room() / 2 : 0);
+        ease_field(t, key);
     }
-    if (has_slopes) {
-        if (!is_large) {
-            ui_label(UI_DIM, own_ease(key) ? "its slopes" : "the curve's slopes", 62 + UI_GAP + 64);
-        }
+    if (!is_large && key->next && json_at(ease_of(c, key), 1)) {
+        ui_label(UI_DIM, own_ease(key) ? "its slopes" : "the curve's slopes", 62 + UI_GAP + 64);
         slope_fields(t, ease_of(c, key));
     }
 }
