@@ -40,68 +40,6 @@ typedef struct parser {
     ag_error *error;
 } parser;
 
-/* ---- Names ---- */
-
-static const char *const reserved_words[] = {"time", "age", "life", "random", NULL};
-static const char *const other_words[] = {"speed",    "velocity", "position", "facing", "index", "count",
-                                          "lifetime", "pi",       "true",     "false",  NULL};
-
-const char *ag_expression_word(int index, bool *is_function) {
-    int reserved = AG_COUNT_OF(reserved_words) - 1, variables = reserved + AG_COUNT_OF(other_words) - 1;
-    if (is_function)
-        *is_function = index >= variables;
-    if (index < 0 || index >= variables)
-        return index < 0 ? NULL : ag_function_name(index - variables);
-    return index < reserved ? reserved_words[index] : other_words[index - reserved];
-}
-
-/* Returns how many components the letters name, or 0 if they are not a swizzle. */
-static int read_swizzle(const char *letters, int indices[4]) {
-    static const char *const sets[] = {"xyzw", "rgba", "stpq"};
-    size_t count = strlen(letters);
-    for (int set = 0; set < AG_COUNT_OF(sets) && count <= 4; set++) {
-        if (strspn(letters, sets[set]) < count)
-            continue;
-        for (size_t i = 0; i < count; i++)
-            indices[i] = (int)(strchr(sets[set], letters[i]) - sets[set]);
-        return (int)count;
-    }
-    return 0;
-}
-
-bool ag_parse_register(const char *text, int *first, int *count) {
-    if (text[0] != 'c' || !ag_is_digit(text[1]) || (text[2] && text[2] != '.'))
-        return false;
-    int indices[4] = {0, 1, 2, 3};
-    int width = text[2] ? read_swizzle(text + 3, indices) : 4;
-    for (int i = 1; i < width; i++)
-        if (indices[i] != indices[0] + i)
-            return false;
-    if (width == 0)
-        return false;
-    *first = (text[1] - '0') * 4 + indices[0];
-    *count = width;
-    return true;
-}
-
-bool ag_is_reserved_name(const char *name) {
-    bool register_like = name[0] == 'c' && ag_is_digit(name[1]) && (!name[2] || name[2] == '.');
-    return register_like || ag_word_index(name, reserved_words) >= 0;
-}
-
-const ag_constant_info *ag_named_constant(ag_constant_list constants, const char *name) {
-    for (int i = 0; i < constants.count; i++)
-        if (strcmp(constants.data[i].name, name) == 0)
-            return &constants.data[i];
-    return NULL;
-}
-
-const char *ag_nearest_constant(ag_constant_list constants, const char *word, const char *best) {
-    for (int i = 0; i < constants.count; i++)
-        best = ag_nearer(word, constants.data[i].name, best);
-    return best;
-}
-
 /* ---- Reading the text ---- */
 
 static bool place_error(const parser *parse, const char *where) {
@@ -330,7 +268,7 @@ static bool fail_name(const parser *parse, const char *where, const char *word) 
     const char *best = ag_nearest_constant(parse->variables->constants, word, NULL);
     if (!best && ag_function_named(word))
         return fail(parse, where, "%s is a function; write %s(...)", word, word);
-    best = ag_nearest(word, other_words, ag_nearest(word, reserved_words, best));
+    best = ag_nearest_variable(word, best);
     return fail(parse, where, "unknown name \"%s\"%s", word,
                 best ? ag_did_you_mean(best).text : "; name it in \"constants\", or use a register");
 }
@@ -513,7 +451,7 @@ static int parse_picks(parser *parse, bool indexed, int indices[4]) {
     if (!read_word(parse, word))
         return 0;
     if (!indexed) {
-        int count = read_swizzle(word, indices);
+        int count = ag_read_swizzle(word, indices);
         return count ? count : fail(parse, start, "\".%s\" is not a swizzle; use 1 to 4 of xyzw or of rgba", word);
     }
     if (!ag_is_digit(word[0]) || word[1] || !skip(parse, ']'))

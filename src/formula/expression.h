@@ -2,18 +2,11 @@
 #pragma once
 
 #include "formula/clocks.h"
+#include "formula/names.h"
 #include "formula/vector.h"
-
-#include <afterglow/tools.h>
 
 #define AG_MAX_EXPRESSION_LENGTH 4096
 #define AG_MAX_EXPRESSION_DEPTH 64
-
-/* The names that stand for parts of the registers. */
-typedef struct ag_constant_list {
-    const ag_constant_info *data;
-    int count;
-} ag_constant_list;
 
 /* What an expression's words stand for. The same text gives other terms at an item's birth than during its life. */
 typedef struct ag_variables {
@@ -50,15 +43,3 @@ bool ag_expression_build(ag_graph *graph, const ag_variables *variables, const c
 
 /* "a number", "a vec2" and so on. */
 const char *ag_width_name(int width);
-
-/* Reads "c3" or "c3.zw": neighbouring components, in order. */
-bool ag_parse_register(const char *text, int *first, int *count);
-
-/* Whether a constant cannot have this name. */
-bool ag_is_reserved_name(const char *name);
-
-/* The constant of that name, or NULL. */
-const ag_constant_info *ag_named_constant(ag_constant_list constants, const char *name);
-
-/* The better suggestion for `word` of the constants and `best`, which may be NULL. */
-const char *ag_nearest_constant(ag_constant_list constants, const char *word, const char *best);
