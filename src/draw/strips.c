@@ -18,7 +18,7 @@ typedef struct joining {
     ag_memory *memory;
     const ag_view *view;
     bool is_sword; /* or anything else that spans between two edges */
-    bool is_beam;
+    bool is_rounded;
     bool is_fixed;     /* it faces the way that its head does, and not the camera */
     bool is_patterned; /* by a texture or a snippet */
     ag_screen screen;
@@ -324,11 +324,11 @@ static bool add_chain(joining *j, int newest) {
     if (j->is_fixed)
         face(&j->screen, head->tip);
     int count = ag_trim_chain(chain, strips->points.data, strips->older.data, newest, !is_sword);
-    if (is_sword)
+    if (is_sword && j->is_rounded)
         count = ag_steady_sword(chain, count);
     if (count < 2 || !is_in_view(j, chain, count))
         return true;
-    if (!j->is_beam) {
+    if (j->is_rounded) {
         if (!AG_RESERVE_RAW(j->memory, strips->rounded, count * AG_MOST_PIECES + AG_CHAIN_SLACK))
             return false;
         int rounded = ag_round_chain(strips->rounded.data + 1, chain, count, is_sword, j->screen.grain);
@@ -425,7 +425,8 @@ bool ag_add_strips(ag_strips *strips, ag_drawing *drawing, ag_source *source, bo
                  .memory = drawing->workspace->memory,
                  .view = &drawing->view,
                  .is_sword = source->element->compiled.spans,
-                 .is_beam = ag_choice(source->element, AG_FORM) == AG_FORM_BEAM,
+                 .is_rounded =
+                     ag_choice(source->element, AG_FORM) != AG_FORM_BEAM && ag_choice(source->element, AG_ROUNDED),
                  .is_patterned = run->texture.id || run->shader.id,
                  .screen = screen_of(drawing, source)};
     j.is_fixed = !j.screen.is_xy && !j.is_sword && ag_choice(source->element, AG_FACING) == AG_FACING_FIXED;

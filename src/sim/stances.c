@@ -43,6 +43,7 @@ typedef struct questions {
     ag_simulation *simulation;
     const ag_roster *roster; /* that they are about */
     int first, count;
+    uint32_t own; /* AG_PASSES_ bits of what the rows have already, which no parent may replace */
 } questions;
 
 static ag_birth birth_of(const questions *q, int i) {
@@ -221,7 +222,7 @@ static AG_NEVER_INLINE void pass_particles(const questions *q, const ag_roster *
                    (ag_moment){moment_of(q, i)->ago, seat->item, seat->trigger});
     }
     if (resting < q->count)
-        run_parent(q, parent, level->link.passes);
+        run_parent(q, parent, level->link.passes & ~q->own);
     for (int i = 0; resting > 0 && i < q->count; i++) {
         int row = row_in(q, i, level);
         if (rides_at(&level->seats[row], moment_of(q, i)->ago))
@@ -233,7 +234,7 @@ static AG_NEVER_INLINE void pass_particles(const questions *q, const ag_roster *
 }
 
 void ag_pass_through(ag_simulation *simulation, const ag_element *parent, ag_parent_link link, int count) {
-    questions q = {simulation, parent->roster, 0, count};
+    questions q = {simulation, parent->roster, 0, count, 0};
     ag_inputs inputs;
     ag_set_item_inputs(&inputs, simulation->workspace, simulation->globals, parent);
     memcpy(column_of(&q, AG_COLUMN_ABOVE), column_of(&q, AG_COLUMN_OWNER), (size_t)count * sizeof(ag_word));
@@ -308,15 +309,16 @@ static void descend_to(const questions *q, const ag_roster *level, bool are_birt
 void ag_find_stances(ag_simulation *simulation, const ag_roster *roster, int first, int count, bool are_births) {
     AG_ASSERT(count > 0 && first + count <= AG_CHUNK);
     if (roster->above)
-        descend_to(&(questions){simulation, roster, first, count}, roster, are_births);
+        descend_to(&(questions){simulation, roster, first, count, 0}, roster, are_births);
 }
 
 void ag_place_births(ag_simulation *simulation, const ag_element *element, int count) {
-    ag_find_stances(simulation, element->roster, 0, count, false);
+    questions q = {simulation, element->roster, 0, count, AG_PASSES_NUMBER};
+    if (element->roster->above)
+        descend_to(&q, element->roster, false);
     if (!element->parent)
         return;
     if (ag_choice(element, AG_SPACE) == AG_SPACE_LOCAL)
-        copy_columns(&(questions){simulation, element->roster, 0, count}, AG_COLUMN_PLAIN, AG_COLUMN_POSITION,
-                     AG_PASSES_STANCE & ~AG_PASSES_TINT);
+        copy_columns(&q, AG_COLUMN_PLAIN, AG_COLUMN_POSITION, AG_PASSES_STANCE & ~AG_PASSES_TINT);
     ag_pass_through(simulation, element->parent, element->link, count);
 }

@@ -9,6 +9,7 @@
 /* Collisions are followed in time that passes at the pace of `speed_scale`, so that must not quite stop. */
 #define SLOWEST_PACE 1e-6f
 
+#define CURL_STEP 0.125f
 #define FIRM_DRAG 0.25f
 #define LOG2_E 1.44269504f
 
@@ -59,7 +60,8 @@ static ag_term noise_at(flight *f, ag_vec at, float x, float y) {
     return ag_noise(f->graph, ag_plus(f->graph, at.at[0], x), ag_plus(f->graph, at.at[1], y), at.at[2]);
 }
 
-static ag_vec swirl(flight *f) {
+/* Where the particle is in the noise. */
+static ag_vec in_noise(flight *f) {
     ag_graph *graph = f->graph;
     ag_vec place = ag_vec_add(graph, f->origin, f->travel);
     ag_term per_unit = ag_div(graph, AG_ONE, number(f, AG_TURBULENCE_SIZE));
@@ -68,34 +70,76 @@ static ag_vec swirl(flight *f) {
         at.at[i] = ag_sub(graph, at.at[i],
                           ag_origin_phase(graph, &f->scope.origin, i, per_unit, ag_number(graph, AG_NOISE_PERIOD)));
     at.at[2] = ag_add(graph, at.at[2], ag_get_integral(f->builder, &f->scope, AG_TURBULENCE_RATE).at[0]);
-    if (f->builder->is_3d)
-        return ag_vec3(noise_at(f, at, 0.3f, 0.6f), noise_at(f, at, 31.7f, 17.2f), noise_at(f, at, 73.4f, 47.9f));
-    /* Along the noise's contours, so that particles circle and do not gather. */
-    const float step = 0.125f;
-    ag_term here = noise_at(f, at, 0.3f, 0.6f);
-    ag_vec curl = ag_vec3(ag_sub(graph, noise_at(f, at, 0.3f, 0.6f + step), here),
-                          ag_sub(graph, here, noise_at(f, at, 0.3f + step, 0.6f)), AG_ZERO);
-    return ag_vec_scale(graph, curl, ag_number(graph, 1 / step));
+    return at;
 }
 
-/* The velocity with which `turbulence_speed` carries it. */
-static ag_vec current_at(flight *f) {
-    ag_term speed = number(f, AG_TURBULENCE_SPEED);
-    return speed == AG_ZERO ? ag_splat(AG_ZERO) : ag_vec_scale(f->graph, swirl(f), speed);
+static ag_vec three_noises(flight *f, ag_vec at) {
+    return ag_vec3(noise_at(f, at, 0.3f, 0.6f), noise_at(f, at, 31.7f, 17.2f), noise_at(f, at, 73.4f, 47.9f));
+}
+
+static ag_vec swirl(flight *f) {
+    ag_graph *graph = f->graph;
+    ag_vec at = in_noise(f);
+    if (f->builder->is_3d)
+        return three_noises(f, at);
+    /* Along the noise's contours, so that particles circle and do not gather. */
+    ag_term here = noise_at(f, at, 0.3f, 0.6f);
+    ag_vec curl = ag_vec3(ag_sub(graph, noise_at(f, at, 0.3f, 0.6f + CURL_STEP), here),
+                          ag_sub(graph, here, noise_at(f, at, 0.3f + CURL_STEP, 0.6f)), AG_ZERO);
+    return ag_vec_scale(graph, curl, ag_number(graph, 1 / CURL_STEP));
+}
+
+/* What a current carries has no speed to take it out of a sink, so in 3D too it must be a curl, which has none. */
+static ag_vec current(flight *f) {
+    if (!f->builder->is_3d)
+        return swirl(f);
+    ag_vec at = in_noise(f), here = three_noises(f, at), curl = {{AG_ZERO}};
+    for (int axis = 0; axis < 3; axis++) {
+        ag_vec beside = at, along = {{AG_ZERO}};
+        beside.at[axis] = ag_plus(f->graph, at.at[axis], CURL_STEP);
+        along.at[axis] = ag_number(f->graph, 1 / CURL_STEP);
+        curl =
+            ag_vec_add(f->graph, curl, ag_cross(f->graph, along, ag_vec_sub(f->graph, three_noises(f, beside), here)));
+    }
+    return curl;
+}
+
+static ag_vec emitter_of(flight *f) {
+    return ag_is_local(f->builder) ? (ag_vec){{AG_ZERO}} : emitter_basis(f).position;
+}
+
+static ag_vec axis_of(flight *f) {
+    return f->builder->is_3d ? ag_get(f->builder, &f->scope, AG_AXIS) : ag_vec3(AG_ZERO, AG_ZERO, AG_ONE);
+}
+
+/* How far `turbulence_speed` and `orbit` carry it in a step that has `f` in its middle and begins at `travel`. */
+static ag_vec carried_by(flight f, ag_vec travel) {
+    ag_graph *graph = f.graph;
+    ag_term speed = number(&f, AG_TURBULENCE_SPEED), seconds = f.builder->step_seconds;
+    ag_vec way = speed == AG_ZERO ? ag_splat(AG_ZERO) : ag_vec_scale(graph, current(&f), ag_mul(graph, speed, seconds));
+    ag_term half = ag_times(graph, ag_mul(graph, number(&f, AG_ORBIT), seconds), 0.5f / 360);
+    if (half == AG_ZERO)
+        return way;
+    ag_vec turn = ag_vec_scale(graph, ag_normalize(graph, axis_of(&f)), ag_op1(graph, AG_OP_SIN, half));
+    turn.at[3] = ag_op1(graph, AG_OP_COS, half);
+    f.travel = travel;
+    ag_vec arm = ag_flatten(f.builder, seen_from(&f, emitter_of(&f)));
+    return ag_vec_add(graph, way, ag_vec_sub(graph, ag_rotate_by(graph, arm, turn), arm));
 }
 
 /* The forces that depend on where the particle is. */
 static ag_vec field(flight *f) {
     ag_graph *graph = f->graph;
     ag_builder *builder = f->builder;
-    ag_vec outward = away_from(f, ag_is_local(builder) ? (ag_vec){{AG_ZERO}} : emitter_basis(f).position);
-    ag_vec axis = builder->is_3d ? ag_get(builder, &f->scope, AG_AXIS) : ag_vec3(AG_ZERO, AG_ZERO, AG_ONE);
+    ag_vec outward = away_from(f, emitter_of(f)), axis = axis_of(f);
     ag_vec tangent = ag_cross(graph, axis, outward), attractor = point_of(f, &builder->params[AG_ATTRACTOR]);
 
     ag_vec sum = ag_vec_scale(graph, outward, number(f, AG_RADIAL));
     sum = ag_vec_along(graph, sum, builder->is_3d ? ag_normalize(graph, tangent) : tangent, number(f, AG_TANGENTIAL));
     ag_term repulsion = ag_sub(graph, AG_ZERO, number(f, AG_ATTRACTION)), turbulence = number(f, AG_TURBULENCE);
     sum = ag_vec_along(graph, sum, away_from(f, attractor), repulsion);
+    ag_vec astray = ag_vec_along(graph, f->velocity, away_from(f, attractor), ag_length(graph, f->velocity));
+    sum = ag_vec_along(graph, sum, astray, ag_sub(graph, AG_ZERO, number(f, AG_HOMING)));
     return turbulence == AG_ZERO ? sum : ag_vec_along(graph, sum, swirl(f), turbulence);
 }
 
@@ -177,8 +221,9 @@ static void describe_surfaces(flight *f, ag_vec to) {
 static bool needs_steps(flight f) {
     ag_vec force = field(&f);
     bool by_place = force.at[0] != AG_ZERO || force.at[1] != AG_ZERO || force.at[2] != AG_ZERO;
-    return by_place || f.builder->params[AG_TURBULENCE_SPEED].written || f.builder->params[AG_MAX_SPEED].written ||
-           f.builder->compiled->collides || ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
+    return by_place || f.builder->params[AG_TURBULENCE_SPEED].written || f.builder->params[AG_ORBIT].written ||
+           f.builder->params[AG_MAX_SPEED].written || f.builder->compiled->collides ||
+           ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
 }
 
 /* Other forces would make it stepped. */
@@ -226,7 +271,7 @@ static void build_adoption(flight f) {
     ag_adopt(builder, AG_COLUMN_FLOWN, age, AG_WITH_FLIGHT);
 }
 
-static void build_step(flight *f, ag_vec push, ag_term drag, ag_term pace, ag_vec current) {
+static void build_step(flight *f, ag_vec push, ag_term drag, ag_term pace, ag_vec carried) {
     ag_graph *graph = f->graph;
     ag_builder *builder = f->builder;
     ag_term seconds = builder->step_seconds;
@@ -239,8 +284,7 @@ static void build_step(flight *f, ag_vec push, ag_term drag, ag_term pace, ag_ve
         moved = limit_length(graph, moved, ag_mul(graph, most, seconds));
         velocity = ag_vec_select(graph, seconds, limit_length(graph, velocity, most), f->velocity);
     }
-    ag_vec travel =
-        ag_vec_along(graph, ag_vec_add(graph, f->travel, ag_vec_scale(graph, moved, pace)), current, seconds);
+    ag_vec travel = ag_vec_add(graph, ag_vec_add(graph, f->travel, ag_vec_scale(graph, moved, pace)), carried);
 
     bool is_followed = ag_is_followed(builder->element, builder->compiled);
     int axes = builder->is_3d || is_followed ? 3 : 2;
@@ -282,7 +326,7 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     midway.scope = builder->mid_step;
     ag_term pace = number(&midway, AG_SPEED_SCALE);
     ag_term half = ag_times(graph, builder->step_seconds, 0.5f);
-    ag_vec carried = ag_vec_along(graph, f.travel, current_at(&midway), half);
+    ag_vec carried = ag_vec_along(graph, f.travel, carried_by(midway, f.travel), half);
     midway.travel = ag_vec_along(graph, carried, f.velocity, ag_mul(graph, half, pace));
     ag_vec gravity = steady_push(&midway, &midway.scope);
     ag_vec push = ag_flatten(builder, ag_vec_add(graph, gravity, field(&midway)));
@@ -295,7 +339,7 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     if (ballistic)
         f = fly(f, push, drag, builder->live.variables.age);
     else
-        build_step(&f, push, drag, pace, current_at(&midway));
+        build_step(&f, push, drag, pace, carried_by(midway, f.travel));
     *now_at = ballistic ? f.origin : ag_vec_add(graph, f.origin, f.travel);
     *now_moving = f.velocity;
 }

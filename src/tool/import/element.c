@@ -23,7 +23,9 @@ static bool all_alike(int width, const float *numbers) {
 
 static void add_end(buffer *out, int width, const float *numbers, const char *const *formulas) {
     bool is_one = all_alike(width, numbers) && !(formulas && width > 1 && formulas[0]);
-    buffer_format(out, width > 1 ? "vec%d(" : "", width);
+    if (width > 1) {
+        buffer_format(out, "vec%d(", width);
+    }
     for (int i = 0; i < (is_one ? 1 : width); i++) {
         buffer_add(out, i > 0 ? ", " : "");
         if (formulas && formulas[i]) {
@@ -145,7 +147,7 @@ static const ag_param_info *find_key(const element *of, const char *key) {
     return info;
 }
 
-static void add_frames(buffer *out, float frames) {
+void add_frames(buffer *out, float frames) {
     buffer_add(out, frames > 0 ? "\"" : "");
     add_rounded(out, frames);
     buffer_add(out, frames > 0 ? "f\"" : "");

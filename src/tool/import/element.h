@@ -38,6 +38,7 @@ void add_expression(element *of, value *given, buffer *out);
 
 /* To four digits. */
 void add_rounded(buffer *out, float number);
+void add_frames(buffer *out, float frames);
 
 /* A number, or a constructor of several. */
 void add_vector(buffer *out, int width, const float *numbers);

@@ -129,9 +129,8 @@ bool ends_unseen(const node *of) {
 
 static void add_key(buffer *out, const element *of, float frame, float life, int opacity, const float *slopes) {
     buffer_add(out, out->data[out->size - 1] == '[' ? "[" : ", [");
-    buffer_add(out, of->life_frames > 0 ? "\"" : "");
-    add_rounded(out, of->life_frames > 0 ? frame : frame / life);
-    buffer_format(out, "%s, %d", of->life_frames > 0 ? "f\"" : "", opacity);
+    (of->life_frames > 0 ? add_frames : add_rounded)(out, of->life_frames > 0 ? frame : frame / life);
+    buffer_format(out, ", %d", opacity);
     if (slopes && (slopes[0] != 1 || slopes[1] != 1)) {
         buffer_add(out, ", ");
         buffer_add_numbers(out, slopes, 2);

@@ -149,7 +149,6 @@ static void open_carrier(node *of, element *carrier, ag_kind kind) {
 static void put_bare_transform(node *of, element *carrier) {
     value tilt = value_part(&of->rotation, "xy");
     bool is_chain = of->figure == RIBBON || of->figure == TRACK;
-    bool has_width = of->figure == TRACK || (of->figure == RIBBON && read_choice(of->shape, "ViewpointDependent", 0));
     if (carrier->kind == AG_KIND_PARTICLES) {
         put_number(carrier, "size", 0);
         if (!value_is_always(&tilt, 0)) {
@@ -158,8 +157,6 @@ static void put_bare_transform(node *of, element *carrier) {
     }
     if (is_chain && !of->has_children) { /* only x counts */
         of->scale = value_part(&of->scale, "x");
-    } else if (has_width && of->scale.width > 1) {
-        NOTE(of, "its width goes by its scales along both x and y");
     }
     put_rotation(of, carrier, true);
     put_scale(of, carrier, "scale", true);
@@ -204,7 +201,9 @@ static ag_kind kind_for(figure shown, bool is_one) {
 }
 
 static bool draws_itself(const node *of, bool is_one) {
-    if (is_one && (of->has_children || has_sound(of->xml))) {
+    /* Only particles can be a parent too, and only while they are enabled. */
+    bool may_be_off = of->figure == MODEL || is_shaped_by_graph(of);
+    if ((is_one || may_be_off) && (of->has_children || has_sound(of->xml))) {
         return false;
     }
     if (of->figure == RING) {
@@ -258,9 +257,6 @@ static ancestry add_elements(node *of, float life_frames) {
         ag_kind kind = kind_for(of->figure, true);
         open_rider(&figure, kind, new_name(all, of->name, ag_get_vocabulary()->kinds[kind]), of, &carrier,
                    paints_carrier || is_tinted);
-        if (is_chain) {
-            put_word(&figure, "form", "chain");
-        }
         put_figure(of, &figure, false);
         if (!paints_carrier) {
             put_paint(of, &figure);
@@ -344,6 +340,7 @@ static bool survey(project *all, const xml *source, int level, int *count) {
         node *one = zeroed(1, sizeof *one);
         open_node(one, all, child);
         all->keeps_order |= is_shown(child) && (blend_of(one) != ADDS || material_of(one) == DISTORTS);
+        all->has_sure_figure |= is_shown(child) && one->figure != MODEL && !is_shaped_by_graph(one);
         free(one);
         if (!survey(all, child, level + 1, count)) {
             return false;

@@ -6,7 +6,6 @@
 
 #define CRESCENT 1
 #define PROCEDURAL 1
-#define STAND_IN "builtin:cylinder"
 
 enum {
     FRONT_FACES,
@@ -48,7 +47,26 @@ static void add_gradient(const node *of, const char *left, const char *right, co
 
 /* ---- Sprites ---- */
 
-static void put_corners(node *of, element *into, bool carries, bool may_fold_scale) {
+/* The sprite is the box around its corners, and this finds each pixel's place in their two triangles. */
+static void add_quad(const float x[4], const float y[4], const float box[4], buffer *out) {
+    static const char *const names[] = {"low_left", "low_right", "top_left", "top_right"};
+    for (int i = 0; i < 4; i++) {
+        buffer_format(out, "    vec2 %s = ", names[i]);
+        add_vector(out, 2, (float[]){(x[i] - box[0]) / box[2], (box[1] - y[i]) / box[3]});
+        buffer_add(out, ";\n");
+    }
+    buffer_add(out,
+               "    vec2 low = inverse(mat2(low_right - low_left, top_left - low_left)) * (coord - low_left);\n"
+               "    vec2 high = inverse(mat2(top_left - top_right, low_right - top_right)) * (coord - top_right);\n"
+               "    bool is_low = min(low.x, low.y) >= 0.0 && low.x + low.y <= 1.0;\n"
+               "    if (!is_low && !(min(high.x, high.y) >= 0.0 && high.x + high.y <= 1.001))\n"
+               "        return vec4(0.0);\n"
+               "    coord = is_low ? vec2(low.x, 1.0 - low.y) : vec2(1.0 - high.x, high.y);\n"
+               "    at = coord;\n");
+}
+
+/* Gives its left, top, width and height. */
+static void read_corners(const node *of, float box[4], snippet *pixels) {
     static const char *const names[] = {"Position_Fixed_LL", "Position_Fixed_LR", "Position_Fixed_UL",
                                         "Position_Fixed_UR"};
     float x[4], y[4];
@@ -57,20 +75,31 @@ static void put_corners(node *of, element *into, bool carries, bool may_fold_sca
         x[i] = read_number(corner, "X", i % 2 ? 0.5f : -0.5f);
         y[i] = read_number(corner, "Y", i / 2 ? 0.5f : -0.5f);
     }
-    if (x[0] != x[2] || x[1] != x[3] || y[0] != y[1] || y[2] != y[3]) {
-        NOTE(of, "its four corners become a rectangle");
+    memcpy(box, (float[]){x[2], y[2], x[3] - x[2], y[2] - y[0]}, 4 * sizeof *box);
+    if (x[0] == x[2] && x[1] == x[3] && y[0] == y[1] && y[2] == y[3]) {
+        return;
     }
-    float left = (x[0] + x[2]) / 2, top = (y[2] + y[3]) / 2;
-    float size[2] = {(x[1] + x[3]) / 2 - left, top - (y[0] + y[1]) / 2};
-    bool is_folded = may_fold_scale && size[0] == 1 && size[1] == 1;
+    box[0] = fminf(fminf(x[0], x[1]), fminf(x[2], x[3]));
+    box[1] = fmaxf(fmaxf(y[0], y[1]), fmaxf(y[2], y[3]));
+    box[2] = fmaxf(fmaxf(x[0], x[1]), fmaxf(x[2], x[3])) - box[0];
+    box[3] = box[1] - fminf(fminf(y[0], y[1]), fminf(y[2], y[3]));
+    if (box[2] > 0 && box[3] > 0) {
+        add_quad(x, y, box, &pixels->reading);
+    }
+}
+
+static void put_corners(node *of, element *into, bool carries, snippet *pixels) {
+    float box[4];
+    read_corners(of, box, pixels);
+    bool is_folded = carries && !of->has_children && box[2] == 1 && box[3] == 1;
     if (!is_folded) {
-        put_numbers(into, "size", 2, size);
+        put_numbers(into, "size", 2, box + 2);
     }
     if (carries) {
         put_scale(of, into, is_folded ? "size" : "scale", of->has_children);
     }
-    if (size[0] != 0 && size[1] != 0) {
-        put_numbers(into, "pivot", 2, (float[]){-left / size[0], top / size[1]});
+    if (box[2] != 0 && box[3] != 0) {
+        put_numbers(into, "pivot", 2, (float[]){-box[0] / box[2], box[1] / box[3]});
     }
 }
 
@@ -93,9 +122,9 @@ static void put_axis(node *of, element *into) {
     buffer_free(&axis);
 }
 
-static void put_sprite(node *of, element *into, bool carries, buffer *statements) {
+static void put_sprite(node *of, element *into, bool carries, snippet *pixels) {
     billboard facing = billboard_of(of);
-    put_corners(of, into, carries, carries && !of->has_children);
+    put_corners(of, into, carries, pixels);
     if (facing == LIES_FIXED || facing == TURNS_ABOUT_Y) {
         put_word(into, "facing", facing == LIES_FIXED ? "fixed" : "axis");
     }
@@ -111,11 +140,11 @@ static void put_sprite(node *of, element *into, bool carries, buffer *statements
         NOTE(of, "it does not turn along its motion");
     }
     if (read_choice(of->shape, "Color", 0)) {
-        buffer_add(statements, "    vec4 top = ");
-        add_gradient(of, "Color_Fixed_UL", "Color_Fixed_UR", "coord.x", statements);
-        buffer_add(statements, ";\n    vec4 bottom = ");
-        add_gradient(of, "Color_Fixed_LL", "Color_Fixed_LR", "coord.x", statements);
-        buffer_add(statements, ";\n    color *= mix(top, bottom, clamp(coord.y, 0.0, 1.0));\n");
+        buffer_add(&pixels->painting, "    vec4 top = ");
+        add_gradient(of, "Color_Fixed_UL", "Color_Fixed_UR", "coord.x", &pixels->painting);
+        buffer_add(&pixels->painting, ";\n    vec4 bottom = ");
+        add_gradient(of, "Color_Fixed_LL", "Color_Fixed_LR", "coord.x", &pixels->painting);
+        buffer_add(&pixels->painting, ";\n    color *= mix(top, bottom, clamp(coord.y, 0.0, 1.0));\n");
     }
 }
 
@@ -194,7 +223,7 @@ static float put_arc(const node *of, element *into) {
 }
 
 /* A ring here lies on the ground and begins at +x. There it stands in the xy plane and begins at +y. */
-static void put_ring(node *of, element *into, bool carries, buffer *statements) {
+static void put_ring(node *of, element *into, bool carries, snippet *pixels) {
     bool is_fixed = billboard_of(of) == LIES_FIXED;
     float arc = 360;
     if (carries) {
@@ -227,9 +256,9 @@ static void put_ring(node *of, element *into, bool carries, buffer *statements) 
     for (int i = 0; i < 2 && read_choice(of->shape, "RingShape/Type", 0) == CRESCENT; i++) {
         float fade = read_number(of->shape, i ? "RingShape/Crescent/EndingFade" : "RingShape/Crescent/StartingFade", 0);
         if (fade > 0) {
-            buffer_format(statements, "    color.a *= clamp(%s * float(", i ? "(1.0 - coord.x)" : "coord.x");
-            add_rounded(statements, arc / fade);
-            buffer_add(statements, "), 0.0, 1.0);\n");
+            buffer_format(&pixels->painting, "    color.a *= clamp(%s * float(", i ? "(1.0 - coord.x)" : "coord.x");
+            add_rounded(&pixels->painting, arc / fade);
+            buffer_add(&pixels->painting, "), 0.0, 1.0);\n");
         }
     }
 }
@@ -244,13 +273,13 @@ const char *model_of(const node *of, const xml *settings) {
         mesh = import_effekseer_model(of->project->job, of->name, path, 1);
     }
     if (!mesh) {
-        NOTE(of, STAND_IN " stands in for its model");
+        NOTE(of, MESH_STAND_IN " stands in for its model");
     }
-    return mesh ? mesh : STAND_IN;
+    return mesh ? mesh : MESH_STAND_IN;
 }
 
-static void put_model(node *of, element *into, bool carries) {
-    put_word(into, "mesh", model_of(of, of->shape));
+static void put_model(node *of, element *into, bool carries, const char *mesh) {
+    put_word(into, "mesh", mesh);
     put_number(into, "size", 1);
     int faces = read_choice(of->shape, "Culling", FRONT_FACES);
     if (faces == FRONT_FACES) {
@@ -266,7 +295,23 @@ static void put_model(node *of, element *into, bool carries) {
 
 /* ---- Ribbons and tracks ---- */
 
-static void put_ribbon(const node *of, element *into, buffer *statements) {
+/* A chain is widened by the mean of its particles' scales along x and y, and the original by x alone. */
+static void put_chain(const node *of, element *into) {
+    put_word(into, "form", "chain");
+    if (read_choice(of->shape, "SplineDivision", 1) <= 1) {
+        put_json(into, "rounded", "false");
+    }
+    if (of->scale.width > 1 && (of->figure == TRACK || read_choice(of->shape, "ViewpointDependent", 0))) {
+        put_number(into, "scale",
+                   sqrtf(fabsf(value_at_first(&of->scale, 0)) / fmaxf(fabsf(value_at_first(&of->scale, 1)), 1e-6f)));
+        if (!value_is_fixed(&of->scale)) {
+            NOTE(of, "its width changes with its scales along both x and y");
+        }
+    }
+}
+
+static void put_ribbon(const node *of, element *into, snippet *pixels) {
+    put_chain(of, into);
     const xml *edges = read_choice(of->shape, "Position", 0) ? of->shape : NULL;
     float left = read_number(edges, "Position_Fixed_L", -0.5f), right = read_number(edges, "Position_Fixed_R", 0.5f);
     if (read_choice(of->shape, "ViewpointDependent", 0)) {
@@ -281,9 +326,9 @@ static void put_ribbon(const node *of, element *into, buffer *statements) {
         buffer_add_numbers(&into->text, (float[]){left, 0, 0}, 3);
     }
     if (read_choice(of->shape, "Color", 0)) {
-        buffer_add(statements, "    color *= ");
-        add_gradient(of, "Color_Fixed_L", "Color_Fixed_R", "coord.y", statements);
-        buffer_add(statements, ";\n");
+        buffer_add(&pixels->painting, "    color *= ");
+        add_gradient(of, "Color_Fixed_L", "Color_Fixed_R", "coord.y", &pixels->painting);
+        buffer_add(&pixels->painting, ";\n");
     }
 }
 
@@ -338,9 +383,9 @@ static void add_edge(const node *of, const char *name, const stripe *edge, buffe
     buffer_add(out, "abs(2.0 * coord.x - 1.0));\n");
 }
 
-/* Returns whether it has used `shader_params`. */
-static bool put_track(const node *of, element *into, buffer *statements) {
+static void put_track(const node *of, element *into, snippet *pixels) {
     static const char *const sizes[] = {"TrackSizeBack_Fixed", "TrackSizeMiddle_Fixed", "TrackSizeFor_Fixed"};
+    put_chain(of, into);
     value_key keys[3] = {{0}};
     for (int i = 0; i < 3; i++) {
         keys[i].at = (float)i / 2;
@@ -360,26 +405,29 @@ static bool put_track(const node *of, element *into, buffer *statements) {
                    are_alike(&right.end, &centre.end) && are_alike(&right.middle, &centre.middle);
     put_stripe(into, is_even ? "color" : "shader_params", &centre);
     if (!is_even) {
-        add_edge(of, "left", &left, statements);
-        add_edge(of, "right", &right, statements);
-        buffer_add(statements, "    color *= mix(params, coord.y < 0.5 ? left : right, abs(2.0 * coord.y - 1.0));\n");
+        add_edge(of, "left", &left, &pixels->painting);
+        add_edge(of, "right", &right, &pixels->painting);
+        buffer_add(&pixels->painting,
+                   "    color *= mix(params, coord.y < 0.5 ? left : right, abs(2.0 * coord.y - 1.0));\n");
     }
-    return !is_even;
+    pixels->has_params = !is_even;
 }
 
 void put_figure(node *of, element *into, bool carries) {
-    buffer statements = {0};
-    bool has_params = false;
+    snippet pixels = {0};
+    bool has_stand_in = false;
     if (of->figure == SPRITE) {
-        put_sprite(of, into, carries, &statements);
+        put_sprite(of, into, carries, &pixels);
     } else if (of->figure == RING) {
-        put_ring(of, into, carries, &statements);
+        put_ring(of, into, carries, &pixels);
     } else if (of->figure == MODEL) {
-        put_model(of, into, carries);
+        const char *mesh = model_of(of, of->shape);
+        has_stand_in = strcmp(mesh, MESH_STAND_IN) == 0;
+        put_model(of, into, carries, mesh);
     } else if (of->figure == RIBBON) {
-        put_ribbon(of, into, &statements);
+        put_ribbon(of, into, &pixels);
     } else {
-        has_params = put_track(of, into, &statements);
+        put_track(of, into, &pixels);
     }
     bool is_turned = of->above.turns || is_turned_at_birth(of) || (!carries && !value_is_always(&of->rotation, 0));
     if (billboard_of(of) == FACES_CAMERA && is_turned) {
@@ -391,6 +439,7 @@ void put_figure(node *of, element *into, bool carries) {
     if (read_choice(of->shape, "RenderingOrder", 0) && blend_of(of) != ADDS) {
         NOTE(of, "its oldest items are drawn first, and not last");
     }
-    put_material(of, into, &statements, has_params);
-    buffer_free(&statements);
+    put_material(of, into, &pixels, has_stand_in);
+    buffer_free(&pixels.reading);
+    buffer_free(&pixels.painting);
 }

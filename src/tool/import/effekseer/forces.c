@@ -7,8 +7,8 @@
 #define SQUARE_RATE (FRAME_RATE * FRAME_RATE)
 
 /* How many units a second the two kinds of noise carry an item, for each of Power. Fitted to the runtime's spread. */
-#define SIMPLE_CURRENT 10.0f
-#define COMPLICATED_CURRENT 9.0f
+#define SIMPLE_CURRENT 5.0f
+#define COMPLICATED_CURRENT 3.0f
 
 enum {
     NO_FIELD,
@@ -26,7 +26,7 @@ enum {
 /* The sum of a node's fields, in units and seconds. */
 typedef struct forces {
     float gravity[3], wind[3], axis[3];
-    float drag, radial, tangential, attraction, current, swirl_size;
+    float drag, radial, orbit, attraction, homing, current, swirl_size;
 } forces;
 
 static const xml *field_of(const node *of, int number) {
@@ -75,6 +75,17 @@ static void add_turbulence(const node *of, const xml *field, float power, forces
     NOTE(of, "its turbulence has other swirls, of about the same size and speed");
 }
 
+/* There only the speed that the pull has given is steered, so an item first flies on until that matches its own. */
+static void add_attraction(const node *of, const xml *field, float power, forces *sum) {
+    float pull = read_number(field, "AttractiveForce/Force", power) * SQUARE_RATE, speed = 0;
+    for (int i = 0; i < 3; i++) {
+        speed = hypotf(speed, (fabsf(of->location.velocity.low[i]) + fabsf(of->location.velocity.high[i])) / 2);
+    }
+    sum->attraction += pull;
+    sum->homing += fminf(read_number(field, "AttractiveForce/Control", 1) * FRAME_RATE, pull / fmaxf(speed, 1e-6f));
+    NOTE(of, "it is pulled to the constant `target` from any distance, and on a somewhat different curve");
+}
+
 static void add_field(const node *of, const xml *field, int type, forces *sum) {
     float power = read_number(field, "Power", 1), axis[3];
     find_axis(field, axis);
@@ -91,11 +102,12 @@ static void add_field(const node *of, const xml *field, int type, forces *sum) {
     } else if (type == DRAG) {
         sum->drag += power;
     } else if (type == VORTEX) {
-        sum->tangential += power * 5;
-        NOTE(of, "its vortex is a push around the emitter, and not a steady current");
+        sum->orbit += power / 12 * FRAME_RATE * 180 / (float)M_PI;
+        if (read_choice(field, "Vortex/VortexType", 0)) {
+            NOTE(of, "its vortex turns as a whole, as fast as it did 1 unit from its axis");
+        }
     } else if (type == ATTRACTION) {
-        sum->attraction += read_number(field, "AttractiveForce/Force", power) * SQUARE_RATE;
-        NOTE(of, "it is pulled to the constant `target` from any distance, and is not steered there");
+        add_attraction(of, field, power, sum);
     } else if (type != NO_FIELD && type != GRAVITY && type != WIND) {
         NOTE(of, "its kind of force field (number %d) is left out", type);
     }
@@ -175,12 +187,13 @@ void put_forces(const node *of, element *into, bool may_use_position) {
     put_gravity(of, into, &sum, may_use_position);
     put_number(into, "drag", sum.drag);
     put_number(into, "radial", sum.radial);
-    put_number(into, "tangential", sum.tangential);
-    if (sum.tangential != 0 && billboard_of(of) != TURNS_ABOUT_Y) {
+    put_number(into, "orbit", sum.orbit);
+    if (sum.orbit != 0 && billboard_of(of) != TURNS_ABOUT_Y) {
         put_numbers(into, "axis", 3, sum.axis);
     }
     if (sum.attraction != 0) {
         put_number(into, "attraction", sum.attraction);
+        put_number(into, "homing", sum.homing);
         put_binding(into, "attractor", "target");
         of->project->uses_target = true;
     }

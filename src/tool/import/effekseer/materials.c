@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define GAMMA 2.2f
+#define ORDER_STEP 0.001f
 
 enum {
     FIXED_CUTOFF,
@@ -35,7 +36,7 @@ static const xml *advanced(const node *of, const char *name, const char *older_s
     return read_choice(group, "Enabled", 0) || read_choice(all, older_switch, 0) ? group : NULL;
 }
 
-static void put_blend(const node *of, element *into, buffer *statements) {
+static void put_blend(const node *of, element *into, snippet *pixels) {
     static const char *const words[] = {[ADDS] = "additive", [SUBTRACTS] = "subtract", [MULTIPLIES] = "multiply"};
     int blend = blend_of(of);
     if (material_of(of) == DISTORTS) {
@@ -49,14 +50,14 @@ static void put_blend(const node *of, element *into, buffer *statements) {
     }
     /* These two take no heed of alpha, except to leave out what has none. */
     if (blend == COVERS || blend == MULTIPLIES) {
-        buffer_add(statements, "    color.a = color.a > 0.0 ? 1.0 : 0.0;\n");
+        buffer_add(&pixels->painting, "    color.a = color.a > 0.0 ? 1.0 : 0.0;\n");
     }
 }
 
-static void put_cutoff(const node *of, element *into, buffer *statements, bool has_params) {
+static void put_cutoff(const node *of, element *into, snippet *pixels) {
     const xml *cutoff = advanced(of, "AlphaCutoffParam", "EnableAlphaCutoff");
     int type = read_choice(cutoff, "Type", FIXED_CUTOFF);
-    if (cutoff && (has_params || (type != FIXED_CUTOFF && type != EASED_CUTOFF && type != CUTOFF_CURVE))) {
+    if (cutoff && (pixels->has_params || (type != FIXED_CUTOFF && type != EASED_CUTOFF && type != CUTOFF_CURVE))) {
         NOTE(of, "its alpha cutoff is left out");
     } else if (cutoff) {
         value threshold = type == FIXED_CUTOFF   ? read_steady(of, xml_find(cutoff, "Fixed/Threshold"), 1, 0, 1)
@@ -64,20 +65,41 @@ static void put_cutoff(const node *of, element *into, buffer *statements, bool h
                                                  : read_curves(of, xml_find(cutoff, "FCurve"), "S", 0);
         value_adjust(&threshold, 0, type == CUTOFF_CURVE ? 0.01f : 1, 0);
         put_value(into, "shader_params", &threshold);
-        buffer_add(statements, "    color.a = color.a > params.x ? color.a : 0.0;\n");
+        buffer_add(&pixels->painting, "    color.a = color.a > params.x ? color.a : 0.0;\n");
     }
     if (read_number(cutoff, "EdgeParam/EdgeThreshold", 0) > 0) {
         NOTE(of, "the coloured edge of its alpha cutoff is left out");
     }
 }
 
-static void put_snippet(const node *of, element *into, const buffer *statements) {
+static void put_snippet(const node *of, element *into, const snippet *pixels) {
+    if (pixels->reading.size == 0 && pixels->painting.size == 0) {
+        return;
+    }
     buffer source = {0}, name = {0};
-    buffer_format(&source, "vec4 effect(vec4 color) {\n%s    return color;\n}\n", statements->data);
+    buffer_add(&source, "vec4 effect(vec4 color) {\n");
+    if (pixels->reading.size > 0) {
+        buffer_format(&source, "    vec2 at;\n%s    color = paint(frame(at));\n", pixels->reading.data);
+    }
+    buffer_add_bytes(&source, pixels->painting.data, pixels->painting.size);
+    buffer_add(&source, "    return color;\n}\n");
     buffer_format(&name, "%s.glsl", of->name);
     put_word(into, "shader", job_keep_file(of->project->job, name.data, &source));
     buffer_free(&source);
     buffer_free(&name);
+}
+
+/* Within one order, what writes depth is drawn first and what tests none last. The original keeps to its tree. */
+static void put_order(const node *of, element *into) {
+    project *all = of->project;
+    bool tests = read_choice(of->material, "ZTest", 1), writes = tests && read_choice(of->material, "ZWrite", 0);
+    int rank = writes ? 0 : tests ? 1 : 2;
+    all->order += rank < all->rank ? ORDER_STEP : 0;
+    all->rank = rank;
+    put_number(into, "order", read_number(of->xml, "DepthValues/DrawingPriority", 0) + all->order);
+    if (writes || !tests || all->keeps_order) {
+        put_json(into, writes ? "depth_write" : tests ? "depth_sort" : "depth_test", writes ? "true" : "false");
+    }
 }
 
 static void put_depth(const node *of, element *into) {
@@ -87,19 +109,6 @@ static void put_depth(const node *of, element *into) {
     put_number(into, "soft", read_number(soft, "Distance", usual));
     put_number(into, "near_fade", read_number(soft, "DistanceNear", 0));
     put_number(into, "depth_bias", read_number(depth, "DepthOffset", 0));
-    put_number(into, "order", read_number(depth, "DrawingPriority", 0));
-    bool writes = read_choice(of->material, "ZWrite", 0), tests = read_choice(of->material, "ZTest", 1);
-    if (writes && blend_of(of) <= BLENDS) {
-        put_json(into, "depth_write", "true");
-    } else if (writes) {
-        NOTE(of, "it writes no depth, since it would then be drawn first and hide what shows through it");
-    }
-    if (!tests) {
-        put_json(into, "depth_test", "false");
-    }
-    if (of->project->keeps_order && tests && !(writes && blend_of(of) <= BLENDS)) {
-        put_json(into, "depth_sort", "false");
-    }
     if (read_choice(depth, "ZSort", 0) && blend_of(of) != ADDS) {
         NOTE(of, "its items are not sorted by depth");
     }
@@ -125,13 +134,16 @@ static void note_layers(const node *of) {
     }
 }
 
-void put_material(const node *of, element *into, buffer *statements, bool has_params) {
-    put_texture(of, into);
-    put_cutoff(of, into, statements, has_params);
-    put_blend(of, into, statements);
-    if (statements->size > 0) {
-        put_snippet(of, into, statements);
-    }
+bool is_shaped_by_graph(const node *of) {
+    return material_of(of) == HAS_GRAPH && (read_choice(of->material, "CustomData1/CustomData", 0) ||
+                                            read_choice(of->material, "CustomData2/CustomData", 0));
+}
+
+void put_material(const node *of, element *into, snippet *pixels, bool has_stand_in) {
+    put_texture(of, into, pixels);
+    put_cutoff(of, into, pixels);
+    put_blend(of, into, pixels);
+    put_snippet(of, into, pixels);
     if (material_of(of) == IS_LIT) {
         const char *path = xml_text(of->material, "NormalTexture", xml_text(of->shape, "NormalTexture", ""));
         const char *map = *path ? job_copy_image(of->project->job, of->name, path) : NULL;
@@ -143,5 +155,10 @@ void put_material(const node *of, element *into, buffer *statements, bool has_pa
     /* There it multiplies encoded colours, and here light. */
     put_number(into, "intensity", powf(fmaxf(read_number(of->material, "EmissiveScaling", 1), 0), GAMMA));
     put_depth(of, into);
+    put_order(of, into);
     note_layers(of);
+    if ((has_stand_in || is_shaped_by_graph(of)) && of->project->has_sure_figure) {
+        put_json(into, "enabled", "false");
+        NOTE(of, "it is not `enabled`, since as it is it would only hide the rest");
+    }
 }

@@ -21,7 +21,10 @@ typedef struct project {
     string_table texture_keys;
     texture *textures; /* one for each of those */
     bool uses_inputs, uses_target, has_origin;
-    bool keeps_order; /* something is not additive, so it shows in which order the nodes draw */
+    bool keeps_order;     /* something is not additive, so it shows in which order the nodes draw */
+    bool has_sure_figure; /* something shows that needs neither a model nor a material's graph */
+    int rank;             /* of the last figure: within one order, those of a lower rank draw first */
+    float order;          /* added to that of later figures, so that they draw in the order of the tree */
     buffer elements;
 } project;
 
@@ -72,6 +75,13 @@ typedef struct node {
     inheritance of_place, of_rotation, of_scale, of_color;
     bool is_local, has_children;
 } node;
+
+/* What a figure needs done to its pixels, as GLSL statements. */
+typedef struct snippet {
+    buffer reading;  /* sets `at`, where the texture is then read */
+    buffer painting; /* changes `color` */
+    bool has_params;
+} snippet;
 
 static inline figure figure_of(const xml *source) {
     double type = xml_number(source, "DrawingValues/Type", SPRITE);
@@ -179,7 +189,9 @@ void put_forces(const node *of, element *into, bool may_use_position);
 billboard billboard_of(const node *of);
 bool is_whole_ring(const node *of);
 
-/* The mesh that these settings name, or a stand-in. */
+#define MESH_STAND_IN "builtin:cylinder"
+
+/* The mesh that these settings name, or the stand-in. */
 const char *model_of(const node *of, const xml *settings);
 
 /* The keys that say what is drawn. With `carries`, the element is also the one that moves, turns and scales. */
@@ -207,9 +219,12 @@ int blend_of(const node *of);
 /* The ColorTexture, AlphaBlend and others were the figure's own in the first formats. */
 const xml *material_setting(const node *of, const char *name);
 
-/* `statements` is what the figure needs a snippet to do to `color`. */
-void put_material(const node *of, element *into, buffer *statements, bool has_params);
+/* Whether its material's graph is fed with custom data, and so is likely to make all of its shape. */
+bool is_shaped_by_graph(const node *of);
+
+/* `has_stand_in` says that its model is not its own. */
+void put_material(const node *of, element *into, snippet *pixels, bool has_stand_in);
 
 /* ---- textures.c ---- */
 
-void put_texture(const node *of, element *into);
+void put_texture(const node *of, element *into, snippet *pixels);

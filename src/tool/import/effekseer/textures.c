@@ -161,35 +161,25 @@ static bool put_grid(const node *of, element *into, const part *shown) {
     return true;
 }
 
+/* How far a flipbook's frame lies from its first. */
+static void add_frame_offset(const node *of, element *into, const part *shown, buffer *out) {
+    buffer_add(out, "");
+    if (shown->type != FLIPBOOK) {
+        return;
+    }
+    flipbook book = read_flipbook(of, shown->flipbook);
+    buffer_add(out, "floor(mod(");
+    add_frame(into, &book, out);
+    buffer_format(out, " / vec2(1, %d), ", (int)book.cells[0]);
+    add_vector(out, 2, book.cells);
+    buffer_add(out, ") + 0.001) * ");
+    add_vector(out, 2, shown->size.from.low);
+}
+
 /* Any part is a window that slides over the repeating image. */
 static void put_window(const node *of, element *into, part *shown) {
-    float flips[4] = {0, 0, 1, 1};
-    for (int i = 0; i < 2; i++) {
-        if (value_at_first(&shown->size, i) >= 0) {
-            continue;
-        }
-        if (of->figure == RING) {
-            NOTE(of, "its texture is not flipped");
-        }
-        flips[i] = 1;
-        flips[i + 2] = 0;
-        value_adjust(&shown->size, i, -1, 0);
-        value_adjust(&shown->corner, i, -1, 0);
-    }
-    if (of->figure != RING) {
-        put_numbers(into, "uv", 4, flips);
-    }
     buffer added = {0};
-    buffer_add(&added, "");
-    if (shown->type == FLIPBOOK) {
-        flipbook book = read_flipbook(of, shown->flipbook);
-        buffer_add(&added, "floor(mod(");
-        add_frame(into, &book, &added);
-        buffer_format(&added, " / vec2(1, %d), ", (int)book.cells[0]);
-        add_vector(&added, 2, book.cells);
-        buffer_add(&added, ") + 0.001) * ");
-        add_vector(&added, 2, shown->size.from.low);
-    }
+    add_frame_offset(of, into, shown, &added);
     value speed = value_from(2, shown->corner.velocity);
     shown->corner.velocity = (range){0};
     put_value(into, "tiles", &shown->size);
@@ -198,21 +188,45 @@ static void put_window(const node *of, element *into, part *shown) {
     buffer_free(&added);
 }
 
-static void put_part(const node *of, element *into, part *shown) {
+/* For a window that is flipped, that stops at the image's edges, or that must leave `coord` to a snippet. */
+static void put_window_as_snippet(const node *of, element *into, part *shown, snippet *pixels) {
+    buffer added = {0};
+    add_frame_offset(of, into, shown, &added);
+    if (added.size > 0) {
+        buffer_splice(&added, 0, 0, "vec4(", strlen("vec4("));
+        buffer_add(&added, ", 0, 0)");
+    }
+    value corner = value_part(&shown->corner, "xy00");
+    put_sum(into, "shader_params", &corner, added.data);
+    pixels->has_params = true;
+    bool holds = read_choice(of->material, "Wrap", 0);
+    buffer_format(&pixels->reading, "    at = %s(params.xy + coord * ", holds ? "clamp" : "fract");
+    add_vector(&pixels->reading, 2, (float[]){value_at_first(&shown->size, 0), value_at_first(&shown->size, 1)});
+    buffer_add(&pixels->reading, holds ? ", 0.0, 0.9999);\n" : ");\n");
+    if (!value_is_fixed(&shown->size)) {
+        NOTE(of, "the part of its texture that shows keeps one size");
+    }
+    buffer_free(&added);
+}
+
+static void put_part(const node *of, element *into, part *shown, snippet *pixels) {
     float edges[4];
-    bool is_inside = true;
+    bool is_inside = true, is_flipped = false;
     for (int i = 0; i < 4; i++) {
         edges[i] = shown->corner.from.low[i % 2] + (i < 2 ? 0 : shown->size.from.low[i % 2]);
         is_inside &= edges[i] >= 0 && edges[i] <= 1;
+        is_flipped |= value_at_first(&shown->size, i % 2) < 0;
     }
-    bool is_still = shown->type != FLIPBOOK && value_is_fixed(&shown->corner) && value_is_fixed(&shown->size);
-    if (is_still && is_inside && of->figure == SPRITE) {
+    bool is_fixed = value_is_fixed(&shown->corner) && value_is_fixed(&shown->size);
+    bool is_held = read_choice(of->material, "Wrap", 0) && !(is_inside && is_fixed);
+    if (is_fixed && is_inside && shown->type != FLIPBOOK && of->figure == SPRITE) {
         put_numbers(into, "uv", 4, edges);
-    } else if (shown->type != FLIPBOOK || !put_grid(of, into, shown)) {
+    } else if (shown->type == WHOLE || (shown->type == FLIPBOOK && put_grid(of, into, shown))) {
+        return;
+    } else if (is_held || is_flipped || pixels->reading.size > 0 || pixels->painting.size > 0) {
+        put_window_as_snippet(of, into, shown, pixels);
+    } else {
         put_window(of, into, shown);
-    }
-    if (read_choice(of->material, "Wrap", 0) && !(is_inside && (is_still || shown->type == FLIPBOOK))) {
-        NOTE(of, "its texture repeats past its edges");
     }
 }
 
@@ -282,7 +296,7 @@ static void put_ribbon_part(const node *of, element *into, const part *shown) {
     }
 }
 
-void put_texture(const node *of, element *into) {
+void put_texture(const node *of, element *into, snippet *pixels) {
     if (!*path_of(of)) {
         return;
     }
@@ -304,6 +318,6 @@ void put_texture(const node *of, element *into) {
     if (is_ribbon) {
         put_ribbon_part(of, into, &shown);
     } else {
-        put_part(of, into, &shown);
+        put_part(of, into, &shown, pixels);
     }
 }

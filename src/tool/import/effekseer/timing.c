@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define NEVER 1e6f   /* items; a node with as many has no end */
-#define AT_ONCE 0.5f /* frames; births within as many are one burst */
+#define AT_ONCE 0.5f /* frames between births, below which they may be one burst */
 
 static value read_common(const node *of, const char *name, float otherwise) {
     return read_steady(of, xml_find(of->common, name), 1, otherwise, 1);
@@ -84,10 +84,24 @@ bool is_single(const node *of) {
 
 /* ---- Keys ---- */
 
+static bool is_burst(const node *of) {
+    value count = count_of(of), interval = read_common(of, "GenerationTime", 1);
+    float gap = value_at_first(&interval, 0), births = count.from.low[0];
+    return value_is_always(&count, 1) ||
+           (!value_has_formula(&interval) && births < NEVER && fmaxf(births - 1, 1) * gap <= 1 && gap < AT_ONCE);
+}
+
 static void put_start(const node *of, element *into) {
     value start = read_common(of, "GenerationTimeOffset", 0);
     if (start.from.low[0] < 0 && !is_single(of)) {
         NOTE(of, "its births begin with its parent, and not before");
+    }
+    /* Births wait for a whole frame, so all of a burst but its first come a frame late. */
+    value count = count_of(of), interval = read_common(of, "GenerationTime", 1);
+    float gap = value_at_first(&interval, 0),
+          lag = is_burst(of) && count.from.low[0] > 2 ? gap * count.from.low[0] / 2 : 0;
+    if (value_is_fixed(&start) && (is_burst(of) || gap == floorf(gap))) {
+        start = value_of(ceilf(start.from.low[0] + lag));
     }
     /* A parent still has children in the frame of its death. */
     float last = of->above.lifetime[1];
@@ -132,13 +146,11 @@ static void put_steered_flow(element *into, value *count, value *interval) {
 static void put_births(const node *of, element *into) {
     value count = count_of(of), interval = read_common(of, "GenerationTime", 1);
     float births = count.from.low[0], gap = fmaxf(value_at_first(&interval, 0), 0.001f);
-    bool is_steered = value_has_formula(&interval);
-    if (value_is_always(&count, 1) ||
-        (!is_steered && births < NEVER && (births - 1) * value_at_first(&interval, 0) < AT_ONCE && gap < AT_ONCE)) {
+    if (is_burst(of)) {
         put_burst(into, &count);
         return;
     }
-    if (is_steered || value_has_formula(&count)) {
+    if (value_has_formula(&interval) || value_has_formula(&count)) {
         put_steered_flow(into, &count, &interval);
         return;
     }
