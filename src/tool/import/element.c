@@ -153,12 +153,16 @@ void add_frames(buffer *out, float frames) {
     buffer_add(out, frames > 0 ? "f\"" : "");
 }
 
-static void add_literal(buffer *out, const ag_param_info *info, int width, const float *numbers) {
-    float held[4] = {0}, unit = info->type == AG_TYPE_TIME ? FRAME_RATE : 1;
+static bool is_in_frames(const element *of, const ag_param_info *info) {
+    return info->type == AG_TYPE_TIME && !of->counts_seconds;
+}
+
+static void add_literal(const element *of, const ag_param_info *info, int width, const float *numbers, buffer *out) {
+    float held[4] = {0}, unit = is_in_frames(of, info) ? FRAME_RATE : 1;
     for (int i = 0; i < width; i++) {
         held[i] = fminf(fmaxf(rounded(numbers[i]), info->min * unit), info->max * unit);
     }
-    if (info->type == AG_TYPE_TIME) {
+    if (is_in_frames(of, info)) {
         add_frames(out, held[0]);
     } else if (info->type == AG_TYPE_COLOR) {
         buffer_add(out, "\"#");
@@ -188,7 +192,7 @@ static void add_curve(const element *of, const ag_param_info *info, const value 
         buffer_add(out, i > 0 ? ", [" : "[");
         (frames > 0 ? add_frames : add_rounded)(out, keys[i].at * (frames > 0 ? frames : 1));
         buffer_add(out, ", ");
-        add_literal(out, info, given->width, is_high ? keys[i].high : keys[i].low);
+        add_literal(of, info, given->width, is_high ? keys[i].high : keys[i].low, out);
         buffer_add(out, "]");
     }
     buffer_add(out, frames > 0 ? "], \"over\": \"age\"" : "]");
@@ -221,17 +225,26 @@ static bool fits_base(const ag_param_info *info, const value *given) {
                                     !has_two_draws && !is_drawn_already);
 }
 
+/* Whether the low or the high end of an EASED value stays where it starts. */
+static bool is_level(const value *given, bool is_high) {
+    bool level = given->kind == EASED;
+    for (int i = 0; i < given->width; i++) {
+        level &= is_high ? given->from.high[i] == given->to.high[i] : given->from.low[i] == given->to.low[i];
+    }
+    return level;
+}
+
 static void add_base(const element *of, const ag_param_info *info, const value *given, buffer *out) {
     bool is_curve = (given->kind == EASED || given->kind == KEYED) && !value_is_fixed(given);
     bool has_ends = is_random(given);
     for (int end = 0; end <= has_ends; end++) {
         buffer_add(out, has_ends ? (end ? ", \"max\": " : "\"min\": ") : is_curve ? "" : "\"value\": ");
-        if (is_curve) {
+        if (is_curve && !is_level(given, end)) {
             buffer_add(out, has_ends ? "{" : "");
             add_curve(of, info, given, end, out);
             buffer_add(out, has_ends ? "}" : "");
         } else {
-            add_literal(out, info, given->width, end ? given->from.high : given->from.low);
+            add_literal(of, info, given->width, end ? given->from.high : given->from.low, out);
         }
     }
 }
@@ -259,11 +272,11 @@ void put_binding(element *into, const char *key, const char *expression) {
     buffer_add(&into->text, "}");
 }
 
-static bool is_default(const ag_param_info *info, const value *given) {
+static bool is_default(const element *of, const ag_param_info *info, const value *given) {
     bool is_same = !info->initial_text;
     for (int i = 0; i < (info->type == AG_TYPE_SIZE ? 2 : given->width); i++) {
         float number = given->from.low[given->width > 1 ? i : 0];
-        is_same &= number == info->initial[i] * (info->type == AG_TYPE_TIME ? FRAME_RATE : 1);
+        is_same &= number == info->initial[i] * (is_in_frames(of, info) ? FRAME_RATE : 1);
     }
     return is_same;
 }
@@ -272,7 +285,7 @@ static void put_whole_expression(element *into, const ag_param_info *info, value
     buffer whole = {0};
     add_expression(into, given, &whole);
     buffer_format(&whole, *added ? " + %s" : "%s", added);
-    if (info->type == AG_TYPE_TIME) {
+    if (is_in_frames(into, info)) {
         buffer_splice(&whole, 0, 0, "(", 1);
         buffer_add(&whole, ") / 60");
     }
@@ -301,9 +314,9 @@ void put_sum(element *into, const char *key, value *given, const char *expressio
             add_binding(&into->text, added.data, "add");
         }
         buffer_add(&into->text, "}");
-    } else if (!is_default(info, given)) {
+    } else if (!is_default(into, info, given)) {
         put_json(into, key, "");
-        add_literal(&into->text, info, given->width, given->from.low);
+        add_literal(into, info, given->width, given->from.low, &into->text);
     }
     buffer_free(&added);
 }

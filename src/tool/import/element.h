@@ -10,9 +10,10 @@ typedef struct element {
     import_job *job;
     const char *where; /* of its notes */
     ag_kind kind;
-    buffer text;       /* an object that is not yet closed */
-    float life_frames; /* above 0, what runs over a life runs over this many frames of age instead */
-    int streams;       /* how many of its random numbers expressions have taken */
+    buffer text;         /* an object that is not yet closed */
+    float life_frames;   /* above 0, what runs over a life runs over this many frames of age instead */
+    bool counts_seconds; /* its times are given and written in seconds, and not in frames */
+    int streams;         /* how many of its random numbers expressions have taken */
 } element;
 
 /* `parent` may be NULL. */
@@ -21,8 +22,8 @@ void element_open(element *opened, ag_kind kind, const char *name, const char *p
 /* Adds it, with the comment of its notes so far, to a list that may hold others. */
 void element_close(element *closed, buffer *list);
 
-/* These continue it with a key. Numbers are held to the key's limits, and a default is left out. A time is given in
- * frames, and a colour from 0 to 1. */
+/* These continue it with a key. Numbers are held to the key's limits, and a default is left out. A colour is given
+ * from 0 to 1. */
 void put_value(element *into, const char *key, value *given);
 void put_number(element *into, const char *key, float number);
 void put_numbers(element *into, const char *key, int count, const float *numbers);

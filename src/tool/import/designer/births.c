@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define FRAMES 60.0f /* a second, at which the editors play */
-
 typedef struct births {
     span life;    /* of those that live at all */
     float share;  /* of the births, that do */
@@ -22,13 +20,14 @@ static births find_births(const emitter *from) {
     }
     made.rate = made.share * from->rate;
     /* A place stays empty for the rest of a frame, and for one more after each birth that comes to nothing. */
-    made.steady = from->capacity / (middle_of(made.life) + (1 / made.share - 0.5f) / FRAMES);
+    made.steady = from->capacity / (middle_of(made.life) + (1 / made.share - 0.5f) / FRAME_RATE);
     if (from->duration >= 0) {
         /* The frame in which the time runs out still emits in full. */
-        made.duration = fmaxf(ceilf(from->duration * FRAMES + (from->is_starling ? -0.001f : 0.001f)), 1) / FRAMES;
+        made.duration =
+            fmaxf(ceilf(from->duration * FRAME_RATE + (from->is_starling ? -0.001f : 0.001f)), 1) / FRAME_RATE;
     }
     /* cocos2d waits a whole gap for its first particle. */
-    if (!from->is_starling && from->rate < FRAMES / 2) {
+    if (!from->is_starling && from->rate < FRAME_RATE / 2) {
         made.start = fminf(1 / from->rate, 1e6f);
     }
     /* It waits again whenever it has been full, which shows where the particles are very few. */
@@ -38,11 +37,12 @@ static births find_births(const emitter *from) {
     return made;
 }
 
-static void write_duration(element_text *text, float seconds) {
+static void put_duration(element *into, float seconds) {
     if (seconds < 0.25f) {
-        buffer_format(text->out, ", \"duration\": \"%.0ff\"", seconds * FRAMES);
+        put_json(into, "duration", "");
+        add_frames(&into->text, roundf(seconds * FRAME_RATE));
     } else if (isfinite(seconds)) {
-        write_numbers(text, "duration", &seconds, 1);
+        put_rounded(into, "duration", 1, &seconds);
     }
 }
 
@@ -61,46 +61,44 @@ static void add_key(buffer *out, const char *before, float time, float rate) {
 }
 
 /* From `full` on, births only replace deaths. Those are few at first, since all the particles are young. */
-static void write_replacing_rate(element_text *text, const births *plan, float full, float rate_of_deaths) {
-    buffer_add(text->out, ", \"rate\": {\"keys\": [");
+static void put_replacing_rate(element *into, const births *plan, float full, float rate_of_deaths) {
+    put_json(into, "rate", "{\"keys\": [");
     if (full > 0) {
-        add_key(text->out, "", full, plan->rate);
+        add_key(&into->text, "", full, plan->rate);
     }
-    add_key(text->out, full > 0 ? ", " : "", full, fminf(rate_of_deaths, plan->steady));
-    add_key(text->out, ", ", full + 0.6f * fmaxf(plan->life.high - full, 0), plan->steady);
-    buffer_add(text->out, "], \"over\": \"time\"}");
+    add_key(&into->text, full > 0 ? ", " : "", full, fminf(rate_of_deaths, plan->steady));
+    add_key(&into->text, ", ", full + 0.6f * fmaxf(plan->life.high - full, 0), plan->steady);
+    buffer_add(&into->text, "], \"over\": \"time\"}");
 }
 
-static void write_burst(element_text *text, float count) {
-    buffer_format(text->out, ", \"bursts\": [{\"count\": %.0f}]", fmaxf(count, 1));
+static void put_burst(element *into, float count) {
+    buffer_format(&into->text, ", \"bursts\": [{\"count\": %.0f}]", fmaxf(count, 1));
 }
 
 /* Every free place is tried in each frame, so the emitter fills at once. */
-static void write_flood(element_text *text, const births *plan, float capacity) {
-    write_burst(text, capacity * (1 - powf(1 - plan->share, plan->duration * FRAMES)));
-    write_replacing_rate(text, plan, 0, plan->life.low > 0 ? plan->steady : plan->steady / 2);
-    write_duration(text, plan->duration);
+static void put_flood(element *into, const births *plan, float capacity) {
+    put_burst(into, capacity * (1 - powf(1 - plan->share, plan->duration * FRAME_RATE)));
+    put_replacing_rate(into, plan, 0, plan->life.low > 0 ? plan->steady : plan->steady / 2);
+    put_duration(into, plan->duration);
 }
 
 /* Returns whether the capacity has shaped it. */
-static bool write_flow(element_text *text, const births *plan, float capacity) {
+static bool put_flow(element *into, const births *plan, float capacity) {
     float full = time_to_fill(plan, capacity), duration = plan->duration - plan->start;
     bool fills =
         plan->rate > 1.1f * plan->steady && plan->rate * middle_of(plan->life) > 1.02f * capacity && full < duration;
-    if (plan->start > 0) {
-        write_numbers(text, "start", &plan->start, 1);
-    }
+    put_rounded(into, "start", 1, &plan->start);
     if (fills) {
         float dying = full > plan->life.low ? (full - plan->life.low) / fmaxf(width_of(plan->life), 0.001f) : 0;
-        write_replacing_rate(text, plan, full, dying * plan->rate);
+        put_replacing_rate(into, plan, full, dying * plan->rate);
     } else {
-        write_numbers(text, "rate", &plan->rate, 1);
+        put_rounded(into, "rate", 1, &plan->rate);
     }
-    write_duration(text, duration);
+    put_duration(into, duration);
     return fills;
 }
 
-void write_births(import_job *job, const emitter *from, element_text *text) {
+void put_births(import_job *job, const emitter *from, element *into) {
     bool lives = from->capacity > 0 && from->rate > 0 && from->lifetime.high > 0;
     births plan = lives ? find_births(from) : (births){0};
     if (plan.start >= plan.duration) {
@@ -108,16 +106,16 @@ void write_births(import_job *job, const emitter *from, element_text *text) {
         return;
     }
     bool fills = false;
-    if (plan.duration < 1.5f / FRAMES) {
-        write_burst(text, plan.share * fminf(from->rate / FRAMES, from->capacity));
-    } else if (from->rate >= FRAMES * from->capacity) {
-        write_flood(text, &plan, from->capacity);
+    if (plan.duration < 1.5f / FRAME_RATE) {
+        put_burst(into, plan.share * fminf(from->rate / FRAME_RATE, from->capacity));
+    } else if (from->rate >= FRAME_RATE * from->capacity) {
+        put_flood(into, &plan, from->capacity);
         fills = true;
     } else {
-        fills = write_flow(text, &plan, from->capacity);
+        fills = put_flow(into, &plan, from->capacity);
     }
     if (fills) {
         job_note(job, NULL, "maxParticles is no limit here; `rate` keeps about %.0f alive", from->capacity);
     }
-    write_span(text, "lifetime", plan.life, 1);
+    put_span(into, "lifetime", plan.life);
 }

@@ -8,16 +8,16 @@ bool import_particle_designer(import_job *job, const xml *root) {
     if (!read_emitter(job, root, &from)) {
         return false;
     }
-    buffer name = {0};
+    buffer name = {0}, list = {0};
     add_safe_stem(file_name(job->path), &name);
-    element_text text = {.out = &job->json};
-    buffer_add(text.out, "{\"version\": 1, \"elements\": [{\"name\": ");
-    buffer_add_string(text.out, name.data);
-    write_word(&text, "type", "particles");
-    write_births(job, &from, &text);
-    write_motion(job, &from, &text);
-    write_look(job, &from, &text);
-    buffer_add(text.out, "}]}");
+    element only = {job, name.data, .counts_seconds = true};
+    element_open(&only, AG_KIND_PARTICLES, name.data, NULL);
+    put_births(job, &from, &only);
+    put_motion(job, &from, &only);
+    put_look(job, &from, &only);
+    element_close(&only, &list);
+    buffer_format(&job->json, "{\"version\": 1, \"elements\": [%s]}", list.data);
+    buffer_free(&list);
     buffer_free(&name);
     return true;
 }

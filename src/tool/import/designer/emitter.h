@@ -1,7 +1,7 @@
 /* A Particle Designer file, read as its runtime reads it: a .plist as cocos2d, and a .pex as Starling. */
 #pragma once
 
-#include "import/designer/values.h"
+#include "import/designer/spans.h"
 #include "import/job.h"
 #include "import/xml.h"
 

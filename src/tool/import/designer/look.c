@@ -77,18 +77,18 @@ static blending choose_blending(const emitter *from) {
     return made;
 }
 
-static void write_snippet(import_job *job, const emitter *from, const char *factor, element_text *text) {
+static void put_snippet(import_job *job, const emitter *from, const char *factor, element *into) {
     buffer code = {0}, alpha = {0};
     buffer_format(
         &code,
         "// OpenGL's source factor %d.\nvec4 effect(vec4 color) {\n    return vec4(color.rgb * %s, color.a);\n}\n",
         from->source, factor);
-    write_word(text, "shader", job_keep_file(job, "blend.glsl", &code));
+    put_word(into, "shader", job_keep_file(job, "blend.glsl", &code));
     if (strstr(factor, "params")) {
-        add_change(text, &from->color[3], 1, &alpha);
+        add_change(into, &from->color[3], 1, &alpha);
         buffer_splice(&alpha, 0, 0, "saturate(", strlen("saturate("));
         buffer_add(&alpha, ")");
-        write_binding(text, "shader_params", alpha.data);
+        put_binding(into, "shader_params", alpha.data);
     }
     buffer_free(&code);
     buffer_free(&alpha);
@@ -101,34 +101,34 @@ static bool is_shuffled(const emitter *from) {
     return outlasts && width_of(from->lifetime) > middle_of(from->lifetime) / 4;
 }
 
-void write_look(import_job *job, const emitter *from, element_text *text) {
+void put_look(import_job *job, const emitter *from, element *into) {
     blending how = choose_blending(from);
-    write_texture(job, from, how.is_dimmed, text);
+    put_texture(job, from, how.is_dimmed, into);
     if (how.blend) {
-        write_word(text, "blend", how.blend);
+        put_word(into, "blend", how.blend);
     } else if (is_shuffled(from)) {
-        write_span(text, "order", (span){0, 0.001f}, 0);
+        put_span(into, "order", (span){0, 0.001f});
     }
     if (!how.is_exact) {
         job_note(job, NULL, "no blend equals the factors %d and %d; `%s` is the nearest", from->source,
                  from->destination, how.blend ? how.blend : "normal");
     }
     if (how.factor) {
-        write_snippet(job, from, how.factor, text);
+        put_snippet(job, from, how.factor, into);
     }
-    write_change(text, "size", &from->size, 1, 8);
-    write_change(text, "rotation", &from->rotation, 1, 0);
+    put_change(into, "size", &from->size, 1);
+    put_change(into, "rotation", &from->rotation, 1);
     if (how.is_black) {
-        write_word(text, "color", "#000000");
+        put_word(into, "color", "#000000");
     } else {
-        write_change(text, "color", from->color, 3, 1);
+        put_change(into, "color", from->color, 3);
     }
     change alpha = from->color[3];
     if (how.alpha == FADES) {
-        write_change(text, "opacity", &alpha, 1, 1);
+        put_change(into, "opacity", &alpha, 1);
     } else if (how.alpha == COVERS) {
         alpha.from = shifted(negated(alpha.from), 1);
         alpha.to = shifted(negated(alpha.to), 1);
-        write_change(text, "additive", &alpha, 1, 0);
+        put_change(into, "additive", &alpha, 1);
     }
 }

@@ -16,55 +16,53 @@ static void add_heading(const char *degrees, buffer *out) {
     buffer_format(out, "vec2(cos(radians(%s)), sin(radians(%s)))", degrees, degrees);
 }
 
-static void write_circling(const emitter *from, element_text *text) {
+static void put_circling(const emitter *from, element *into) {
     buffer path = {0}, degrees = {0};
-    add_change(text, &from->radius, 1, &path);
-    add_draw(text, simplest_angle(from->angle), &degrees);
+    add_change(into, &from->radius, 1, &path);
+    add_span(into, simplest_angle(from->angle), &degrees);
     if (!is_always(from->turning, 0)) {
         buffer_add(&degrees, " + age * ");
-        add_draw(text, from->turning, &degrees);
+        add_span(into, from->turning, &degrees);
     }
     buffer_add(&path, " * ");
     add_heading(degrees.data, &path);
-    write_binding(text, "path", path.data);
+    put_binding(into, "path", path.data);
     buffer_free(&path);
     buffer_free(&degrees);
 }
 
-static void write_direction(span angle, element_text *text) {
+static void put_direction(span angle, element *into) {
     if (width_of(angle) > 360) {
         buffer direction = {0}, degrees = {0};
-        add_draw(text, angle, &degrees);
+        add_span(into, angle, &degrees);
         add_heading(degrees.data, &direction);
-        write_binding(text, "direction", direction.data);
+        put_binding(into, "direction", direction.data);
         buffer_free(&direction);
         buffer_free(&degrees);
         return;
     }
     float spread = width_of(angle), radians = middle_of(angle) * (float)M_PI / 180;
     if (spread < 360 && fabsf(middle_of(angle) - 90) > 0.1f) {
-        write_numbers(text, "direction", (const float[]){cosf(radians), sinf(radians)}, 2);
+        put_rounded(into, "direction", 2, (const float[]){cosf(radians), sinf(radians)});
     }
-    write_span(text, "spread", (span){spread, spread}, 0);
+    put_rounded(into, "spread", 1, &spread);
 }
 
-static void write_flight(import_job *job, const emitter *from, element_text *text) {
+static void put_flight(import_job *job, const emitter *from, element *into) {
     bool has_extent = rounded(from->extent[0]) != 0 || rounded(from->extent[1]) != 0;
     bool falls = rounded(from->gravity[0]) != 0 || rounded(from->gravity[1]) != 0;
     bool swirls = !is_always(from->radial, 0) || !is_always(from->tangential, 0);
     if (has_extent) {
-        write_word(text, "shape", "box");
-        write_numbers(text, "extent", from->extent, 2);
+        put_word(into, "shape", "box");
+        put_rounded(into, "extent", 2, from->extent);
     }
-    write_span(text, "speed", from->speed, 0);
+    put_span(into, "speed", from->speed);
     if (!is_always(from->speed, 0)) {
-        write_direction(simplest_angle(from->angle), text);
+        put_direction(simplest_angle(from->angle), into);
     }
-    if (falls) {
-        write_numbers(text, "gravity", from->gravity, 2);
-    }
-    write_span(text, "radial", from->radial, 0);
-    write_span(text, "tangential", from->tangential, 0);
+    put_rounded(into, "gravity", 2, from->gravity);
+    put_span(into, "radial", from->radial);
+    put_span(into, "tangential", from->tangential);
     if (swirls && !from->is_local) {
         job_note(
             job, NULL,
@@ -72,7 +70,7 @@ static void write_flight(import_job *job, const emitter *from, element_text *tex
     }
     if (from->faces_heading) {
         bool keeps_heading = !has_extent && from->speed.low > 0;
-        buffer_format(text->out, ", \"%s\": true", keeps_heading ? "face_outward" : "align");
+        put_json(into, keeps_heading ? "face_outward" : "align", "true");
         if (!keeps_heading && (falls || swirls)) {
             job_note(job, NULL,
                      "with rotationIsDir, particles turn with their flight, and do not keep their first heading");
@@ -80,13 +78,13 @@ static void write_flight(import_job *job, const emitter *from, element_text *tex
     }
 }
 
-void write_motion(import_job *job, const emitter *from, element_text *text) {
+void put_motion(import_job *job, const emitter *from, element *into) {
     if (from->is_local) {
-        write_word(text, "space", "local");
+        put_word(into, "space", "local");
     }
     if (from->circles) {
-        write_circling(from, text);
+        put_circling(from, into);
     } else {
-        write_flight(job, from, text);
+        put_flight(job, from, into);
     }
 }

@@ -3,9 +3,9 @@
 
 #include "import/designer/emitter.h"
 
-void write_births(import_job *job, const emitter *from, element_text *text);
-void write_motion(import_job *job, const emitter *from, element_text *text);
-void write_look(import_job *job, const emitter *from, element_text *text);
+void put_births(import_job *job, const emitter *from, element *into);
+void put_motion(import_job *job, const emitter *from, element *into);
+void put_look(import_job *job, const emitter *from, element *into);
 
 /* With `is_dimmed`, the image's colours are multiplied by its alpha. */
-void write_texture(import_job *job, const emitter *from, bool is_dimmed, element_text *text);
+void put_texture(import_job *job, const emitter *from, bool is_dimmed, element *into);

@@ -58,7 +58,7 @@ static bool find_texture(import_job *job, const emitter *from, buffer *name, pic
            (is_embedded && decode_embedded(job, from->texture_data, name->data, image));
 }
 
-void write_texture(import_job *job, const emitter *from, bool is_dimmed, element_text *text) {
+void put_texture(import_job *job, const emitter *from, bool is_dimmed, element *into) {
     buffer name = {0};
     picture image = {0};
     const char *kept = NULL;
@@ -68,12 +68,12 @@ void write_texture(import_job *job, const emitter *from, bool is_dimmed, element
         }
         kept = picture_keep(&image, job, name.data);
     }
-    write_word(text, "texture", kept ? kept : "builtin:glow");
+    put_word(into, "texture", kept ? kept : "builtin:glow");
     if (!kept) {
         job_note(job, NULL, "it has no texture to show, so builtin:glow stands in");
     } else if (from->is_starling && image.pixels.width != image.pixels.height) {
         /* cocos2d squeezes any picture into a square. */
-        write_numbers(text, "scale", (const float[]){1, (float)image.pixels.height / (float)image.pixels.width}, 2);
+        put_rounded(into, "scale", 2, (const float[]){1, (float)image.pixels.height / (float)image.pixels.width});
     }
     picture_free(&image);
     buffer_free(&name);
