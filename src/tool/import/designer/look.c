@@ -103,7 +103,7 @@ static bool is_shuffled(const emitter *from) {
 
 void put_look(import_job *job, const emitter *from, element *into) {
     blending how = choose_blending(from);
-    put_texture(job, from, how.is_dimmed, into);
+    put_picture(job, from, how.is_dimmed, into);
     if (how.blend) {
         put_word(into, "blend", how.blend);
     } else if (is_shuffled(from)) {

@@ -8,4 +8,4 @@ void put_motion(import_job *job, const emitter *from, element *into);
 void put_look(import_job *job, const emitter *from, element *into);
 
 /* With `is_dimmed`, the image's colours are multiplied by its alpha. */
-void put_texture(import_job *job, const emitter *from, bool is_dimmed, element *into);
+void put_picture(import_job *job, const emitter *from, bool is_dimmed, element *into);

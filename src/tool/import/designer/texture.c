@@ -58,7 +58,7 @@ static bool find_texture(import_job *job, const emitter *from, buffer *name, pic
            (is_embedded && decode_embedded(job, from->texture_data, name->data, image));
 }
 
-void put_texture(import_job *job, const emitter *from, bool is_dimmed, element *into) {
+void put_picture(import_job *job, const emitter *from, bool is_dimmed, element *into) {
     buffer name = {0};
     picture image = {0};
     const char *kept = NULL;
