@@ -268,8 +268,11 @@ static void emit(ag_context *context) {
         e.own = AG_OWN(own_state, emitter);
         emitter->spent = ag_has_ended(instance, emitter);
         if (enabled && !instance->stopped && !emit_usual_window(&e, emitter, interval)) {
-            AG_EACH_WINDOW(window, emitter, ag_emit_ticks(context, HORIZON, row)) {
+            AG_EACH_WINDOW(window, emitter, AG_ENDLESS) {
+                uint32_t before = emitter->born;
                 emit_window(&e, &window);
+                uint32_t skipped = ag_skip_past_rounds(emitter, &window, ag_emit_ticks(context, HORIZON, row));
+                emitter->born += skipped * (emitter->born - before);
             }
         }
         if (flickers)

@@ -186,6 +186,15 @@ ag_window ag_before_windows(const ag_emitter *emitter, ag_ticks horizon) {
     return (ag_window){.rounds_ago = (int)AG_MIN(within, emitter->closed) + 1};
 }
 
+uint32_t ag_skip_past_rounds(const ag_emitter *emitter, ag_window *window, ag_ticks horizon) {
+    bool is_whole = window->rounds_ago < emitter->closed && window->from == 0;
+    if (!is_whole || !ag_is_past(emitter, window, horizon))
+        return 0;
+    int skipped = window->rounds_ago - ag_before_windows(emitter, horizon).rounds_ago;
+    window->rounds_ago -= skipped;
+    return (uint32_t)skipped;
+}
+
 ag_ticks ag_time_at(const ag_instance_state *instance, const ag_emitter *emitter, ag_ticks ago) {
     ag_ticks time = ag_clock_at(emitter, AG_MIN(ago, instance->clock));
     return emitter->early || time < 0 || (emitter->cut && ago < emitter->cut) || time >= emitter->duration ? -1 : time;

@@ -64,6 +64,15 @@ static inline bool ag_next_window(const ag_emitter *emitter, ag_window *window) 
     for (ag_window window = (emitter)->closed ? ag_before_windows(emitter, horizon) : (ag_window){.rounds_ago = 1};    \
          ag_next_window(emitter, &(window));)
 
+/* Whether the window's round is one that ag_before_windows leaves out. */
+static inline bool ag_is_past(const ag_emitter *emitter, const ag_window *window, ag_ticks horizon) {
+    return window->rounds_ago > 0 && window->rounds_ago >= ag_before_windows(emitter, horizon).rounds_ago;
+}
+
+/* For a kind that numbers its births across rounds, and so must count those of past rounds too. Whole rounds are alike,
+ * so after one that is past, this skips the others that are. Returns how many. */
+uint32_t ag_skip_past_rounds(const ag_emitter *emitter, ag_window *window, ag_ticks horizon);
+
 static inline bool ag_is_empty(const ag_window *window) {
     return window->from > window->to;
 }

@@ -61,6 +61,7 @@ void ag_build_emission(ag_builder *builder) {
 typedef struct streams {
     ag_stream *all;
     int count;
+    bool is_past; /* nothing would be left of their particles, which are only counted */
 } streams;
 
 static AG_ALWAYS_INLINE void add_flow(ag_emission *e, streams *due, const ag_window *window, double pace,
@@ -161,6 +162,8 @@ static void emit_stretch(ag_emission *e, streams *due, const ag_window *window, 
         add_flow(e, due, window, by_distance, true);
     for (int burst = 0; burst < e->burst_count; burst++)
         add_burst(e, due, burst, window, enabled);
+    if (due->is_past)
+        due->count = 0;
     fire_streams(e, due, window);
 }
 
@@ -191,14 +194,21 @@ static bool bursts_remain(ag_emission *e) {
 static AG_NEVER_INLINE void emit_windows(ag_emission *e, streams *due) {
     ag_context *context = e->context;
     const ag_instance_state *instance = &context->instances[e->row];
+    own_state *own = AG_OWN(own_state, e->emitter);
     if (!instance->stopped) {
-        AG_EACH_WINDOW(window, e->emitter, ag_emit_ticks(e->context, AG_EMIT_HORIZON, e->row)) {
+        ag_ticks horizon = ag_emit_ticks(context, AG_EMIT_HORIZON, e->row);
+        AG_EACH_WINDOW(window, e->emitter, AG_ENDLESS) {
+            uint32_t before = e->emitter->born, before_by_distance = own->born_by_distance;
+            due->is_past = ag_is_past(e->emitter, &window, horizon);
             bool is_whole_update = window.to - ag_window_start(&window) == instance->dt;
             bool is_sampled = is_whole_update && instance->dt <= AG_ONE_STEP(context->effect->frame);
             if (ag_rate_varies(context) && !is_sampled && !ag_is_empty(&window))
                 emit_by_frames(e, due, &window);
             else
                 emit_stretch(e, due, &window, ag_emit_value(context, AG_EMIT_RATE, e->row));
+            uint32_t skipped = ag_skip_past_rounds(e->emitter, &window, horizon);
+            e->emitter->born += skipped * (e->emitter->born - before);
+            own->born_by_distance += skipped * (own->born_by_distance - before_by_distance);
         }
     }
     e->emitter->spent =
@@ -208,7 +218,7 @@ static AG_NEVER_INLINE void emit_windows(ag_emission *e, streams *due) {
 void ag_emit_particles(ag_context *context) {
     const ag_compiled_element *compiled = &context->element->compiled;
     ag_emission e = {.context = context, .burst_count = compiled->burst_count};
-    streams due = {context->simulation->births.streams.data, 0};
+    streams due = {context->simulation->births.streams.data, 0, false};
     /* Two short cuts. With nothing bound, only a restart can bring back an emitter that is spent; and most updates of a
      * plain flow lie in the middle of one round. */
     bool takes_short_cuts = !context->simulation->skips_short_cuts;
