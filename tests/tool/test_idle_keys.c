@@ -38,6 +38,8 @@ static const char *const elements[] = {
     BURST ",'birth_offset':[9,4],'outward':50,'turn':[0,0,30]",
     BURST ",'velocity':[90,20]",
     BURST ",'turbulence_speed':90",
+    BURST ",'orbit':200",
+    FLYING ",'homing':3",
     FLYING FLOOR ",'mesh':'builtin:cube'",
     FLYING FLOOR ",'collision':'die'",
     "'type':'particles','rate':40,'speed':90,'duration':0.4,'attractor_radius':30",
@@ -233,14 +235,13 @@ static bool compare(walk *w, const char *part, const char *one, const char *othe
     return named;
 }
 
-/* These can matter, but need more than this play to show it, such as a restart, a mirror, parts, a density or the
- * game's geometry.
- */
+/* These can matter, but need more than this play to show it, such as a restart, a mirror, parts, a density, a
+ * sharp turn or the game's geometry. */
 static bool may_hide(const ag_param_info *row) {
     char word[64];
     snprintf(word, sizeof word, " %s ", row->name);
     return strstr(" duration loop part position inherit align attractor_radius collide_with_game depth_sort essential "
-                  "ends_with_parent turn ",
+                  "ends_with_parent turn rounded ",
                   word) != NULL;
 }
 

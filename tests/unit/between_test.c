@@ -73,6 +73,8 @@ static const struct {
     {SPRAY "'birth_offset':[4,0],'velocity':[0,30],'acceleration':[90,0],'turn':{'min':[0,0,0],'max':[0,0,360]}}",
      0.02},
     {SPRAY "'turbulence_speed':20}", 0.1},
+    {SPRAY "'orbit':60,'space':'local'}", 0.1},
+    {SPRAY "'homing':2,'attractor':[-300,0]}", 0.2},
     {SPRAY "'parent':'n','ends_with_parent':true," FADES "},{'name':'n','type':'node','duration':0.21,'loop':0.26}",
      0.01},
     {SPRAY "'size':0},{'name':'s','type':'particles','parent':'p','bursts':[{'count':2,'time':0.01}],'speed':50,'"

@@ -13,8 +13,8 @@
 #endif
 
 /* A change that is meant to alter the output pins these anew, from the failure's message. */
-#define MATCH_HASH UINT64_C(0x6bb554e684712a22)
-#define FLIPPED_MATCH_HASH UINT64_C(0x51d6142f6b0bf0b7)
+#define MATCH_HASH UINT64_C(0x5c00858b234215b9)
+#define FLIPPED_MATCH_HASH UINT64_C(0x391688c00ec70c14)
 #define CROWD_HASH UINT64_C(0x9d811579f3fa22eb)
 #define SNIPPET_HASH UINT64_C(0x3718de470a065120)
 

@@ -251,6 +251,37 @@ static void a_current_is_the_same(void **state) {
     assert_alike(TEST_ONE_3D("particles", "'rate':19,'lifetime':2,'shape':'box','turbulence_speed':40"), 1, 0, 0.1);
 }
 
+#define SPRAY "'rate':19,'lifetime':2,'speed':100,'spread':90,'birth_offset':[9,4,2],"
+
+static void orbits_are_the_same(void **state) {
+    (void)state;
+    assert_alike(TEST_ONE("particles", SPRAY "'orbit':200"), 1, 0, 0.15);
+    assert_alike(TEST_ONE("particles", SPRAY "'orbit':90,'turbulence_speed':20,'radial':50,'space':'local'"), 1, 90,
+                 0.2);
+    assert_alike(TEST_ONE_3D("particles", SPRAY "'orbit':{'keys':[[0,300],[1,0]]},'axis':[1,2,3]"), 1, 0, 0.3);
+}
+
+static void homing_is_the_same(void **state) {
+    (void)state;
+    assert_alike(TEST_ONE("particles", SPRAY "'attractor':[300,0],'homing':3"), 1, 0, 0.1);
+    assert_alike(TEST_ONE("particles", SPRAY "'attractor':[300,0],'homing':30"), 1, 0, 0.6);
+    assert_alike(TEST_ONE_3D("particles", SPRAY "'attractor':[300,0,90],'homing':6,'attraction':90,'drag':1,"
+                                                "'gravity':[0,-200]"),
+                 1, 0, 0.3);
+}
+
+/* Random numbers follow from a birth's number, which counts on through the rounds. */
+static void rounds_that_one_update_passes_over_still_count(void **state) {
+    (void)state;
+#define BRIEF "'loop':0.0731,'lifetime':0.1,"
+    assert_alike(TEST_ONE("particles", BRIEF "'rate':50,'speed':90,'spread':360"), 2, 0, 0.01);
+    assert_alike(TEST_ONE("particles", BRIEF "'rate':50,'duration':0.03,'prewarm':0.2,'shape':'box'"), 2, 0, 0.01);
+    assert_alike(TEST_ONE("particles", BRIEF "'rate':{'keys':[[0,40],[1,60]]},'shape':'box'"), 2, 0, 0.01);
+    assert_alike(TEST_ONE("particles", BRIEF "'distance_rate':0.5,'shape':'box'"), 2, 90, 0.01);
+    assert_alike(TEST_ONE("particles", BRIEF "'bursts':[{'count':5}],'limit':15,'shape':'box'"), 2, 0, 0.01);
+    assert_alike(TEST_ONE("afterimage", BRIEF "'interval':0.03,'drift':{'min':[0,0],'max':[90,90]}"), 2, 0, 0.01);
+}
+
 static void a_trail_lies_on_its_particles_path_after_a_long_update(void **state) {
     (void)state;
     assert_alike(TEST_EFFECT(THROWN "'lifetime':9," FLOOR "},{'name':'b','type':'ribbon','parent':'a','lifetime':0.9,"
@@ -312,6 +343,9 @@ int main(void) {
         cmocka_unit_test(sub_emitters_are_the_same),
         cmocka_unit_test(rates_that_follow_a_curve_are_the_same),
         cmocka_unit_test(a_current_is_the_same),
+        cmocka_unit_test(orbits_are_the_same),
+        cmocka_unit_test(homing_is_the_same),
+        cmocka_unit_test(rounds_that_one_update_passes_over_still_count),
         cmocka_unit_test(a_trail_lies_on_its_particles_path_after_a_long_update),
         cmocka_unit_test(a_prewarm_is_like_having_waited),
         cmocka_unit_test(a_slow_particle_moves_far_from_the_origin),

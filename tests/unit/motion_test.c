@@ -2,6 +2,7 @@
 #include "play.h"
 
 #include <math.h>
+#include <string.h>
 
 #define ONE_PARTICLE "'bursts':[{'count':1}],'lifetime':9,"
 #define PARTICLE(keys) TEST_ONE("particles", ONE_PARTICLE keys)
@@ -200,6 +201,131 @@ static void feel_turbulence(int dimensions, int strength, float push[2][3]) {
     test_end(&p);
 }
 
+static void orbit_carries_anticlockwise_around_the_emitter_at_any_frame_rate(void **state) {
+    (void)state;
+    for (int i = 0; i < 16; i++) {
+        bool is_local = i & 1;
+        float unit = i & 2 ? 4 : 1, up = i & 2 ? -1 : 1, facing = i & 4 ? -1 : 1;
+        test_play p = test_start_in(ag_world_create(&(ag_world_desc){.unit = unit, .y_down = up < 0}),
+                                    PARTICLE("'offset':[5,7],'birth_offset':[3,4],'orbit':450,'space':'%s'"),
+                                    is_local ? "local" : "world");
+        p.pose.position[0] = 100 * unit;
+        p.pose.scale[0] = facing;
+        /* A quarter turn takes (3, 4) to (-4, 3). A mirror reverses it only in local space. */
+        double x = is_local ? -4 * facing : -4, y = is_local ? 3 : 3 * facing;
+        assert_xy(fly(&p, 1, i & 8 ? 240 : 1).position, unit * (100 + 5 * facing + x), unit * up * (7 + y), 2e-3);
+        test_end(&p);
+    }
+}
+
+static void in_3d_orbit_is_about_an_axis_that_turns_with_local_particles(void **state) {
+    (void)state;
+    const struct {
+        const char *keys;
+        double position[3];
+    } cases[] = {{"", {0, 10, 2}},
+                 {",'space':'local'", {-2, 0, -10}},
+                 {",'axis':[5,0,0]", {-2, 0, 10}},
+                 {",'axis':[0,0,0]", {-2, 10, 0}}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const double *wanted = cases[i].position;
+        test_play p = test_start(PARTICLE_3D("'birth_offset':[10,2,0],'orbit':90%s"), cases[i].keys);
+        p.pose.rotation = 90;
+        assert_xyz(fly(&p, 1, 30).position, wanted[0], wanted[1], wanted[2], 1e-3);
+        test_end(&p);
+    }
+}
+
+static void an_orbit_sums_a_changing_constant_and_leaves_no_velocity(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'birth_offset':[10,0],'stretch':1,'orbit':{'bind':'c0.x','mode':'replace'}"));
+    test_step(&p, 0);
+    for (int frame = 0; frame < 60; frame++) {
+        test_set(&p, "c0", frame % 2 ? 700 : -520);
+        test_frames(&p, 1);
+        assert_xy(test_sprite(&p, NULL, 0).size, 8, 8, 0);
+    }
+    test_set(&p, "c0", 0);
+    assert_xy(fly(&p, 1, 60).position, 0, 10, 1e-3);
+    test_end(&p);
+}
+
+/* A steady velocity v moves the centre of an orbit of w radians a second by v / w. */
+static void a_particle_keeps_its_own_velocity_in_an_orbit(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'velocity':[0,314.159],'orbit':180"));
+    assert_xy(fly(&p, 1, 30).position, -200, 0, 0.3);
+    test_end(&p);
+}
+
+static void a_plane_stops_an_orbit_without_a_hit(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE("'birth_offset':[10,0],'orbit':-90,'planes':[{'point':[0,-6]}],'bounce':1,"
+                                      "'collision':'die'"));
+    ag_sprite sprite = fly(&p, 1, 60);
+    assert_true(sprite.position[1] >= -6);
+    assert_xy(sprite.position, 8, -6, 0.3); /* within a step */
+    test_end(&p);
+}
+
+/* With the attractor far away, a particle that starts across the way to it at speed v keeps e^-ht of that, and gains
+ * v (1 - e^-2ht) / 2 along it. */
+static void homing_turns_towards_a_point_of_the_world_and_slows_in_the_turn(void **state) {
+    (void)state;
+    double across = 100 * (1 - exp(-3)) / 3, along = 50 * (1 - (1 - exp(-6)) / 6);
+    for (int i = 0; i < 32; i++) {
+        bool is_3d = i & 1;
+        float unit = i & 2 ? 4 : 1, up = i & 2 ? -1 : 1;
+        test_play p = test_start_in(ag_world_create(&(ag_world_desc){.unit = unit, .y_down = up < 0}),
+                                    is_3d ? PARTICLE_3D(ATTRACTED "'velocity':[0,100],'homing':3,'space':'%s'")
+                                          : PARTICLE(ATTRACTED "'velocity':[0,100],'homing':3,'space':'%s'"),
+                                    i & 4 ? "local" : "world");
+        p.pose.scale[0] = i & 8 ? -1 : 1;
+        test_set(&p, "c0", 3e6f, 0, 4e6f);
+        assert_xyz(fly(&p, 1, i & 16 ? 240 : 30).position, unit * along * (is_3d ? 0.6 : 1), unit * up * across,
+                   is_3d ? unit * along * 0.8 : 0, 0.05 * unit);
+        test_end(&p);
+    }
+}
+
+/* The effect's frames are so long that a second is one step. */
+static void homing_takes_a_small_angle_down_by_e_and_never_overshoots(void **state) {
+    (void)state;
+    for (int homing = 1; homing <= 30; homing += 29) {
+        test_play p = test_start("{'version':1,'frame_rate':1,'elements':[{'name':'e','type':'particles'," ONE_PARTICLE
+                                 "'velocity':[100,10],'align':true,'attractor':[1e6,0],'homing':%d}]}",
+                                 homing);
+        double first = fly(&p, 0, 1).rotation;
+        assert_near(first - fly(&p, 1, 1).rotation, 5.71 * (1 - exp(-homing)), 0.02);
+        test_end(&p);
+    }
+}
+
+static void homing_follows_constants_that_change_in_every_update(void **state) {
+    (void)state;
+    test_play p = test_start(PARTICLE(ATTRACTED "'velocity':[100,0],'homing':{'bind':'c1.x','mode':'replace'}"));
+    test_step(&p, 0);
+    for (int frame = 0; frame < 60; frame++) { /* it is steered only while the attractor lies ahead */
+        test_set(&p, "c0", frame % 2 ? 500 : 0, frame % 2 ? 0 : 500);
+        test_set(&p, "c1", frame % 2 ? 30 : 0);
+        test_frames(&p, 1);
+    }
+    assert_xy(test_sprite(&p, NULL, 0).position, 100, 0, 1e-2);
+    test_set(&p, "c0", 100, 500);
+    assert_xy(fly(&p, 1, 60).position, 103.3, 49.2, 0.5);
+    test_end(&p);
+}
+
+static void homing_alone_moves_nothing_and_halts_what_flies_straight_away(void **state) {
+    (void)state;
+    test_play resting = test_start(PARTICLE("'homing':5,'attractor':[50,0]")),
+              leaving = test_start(PARTICLE("'homing':5,'speed':100"));
+    assert_xy(fly(&resting, 2, 60).position, 0, 0, 0);
+    assert_xy(fly(&leaving, 2, 60).position, 0, 10, 0.05);
+    test_end(&resting);
+    test_end(&leaving);
+}
+
 static void turbulence_is_a_smooth_field_of_its_strength(void **state) {
     (void)state;
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
@@ -215,19 +341,61 @@ static void turbulence_is_a_smooth_field_of_its_strength(void **state) {
     }
 }
 
-static void turbulence_speed_carries_along_the_same_swirls_and_leaves_no_velocity(void **state) {
+static void in_2d_a_current_has_the_swirls_of_turbulence_and_leaves_no_velocity(void **state) {
     (void)state;
-    const char *const texts[] = {PARTICLE("'offset':[7,9],'turbulence_size':1000,'turbulence_rate':0,%s"),
-                                 PARTICLE_3D("'offset':[7,9],'turbulence_size':1000,'turbulence_rate':0,%s")};
-    for (int i = 0; i < 2; i++) {
-        test_play pushed = test_start(texts[i], "'turbulence':4"),
-                  carried =
-                      test_start(texts[i], "'turbulence_speed':{'keys':[[0,2],[1,0]],'over':'age','ease':'step'}");
-        ag_sprite wanted = fly(&pushed, 1, 60);
-        assert_true(hypotf(wanted.position[0] - 7, wanted.position[1] - 9) > 0.2);
-        assert_xyz(fly(&carried, 3, 60).position, wanted.position[0], wanted.position[1], wanted.position[2], 0.01);
-        test_end(&pushed);
-        test_end(&carried);
+    const char *text = PARTICLE("'offset':[7,9],'turbulence_size':1000,'turbulence_rate':0,%s");
+    test_play pushed = test_start(text, "'turbulence':4"),
+              carried = test_start(text, "'turbulence_speed':{'keys':[[0,2],[1,0]],'over':'age','ease':'step'}");
+    ag_sprite wanted = fly(&pushed, 1, 60);
+    assert_true(hypotf(wanted.position[0] - 7, wanted.position[1] - 9) > 0.2);
+    assert_xy(fly(&carried, 3, 60).position, wanted.position[0], wanted.position[1], 0.01);
+    test_end(&pushed);
+    test_end(&carried);
+}
+
+enum {
+    CLOUD = 1000
+};
+
+/* The mean distance from a particle to its nearest neighbour. */
+static double spacing_of(const ag_sprite *cloud) {
+    double sum = 0;
+    for (int i = 0; i < CLOUD; i++) {
+        float nearest = INFINITY;
+        for (int k = 0; k < CLOUD; k++) {
+            float square = k == i ? INFINITY : 0;
+            for (int axis = 0; axis < 3; axis++) {
+                float apart = cloud[i].position[axis] - cloud[k].position[axis];
+                square += apart * apart;
+            }
+            nearest = square < nearest ? square : nearest;
+        }
+        sum += sqrtf(nearest);
+    }
+    return sum / CLOUD;
+}
+
+static void a_current_has_about_its_speed_and_gathers_no_particles(void **state) {
+    (void)state;
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        test_play p = test_start("{'version':1,'dimensions':%d,'elements':[{'name':'e','type':'particles','lifetime':9,"
+                                 "'bursts':[{'count':%d}],'shape':'box','extent':[60,60,60],'depth_sort':false,"
+                                 "'turbulence_speed':10,'turbulence_size':10,'turbulence_rate':0}]}",
+                                 dimensions, CLOUD);
+        static ag_sprite first[CLOUD];
+        test_step(&p, 0);
+        memcpy(first, test_draw(&p)->sprites, sizeof first);
+        test_frames(&p, 1);
+        const ag_sprite *moved = test_draw(&p)->sprites;
+        double speed = 0;
+        for (int i = 0; i < CLOUD; i++) {
+            const float *from = first[i].position, *to = moved[i].position;
+            speed += hypotf(hypotf(to[0] - from[0], to[1] - from[1]), to[2] - from[2]) * 60.0 / CLOUD;
+        }
+        fly(&p, 5, 60);
+        assert_true(spacing_of(test_draw(&p)->sprites) > 0.9 * spacing_of(first));
+        assert_near(speed, dimensions == 3 ? 15 : 10, 1);
+        test_end(&p);
     }
 }
 
@@ -409,8 +577,18 @@ int main(void) {
         cmocka_unit_test(tangential_force_turns_anticlockwise_about_its_axis),
         cmocka_unit_test(an_attractor_is_a_point_of_the_world_in_either_space),
         cmocka_unit_test(an_orbit_keeps_its_radius),
+        cmocka_unit_test(orbit_carries_anticlockwise_around_the_emitter_at_any_frame_rate),
+        cmocka_unit_test(in_3d_orbit_is_about_an_axis_that_turns_with_local_particles),
+        cmocka_unit_test(an_orbit_sums_a_changing_constant_and_leaves_no_velocity),
+        cmocka_unit_test(a_particle_keeps_its_own_velocity_in_an_orbit),
+        cmocka_unit_test(a_plane_stops_an_orbit_without_a_hit),
+        cmocka_unit_test(homing_turns_towards_a_point_of_the_world_and_slows_in_the_turn),
+        cmocka_unit_test(homing_takes_a_small_angle_down_by_e_and_never_overshoots),
+        cmocka_unit_test(homing_follows_constants_that_change_in_every_update),
+        cmocka_unit_test(homing_alone_moves_nothing_and_halts_what_flies_straight_away),
         cmocka_unit_test(turbulence_is_a_smooth_field_of_its_strength),
-        cmocka_unit_test(turbulence_speed_carries_along_the_same_swirls_and_leaves_no_velocity),
+        cmocka_unit_test(in_2d_a_current_has_the_swirls_of_turbulence_and_leaves_no_velocity),
+        cmocka_unit_test(a_current_has_about_its_speed_and_gathers_no_particles),
         cmocka_unit_test(a_current_carries_no_particle_through_a_plane),
         cmocka_unit_test(spin_adds_up_and_mirrors),
         cmocka_unit_test(stretch_lies_along_the_velocity),

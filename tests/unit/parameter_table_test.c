@@ -32,13 +32,14 @@ static const setup setups[] = {
     {" height ", "", 3, 5},
     {" attractor_radius ", "'attractor':[0,8]", 2, 3},
     {" attractor ", "'attraction':50", 3, 5},
+    {" homing ", "'attractor':[50,0]", 3, 5},
     {" turbulence_size turbulence_rate ", "'turbulence':200", 3, 5},
     {" bounce friction ", PLANE, 0.125f, 0.25f},
     {" frame fps ", "'texture':'builtin:disc','grid':[4,4],'play':'loop'", 2, 5},
     {" shader_params ", "'shader':'tint.glsl'", 3, 5},
     {" distortion ", "'blend':'distort'", 3, 5},
     {" axis ", "'facing':'axis'", 3, 5},
-    {" radial tangential attraction turbulence spread angles tumble ", "", 16, 8},
+    {" radial tangential orbit attraction turbulence spread angles tumble ", "", 16, 8},
 };
 
 static bool is_among(const ag_param_info *param, const char *names) {

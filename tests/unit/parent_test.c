@@ -379,6 +379,24 @@ static void riders_know_their_particles_number_and_life(void **state) {
     test_end(&p);
 }
 
+static void particles_under_a_riding_node_have_numbers_of_their_own(void **state) {
+    (void)state;
+    const char *const keys[] = {"'offset':{'bind':'vec2(index, count)','mode':'replace'}",
+                                "'path':{'bind':'vec2(index, count)','mode':'replace'},'space':'local'"};
+    for (int i = 0; i < 2; i++) {
+        test_play p =
+            test_start(TEST_EFFECT(TEST_ELEMENT("p", "particles", "'bursts':[{'count':2}]") "," NODE(
+                           "n", "'parent':'p','offset':{'bind':'vec2(100 * index, 0)','mode':'replace'}")
+                                       TEST_ELEMENT("e", "particles", "'parent':'n','bursts':[{'count':3}],%s")),
+                       keys[i]);
+        play_for(&p, 0.1);
+        for (int parent = 0; parent < 2; parent++)
+            for (int own = 0; own < 3; own++)
+                assert_xy(test_sprite(&p, "e", 3 * parent + own).position, 100 * parent + own, 3, 1e-4);
+        test_end(&p);
+    }
+}
+
 static void a_cue_comes_where_each_event_fell(void **state) {
     (void)state;
     test_play p = test_start(TEST_EFFECT(
@@ -532,6 +550,7 @@ int main(void) {
         cmocka_unit_test(a_sub_emitter_sees_its_parent_as_it_was),
         cmocka_unit_test(every_kind_rides_and_goes_with_its_particle),
         cmocka_unit_test(riders_know_their_particles_number_and_life),
+        cmocka_unit_test(particles_under_a_riding_node_have_numbers_of_their_own),
         cmocka_unit_test(a_cue_comes_where_each_event_fell),
         cmocka_unit_test(events_go_on_after_a_stop_but_not_for_ever),
         cmocka_unit_test(clear_and_destroy_reach_all_children),

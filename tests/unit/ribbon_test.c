@@ -143,6 +143,35 @@ static void a_circle_stays_round_at_8_fps(void **state) {
     test_end(&p);
 }
 
+/* Three sides of an octagon, which a trail and a chain run along and a sword sweeps. */
+static void without_rounding_points_are_joined_by_straight_lines(void **state) {
+    (void)state;
+    double side = 200 * sin(PI / 8);
+    const struct {
+        const char *keys;
+        double straight, round;
+    } cases[] = {{"'lifetime':9,'width':4,'offset':[100,0]}", 4 * 3 * side, 4 * 75 * PI},
+                 {"'lifetime':9,'form':'sword','offset':[60,0],'tip':[100,0]}", 3 * 3200 * sin(PI / 4), 2400 * PI},
+                 {"'form':'chain','width':4,'parent':'p'},{'name':'p','type':'particles','rate':8,'offset':[100,0]}",
+                  4 * 3 * side, 4 * 75 * PI}};
+    for (int i = 0; i < 12; i++) {
+        bool is_rounded = i & 1;
+        test_play p = test_start_in(ag_world_create(&(ag_world_desc){.y_down = i & 2}),
+                                    TEST_EFFECT("{'name':'e','type':'ribbon',%s%s"),
+                                    is_rounded ? "" : "'rounded':false,", cases[i / 4].keys);
+        p.pose.scale[0] = i & 2 ? -1 : 1;
+        for (int frame = 0; frame <= 3; frame++) {
+            p.pose.rotation = 45 * (float)frame;
+            test_step(&p, frame ? 0.125 : 0);
+        }
+        const ag_draw_list *list = test_draw(&p);
+        double area = is_rounded ? cases[i / 4].round : cases[i / 4].straight;
+        assert_near(area_of(list), area, area * (is_rounded ? 0.01 : 1e-4));
+        assert_int_equal(list->vertex_count == 8, !is_rounded);
+        test_end(&p);
+    }
+}
+
 static void a_curve_is_only_as_fine_as_the_view_shows(void **state) {
     (void)state;
     test_play p = test_start(TEST_ONE("ribbon", "'lifetime':9,'width':0.1"));
@@ -606,6 +635,7 @@ int main(void) {
         cmocka_unit_test(a_teleport_breaks_a_trail),
         cmocka_unit_test(trails_of_two_instances_stay_apart),
         cmocka_unit_test(a_circle_stays_round_at_8_fps),
+        cmocka_unit_test(without_rounding_points_are_joined_by_straight_lines),
         cmocka_unit_test(a_curve_is_only_as_fine_as_the_view_shows),
         cmocka_unit_test(a_turn_has_no_gap_spike_or_fold),
         cmocka_unit_test(sharp_joints_far_apart_join_into_one_even_band),

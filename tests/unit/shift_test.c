@@ -230,6 +230,9 @@ static void each_way_to_write_a_place_moves_along(void **state) {
         FLYING ",'attraction':900,'attractor':{'bind':'position + goal','mode':'replace','latch':true}}",
         FLYING ",'attraction':900,'attractor':{'bind':'goal','mode':'add','latch':true}}",
         FLYING ",'turbulence_speed':60}",
+        FLYING ",'orbit':200,'position':[30,9]}",
+        FLYING ",'orbit':200,'homing':2,'birth_offset':[50,0]}",
+        FLYING ",'homing':9,'attractor':[90,0],'space':'local'}",
         FLYING "},{'name':'e','parent':'p','type':'ribbon','form':'chain','tip':[0,9]}",
         FLYING ",'parent':'n','space':'local','position':{'bind':'position','mode':'replace','latch':true}},"
                "{'name':'n','type':'node','offset':[5,0]}",

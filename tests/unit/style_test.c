@@ -17,7 +17,8 @@ static const char *const files[] = {
 static const char other_keys[] =
     TEST_EFFECT_3D("{'name':'a'," OWN_FRAME ",'space':'local','turn':[0,20,30]},"
                    "{'name':'b'," OWN_FRAME ",'turbulence_speed':20,'turn':{'min':[0,0,0],'max':[90,90,90]}},"
-                   "{'name':'c','type':'ribbon','form':'chain','parent':'a','tip':[0,40,0]},"
+                   "{'name':'c','type':'ribbon','form':'chain','parent':'a','tip':[0,40,0],'rounded':false},"
+                   "{'name':'e'," OWN_FRAME ",'offset':[9,0,0],'orbit':200,'homing':2},"
                    "{'name':'d','type':'ring','inner_height':30,'middle':0.3}");
 
 static test_play play_file(const char *path) {

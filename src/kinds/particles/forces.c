@@ -112,7 +112,8 @@ static ag_vec axis_of(flight *f) {
     return f->builder->is_3d ? ag_get(f->builder, &f->scope, AG_AXIS) : ag_vec3(AG_ZERO, AG_ZERO, AG_ONE);
 }
 
-/* How far `turbulence_speed` and `orbit` carry it in a step that has `f` in its middle and begins at `travel`. */
+/* How far `turbulence_speed` and `orbit` carry it in a step that has `f` in its middle. By its own velocity alone, it
+ * would then be at `travel`. */
 static ag_vec carried_by(flight f, ag_vec travel) {
     ag_graph *graph = f.graph;
     ag_term speed = number(&f, AG_TURBULENCE_SPEED), seconds = f.builder->step_seconds;
@@ -124,6 +125,7 @@ static ag_vec carried_by(flight f, ag_vec travel) {
     turn.at[3] = ag_op1(graph, AG_OP_COS, half);
     f.travel = travel;
     ag_vec arm = ag_flatten(f.builder, seen_from(&f, emitter_of(&f)));
+    arm = ag_vec_along(graph, arm, way, ag_number(graph, 0.5f));
     return ag_vec_add(graph, way, ag_vec_sub(graph, ag_rotate_by(graph, arm, turn), arm));
 }
 
@@ -138,8 +140,6 @@ static ag_vec field(flight *f) {
     sum = ag_vec_along(graph, sum, builder->is_3d ? ag_normalize(graph, tangent) : tangent, number(f, AG_TANGENTIAL));
     ag_term repulsion = ag_sub(graph, AG_ZERO, number(f, AG_ATTRACTION)), turbulence = number(f, AG_TURBULENCE);
     sum = ag_vec_along(graph, sum, away_from(f, attractor), repulsion);
-    ag_vec astray = ag_vec_along(graph, f->velocity, away_from(f, attractor), ag_length(graph, f->velocity));
-    sum = ag_vec_along(graph, sum, astray, ag_sub(graph, AG_ZERO, number(f, AG_HOMING)));
     return turbulence == AG_ZERO ? sum : ag_vec_along(graph, sum, swirl(f), turbulence);
 }
 
@@ -177,6 +177,27 @@ static dragging drag_throughout(ag_graph *graph, ag_term drag, ag_term seconds) 
     ag_term kept = ag_op1(graph, AG_OP_EXP2, ag_times(graph, seconds, -LOG2_E * known));
     ag_term carried = ag_plus(graph, ag_times(graph, kept, -1 / known), 1 / known);
     return (dragging){kept, carried, ag_times(graph, ag_sub(graph, seconds, carried), 1 / known)};
+}
+
+static ag_vec velocity_after(const flight *f, ag_vec push, ag_term drag, dragging by) {
+    ag_vec net = ag_vec_sub(f->graph, push, ag_vec_scale(f->graph, f->velocity, drag));
+    return ag_vec_along(f->graph, f->velocity, net, by.carried);
+}
+
+/* The mean acceleration with which `homing` draws a velocity towards one of the same speed that points at the
+ * attractor. It is solved for the whole step, so that it never overshoots: of the part across the way, `kept` is left,
+ * and of what the part along it lacks of the speed, the square of that. */
+static ag_vec steering(flight *f, ag_vec velocity) {
+    ag_graph *graph = f->graph;
+    ag_term homing = number(f, AG_HOMING), seconds = f->builder->step_seconds;
+    dragging by = drag_briefly(graph, homing, seconds);
+    ag_vec away = away_from(f, point_of(f, &f->builder->params[AG_ATTRACTOR]));
+    ag_term leaving = ag_dot(graph, velocity, away);
+    ag_term lack = ag_add(graph, ag_length(graph, velocity), leaving);
+    ag_term regained = ag_mul(graph, lack, ag_plus(graph, ag_times(graph, by.kept, 0.5f), 0.5f));
+    ag_vec astray = ag_vec_along(graph, velocity, away, ag_sub(graph, regained, leaving));
+    ag_term rate = ag_mul(graph, homing, ag_div(graph, by.carried, seconds));
+    return ag_vec_scale(graph, astray, ag_sub(graph, AG_ZERO, rate));
 }
 
 static ag_vec limit_length(ag_graph *graph, ag_vec vector, ag_term most) {
@@ -222,8 +243,8 @@ static bool needs_steps(flight f) {
     ag_vec force = field(&f);
     bool by_place = force.at[0] != AG_ZERO || force.at[1] != AG_ZERO || force.at[2] != AG_ZERO;
     return by_place || f.builder->params[AG_TURBULENCE_SPEED].written || f.builder->params[AG_ORBIT].written ||
-           f.builder->params[AG_MAX_SPEED].written || f.builder->compiled->collides ||
-           ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
+           f.builder->params[AG_HOMING].written || f.builder->params[AG_MAX_SPEED].written ||
+           f.builder->compiled->collides || ag_wants_triggers(f.builder->element, AG_ON_FLIGHT);
 }
 
 /* Other forces would make it stepped. */
@@ -277,8 +298,7 @@ static void build_step(flight *f, ag_vec push, ag_term drag, ag_term pace, ag_ve
     ag_term seconds = builder->step_seconds;
     dragging by = drag_briefly(graph, drag, seconds);
     ag_vec moved = ag_vec_along(graph, ag_vec_scale(graph, f->velocity, by.carried), push, by.pushed);
-    ag_vec velocity =
-        ag_vec_along(graph, f->velocity, ag_vec_sub(graph, push, ag_vec_scale(graph, f->velocity, drag)), by.carried);
+    ag_vec velocity = velocity_after(f, push, drag, by);
     if (builder->params[AG_MAX_SPEED].written) {
         ag_term most = number(f, AG_MAX_SPEED);
         moved = limit_length(graph, moved, ag_mul(graph, most, seconds));
@@ -326,11 +346,15 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     midway.scope = builder->mid_step;
     ag_term pace = number(&midway, AG_SPEED_SCALE);
     ag_term half = ag_times(graph, builder->step_seconds, 0.5f);
-    ag_vec carried = ag_vec_along(graph, f.travel, carried_by(midway, f.travel), half);
-    midway.travel = ag_vec_along(graph, carried, f.velocity, ag_mul(graph, half, pace));
+    ag_vec flown = ag_vec_along(graph, f.travel, f.velocity, ag_mul(graph, half, pace));
+    midway.travel = ag_vec_along(graph, flown, carried_by(midway, flown), ag_number(graph, 0.5f));
     ag_vec gravity = steady_push(&midway, &midway.scope);
     ag_vec push = ag_flatten(builder, ag_vec_add(graph, gravity, field(&midway)));
     ag_term drag = number(&midway, AG_DRAG);
+    if (builder->params[AG_HOMING].written) { /* it steers the velocity that the other forces would leave halfway */
+        ag_vec unsteered = velocity_after(&f, push, drag, drag_briefly(graph, drag, half));
+        push = ag_vec_add(graph, push, steering(&midway, unsteered));
+    }
 
     bool ballistic = is_ballistic(&midway, drag, pace);
     build_adoption(f);
@@ -339,7 +363,7 @@ void ag_build_forces(ag_builder *builder, ag_vec *now_at, ag_vec *now_moving) {
     if (ballistic)
         f = fly(f, push, drag, builder->live.variables.age);
     else
-        build_step(&f, push, drag, pace, carried_by(midway, f.travel));
+        build_step(&f, push, drag, pace, carried_by(midway, flown));
     *now_at = ballistic ? f.origin : ag_vec_add(graph, f.origin, f.travel);
     *now_moving = f.velocity;
 }

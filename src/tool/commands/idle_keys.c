@@ -90,7 +90,8 @@ static void judge_parts(const holder *h, const ag_param_info *row, const ag_json
     bool replaced = replaces_all(h, row, param);
     const char *bind = is_text_setter(param) ? param->string : json_string(param, "bind", "");
     /* Forces around the emitter follow its place through the element's life. */
-    bool at_birth = when == AG_WHEN_BIRTH && !(is_among(row->name, "position offset") && uses(h, "radial tangential"));
+    bool at_birth =
+        when == AG_WHEN_BIRTH && !(is_among(row->name, "position offset") && uses(h, "radial tangential orbit"));
     bool has_element_s_life = when == AG_WHEN_INSTANCE || facts_of(h->kind).lives_as_a_whole;
     bool lifeless = has_element_s_life && is_endless(element);
 
@@ -231,6 +232,7 @@ static void judge_element(const holder *h) {
         {beam && to && !to_builds_on_tip, "tip", "`to` takes its place"},
         {ribbon && !beam, "to segments noise noise_rate", "only a beam has it; set `form`"},
         {beam || chain, "space tile_from", "only a trail or a sword has it; set `form`"},
+        {beam, "rounded", "a beam's pieces are always straight"},
         {beam, "lifetime limit", "a beam is made anew in each update; `duration` ends it"},
         {chain, "lifetime limit", "a chain is made anew in each update, from its parent's live particles"},
         {!uses(h, "noise"), "noise_rate", "the beam has no `noise`"},
@@ -251,12 +253,12 @@ static void judge_element(const holder *h) {
         {!launched && !aligned, "spread", "the particles have no `speed`"},
         {!launched && !aligned && !round, "direction", "the particles have no `speed`, and no shape that it turns"},
         {local, "inherit", "particles in local space move with the instance already"},
-        {!moves, "drag max_speed speed_scale", "nothing moves the particles"},
+        {!moves, "drag homing max_speed speed_scale", "nothing moves the particles"},
         {!moves && !uses(h, "path"), "stretch", "nothing moves the particles"},
-        {!moves && is(h, "shape", "point") && !uses(h, "path offset birth_offset turbulence_speed") && !has(h, "position"), "order_slope", "the particles stay at the pose"},
+        {!moves && is(h, "shape", "point") && !uses(h, "path offset birth_offset turbulence_speed orbit") && !has(h, "position"), "order_slope", "the particles stay at the pose"},
         {uses(h, "face_outward"), "align", "`face_outward` takes its place"},
         {has(h, "stretch"), "align", "`stretch` aligns the particles already"},
-        {!uses(h, "attraction attractor_radius"), "attractor", "there is no `attraction` or `attractor_radius`"},
+        {!uses(h, "attraction homing attractor_radius"), "attractor", "there is no `attraction`, `homing` or `attractor_radius`"},
         {!uses(h, "turbulence turbulence_speed"), "turbulence_size turbulence_rate", "there is no `turbulence` or `turbulence_speed`"},
         {!can_hit(h), "collision bounce friction collision_events", "there is nothing to hit; add `planes`, `attractor_radius` or `collide_with_game`"},
         {is(h, "collision", "die") && !is_parent, "bounce friction", "the particles die when they hit"},
@@ -287,7 +289,7 @@ static void judge_element(const holder *h) {
         {uses(h, "align face_outward") || has(h, "stretch"), "upright", "aligned particles take their turn from their heading"},
         {facts.emits && !local && !is_child && !has(h, "turn"), "upright", "particles in world space take no turn from the pose"},
         {mesh, "facing", "a mesh is always fixed at its `angles`"},
-        {!ribbon && (mesh || !is(h, "facing", "axis")) && !uses(h, "tangential"), "axis", "it serves only a picture with \"facing\": \"axis\", and `tangential`"},
+        {!ribbon && (mesh || !is(h, "facing", "axis")) && !uses(h, "tangential orbit"), "axis", "it serves only a picture with \"facing\": \"axis\", `tangential` and `orbit`"},
         {!may_be_mesh && !facts.is_node && !facts.is_ring && !is(h, "facing", "fixed"), "angles tumble", "it turns only a mesh, or a picture with \"facing\": \"fixed\"; others have `rotation` and `spin`"},
         {uses(h, "depth_write"), "depth_sort", "what writes depth is not sorted"},
         {has(h, "depth_test") && !uses(h, "depth_test"), "depth_sort depth_bias", "with no `depth_test`, it is drawn over the rest, unsorted"},

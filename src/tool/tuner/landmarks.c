@@ -114,7 +114,8 @@ void find_landmarks(tuner *t) {
         bool aims = is_set_to(t, "form", "beam") && json_get(element, "to");
         add_landmark(t, param_named(t, aims ? "to" : "tip"), h->landmark_count);
     }
-    if (json_get(element, "attractor") || json_get(element, "attraction") || json_get(element, "attractor_radius")) {
+    if (json_get(element, "attractor") || json_get(element, "attraction") || json_get(element, "homing") ||
+        json_get(element, "attractor_radius")) {
         add_landmark(t, param_named(t, "attractor"), h->landmark_count);
     }
     for (int i = 0; planes && i < planes->count; i++) {
