@@ -103,10 +103,18 @@ vec4 ag_sample(vec2 at) {
     return texel;
 }
 
+float ag_facing() {
+#ifdef AG_MESH
+    if (dot(ag_normal, ag_normal) > 0.0)
+        return dot(normalize(ag_normal), normalize(ag_to_eye));
+#endif
+    return 1.0;
+}
+
 vec4 ag_paint(vec4 texel) {
     vec4 color = vec4(ag_painted(texel), texel.a) * ag_gain.a;
 #ifdef AG_MESH
-    float facing = dot(ag_normal, ag_normal) > 0.0 ? abs(dot(normalize(ag_normal), normalize(ag_to_eye))) : 1.0;
+    float facing = abs(ag_facing());
     float edge = 1.0 - facing * facing;
 #ifndef AG_FIGURE
     color *= ag_premultiplied(ag_vertex_color);
@@ -207,6 +215,10 @@ vec4 second(vec2 at) {
 
 vec4 second_texel(int x, int y) {
     return second((clamp(vec2(x, y), vec2(0.0), second_size - 1.0) + 0.5) / second_size);
+}
+
+float surface_facing() {
+    return ag_facing();
 }
 
 float ag_ceiling = 1.0; // a snippet may give back as much light as it reads

@@ -41,7 +41,7 @@ static void wrap_in_efkefc(buffer *input) {
 
 static void import_model(import_job *job, const buffer *input) {
     buffer_set(&named_file, input->data + 5, input->size - 5);
-    const char *name = import_effekseer_model(job, "node", "a.fbx", 1);
+    const char *name = import_effekseer_model(job, "node", "a.fbx", false);
     REQUIRE(name ? job->file_count == 1 : job->notes.count == 1);
 }
 

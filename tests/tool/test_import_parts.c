@@ -217,9 +217,10 @@ static void a_model_of_any_version_reads_back_as_it_was(void **state) {
     (void)state;
     for (uint32_t version = 0; version <= 5; version++) {
         import_job job = start_job(NULL);
+        bool is_inside_out = version % 2;
         serve_model(version, 1);
-        assert_string_equal(import_effekseer_model(&job, "a", "Model\\a.b.fbx", 2), "a.b.glb");
-        assert_string_equal(import_effekseer_model(&job, "b", "Model\\a.b.efkmodel", 2), "a.b.glb");
+        assert_string_equal(import_effekseer_model(&job, "a", "Model\\a.b.fbx", is_inside_out), "a.b.glb");
+        assert_string_equal(import_effekseer_model(&job, "b", "Model\\a.b.efkmodel", is_inside_out), "a.b.glb");
         assert_string_equal(asked.data, "Model\\a.b.efkmodel;");
         assert_int_equal(job.notes.count, 0);
 
@@ -229,9 +230,11 @@ static void a_model_of_any_version_reads_back_as_it_was(void **state) {
         ag_mesh_desc mesh = ag_get_assets(world).assets[AG_ASSET_INDEX(asset)].mesh;
         assert_int_equal(mesh.index_count, VERTEX_COUNT);
         for (int i = 0; i < VERTEX_COUNT; i++) {
-            ag_mesh_vertex found = mesh.vertices[mesh.indices[i]], wanted = vertex_at(i);
+            /* Effekseer's fronts run clockwise, and glTF's anticlockwise. */
+            ag_mesh_vertex found = mesh.vertices[mesh.indices[i]],
+                           wanted = vertex_at(is_inside_out ? i : i / 3 * 3 + 2 - i % 3);
             for (int axis = 0; axis < 3; axis++) {
-                assert_float_equal(found.position[axis], 2 * wanted.position[axis], 0);
+                assert_float_equal(found.position[axis], wanted.position[axis], 0);
                 assert_float_equal(found.normal[axis], wanted.normal[axis], 1e-6f);
                 assert_float_equal(found.uv[axis % 2], wanted.uv[axis % 2], 1e-6f);
             }
@@ -245,8 +248,8 @@ static void a_model_of_any_version_reads_back_as_it_was(void **state) {
 
 static void expect_model_note(bool is_kept, const char *note) {
     import_job job = {.path = "in", .out = "no such folder/out.json", .serve_file = serve_file};
-    assert_int_equal(import_effekseer_model(&job, "a", "m.efkmodel", 1) != NULL, is_kept);
-    assert_int_equal(import_effekseer_model(&job, "b", "m.efkmodel", 1) != NULL, is_kept);
+    assert_int_equal(import_effekseer_model(&job, "a", "m.efkmodel", false) != NULL, is_kept);
+    assert_int_equal(import_effekseer_model(&job, "b", "m.efkmodel", false) != NULL, is_kept);
     assert_int_equal(job.notes.count, 2);
     assert_contains(job.notes.strings[1], note);
     job_free(&job);

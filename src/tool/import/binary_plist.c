@@ -167,7 +167,8 @@ static xml *read_object(list_reader *list, uint64_t number, int depth) {
 
 bool read_binary_plist(xml_document *document, const buffer *content, const char *path, ag_error *error) {
     list_reader list = {.content = content, .document = document};
-    byte_reader trailer = bytes_from(&list, content->size < HEADER_SIZE + TRAILER_SIZE ? SIZE_MAX : content->size - TRAILER_SIZE);
+    byte_reader trailer =
+        bytes_from(&list, content->size < HEADER_SIZE + TRAILER_SIZE ? SIZE_MAX : content->size - TRAILER_SIZE);
     take_bytes(&trailer, 6, 1); /* unused */
     list.offset_size = (size_t)take_big_endian(&trailer, 1);
     list.reference_size = (size_t)take_big_endian(&trailer, 1);

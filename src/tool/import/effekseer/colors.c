@@ -1,5 +1,7 @@
-/* Colours and fades. */
-#include "import/effekseer/node.h"
+#include "import/effekseer/colors.h"
+
+#include "import/effekseer/curves.h"
+#include "import/effekseer/reading.h"
 
 #include <math.h>
 

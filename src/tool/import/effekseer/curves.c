@@ -1,5 +1,4 @@
-/* F-curves and gradients, as keys. */
-#include "import/effekseer/node.h"
+#include "import/effekseer/curves.h"
 
 #include <math.h>
 #include <stdlib.h>

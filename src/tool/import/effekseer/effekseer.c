@@ -3,7 +3,13 @@
  * on each, where they have a clock of their own and every key. */
 #include "files.h"
 #include "import/bytes.h"
-#include "import/effekseer/node.h"
+#include "import/effekseer/colors.h"
+#include "import/effekseer/equations.h"
+#include "import/effekseer/figures.h"
+#include "import/effekseer/forces.h"
+#include "import/effekseer/placing.h"
+#include "import/effekseer/reading.h"
+#include "import/effekseer/timing.h"
 #include "import/formats.h"
 #include "import/names.h"
 

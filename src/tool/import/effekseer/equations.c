@@ -1,6 +1,4 @@
-/* Dynamic inputs and the scripts that read them. A script is lines of assignments whose arithmetic an expression can
- * take as it is, so each name is replaced by what was last assigned to it. */
-#include "import/effekseer/node.h"
+#include "import/effekseer/equations.h"
 
 #include <ctype.h>
 
@@ -103,12 +101,8 @@ static void run_line(script *s, const char *at) {
 }
 
 const char *read_equation(const node *of, const xml *reference, const float given[4], int component, float unit) {
-    const xml *list = xml_find(of->project->root, "Dynamic/Equations"), *equation = list ? list->first : NULL;
-    int number = read_choice(reference, "", -1);
-    for (int i = 0; i < number && i < MOST_NAMES && equation; i++) {
-        equation = equation->next;
-    }
-    if (number < 0 || !equation) {
+    const xml *equation = find_entry(xml_find(of->project->root, "Dynamic/Equations"), read_choice(reference, "", -1));
+    if (!equation) {
         return NULL;
     }
     const char *code = xml_text(equation, "Code", "");
@@ -144,16 +138,17 @@ void add_constants(const project *of, buffer *out) {
         return;
     }
     buffer_add(out, ", \"constants\": {");
-    const xml *list = xml_find(of->root, "Dynamic/Inputs"), *input = list ? list->first : NULL;
-    for (int i = 0; i < INPUTS && of->uses_inputs; i++, input = input ? input->next : NULL) {
+    for (int i = 0; i < INPUTS && of->uses_inputs; i++) {
+        const xml *input = find_entry(xml_find(of->root, "Dynamic/Inputs"), i);
         buffer_format(out, "%s\"input%d\": {\"register\": \"c0.%c\"", i > 0 ? ", " : "", i, "xyzw"[i]);
         buffer_add_member(out, "default", (float[]){read_number(input, "Input", 0)}, 1);
         buffer_add(out, "}");
     }
     if (of->uses_target) {
-        value target = read_steady(NULL, xml_find(of->root, "Behavior/TargetLocation"), 3, 0, 1);
+        const xml *place = xml_find(of->root, "Behavior/TargetLocation");
+        float target[] = {read_number(place, "X", 0), read_number(place, "Y", 0), read_number(place, "Z", 0)};
         buffer_format(out, "%s\"target\": {\"register\": \"c1.xyz\"", of->uses_inputs ? ", " : "");
-        buffer_add_member(out, "default", target.from.low, 3);
+        buffer_add_member(out, "default", target, 3);
         buffer_add(out, "}");
     }
     buffer_add(out, "}");

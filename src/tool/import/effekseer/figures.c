@@ -1,27 +1,19 @@
-/* What a node draws: a sprite, a ring, a model, a ribbon or a track. */
-#include "import/effekseer/model.h"
-#include "import/effekseer/node.h"
+#include "import/effekseer/figures.h"
+
+#include "import/effekseer/colors.h"
+#include "import/effekseer/materials.h"
+#include "import/effekseer/meshes.h"
+#include "import/effekseer/placing.h"
+#include "import/effekseer/reading.h"
 
 #include <math.h>
 
 #define CRESCENT 1
-#define PROCEDURAL 1
 
 enum {
     FRONT_FACES,
     BACK_FACES
 };
-
-billboard billboard_of(const node *of) {
-    if (of->figure != SPRITE && of->figure != RING) {
-        return LIES_FIXED;
-    }
-    int choice = read_choice(of->shape, "Billboard", of->figure == SPRITE ? FACES_CAMERA : LIES_FIXED);
-    bool is_known = choice >= 0 && choice <= FOLLOWS_MOTION;
-    return !is_known || (of->figure == RING && (choice == TURNS_ABOUT_Y || choice == FOLLOWS_MOTION))
-               ? LIES_FIXED
-               : (billboard)choice;
-}
 
 static void note_billboard(const node *of) {
     int usual = of->figure == SPRITE ? FACES_CAMERA : LIES_FIXED;
@@ -265,32 +257,20 @@ static void put_ring(node *of, element *into, bool carries, snippet *pixels) {
 
 /* ---- Models ---- */
 
-const char *model_of(const node *of, const xml *settings) {
-    const char *path = xml_text(settings, "Model", ""), *mesh = NULL;
-    if (read_choice(settings, "ModelReference", 0) == PROCEDURAL) {
-        NOTE(of, "its procedural model is left out");
-    } else if (*path) {
-        mesh = import_effekseer_model(of->project->job, of->name, path, 1);
-    }
-    if (!mesh) {
-        NOTE(of, MESH_STAND_IN " stands in for its model");
-    }
-    return mesh ? mesh : MESH_STAND_IN;
-}
-
-static void put_model(node *of, element *into, bool carries, const char *mesh) {
+/* Returns whether its model is its own. */
+static bool put_model(node *of, element *into, bool carries) {
+    int faces = read_choice(of->shape, "Culling", FRONT_FACES);
+    const char *mesh = mesh_of(of, of->shape, faces == BACK_FACES);
     put_word(into, "mesh", mesh);
     put_number(into, "size", 1);
-    int faces = read_choice(of->shape, "Culling", FRONT_FACES);
-    if (faces == FRONT_FACES) {
+    if (faces == FRONT_FACES || faces == BACK_FACES) {
         put_json(into, "back_faces", "false");
-    } else if (faces == BACK_FACES) {
-        NOTE(of, "its model shows its front faces too");
     }
     if (carries) {
         put_rotation(of, into, true);
         put_scale(of, into, "scale", true);
     }
+    return strcmp(mesh, MESH_STAND_IN) != 0;
 }
 
 /* ---- Ribbons and tracks ---- */
@@ -410,7 +390,7 @@ static void put_track(const node *of, element *into, snippet *pixels) {
         buffer_add(&pixels->painting,
                    "    color *= mix(params, coord.y < 0.5 ? left : right, abs(2.0 * coord.y - 1.0));\n");
     }
-    pixels->has_params = !is_even;
+    pixels->are_params_taken = !is_even;
 }
 
 void put_figure(node *of, element *into, bool carries) {
@@ -421,9 +401,7 @@ void put_figure(node *of, element *into, bool carries) {
     } else if (of->figure == RING) {
         put_ring(of, into, carries, &pixels);
     } else if (of->figure == MODEL) {
-        const char *mesh = model_of(of, of->shape);
-        has_stand_in = strcmp(mesh, MESH_STAND_IN) == 0;
-        put_model(of, into, carries, mesh);
+        has_stand_in = !put_model(of, into, carries);
     } else if (of->figure == RIBBON) {
         put_ribbon(of, into, &pixels);
     } else {
@@ -440,6 +418,5 @@ void put_figure(node *of, element *into, bool carries) {
         NOTE(of, "its oldest items are drawn first, and not last");
     }
     put_material(of, into, &pixels, has_stand_in);
-    buffer_free(&pixels.reading);
-    buffer_free(&pixels.painting);
+    snippet_free(&pixels);
 }

@@ -1,5 +1,6 @@
-/* Force fields, collisions and the rules that kill. */
-#include "import/effekseer/node.h"
+#include "import/effekseer/forces.h"
+
+#include "import/effekseer/reading.h"
 
 #include <math.h>
 

@@ -10,23 +10,23 @@
 #define LATEST_VERSION 5
 #define FLOATS_A_VERTEX 14 /* a position, a normal, a binormal, a tangent and a uv */
 
-static bool take_floats(byte_reader *in, float *values, int count, float scale) {
+static bool take_floats(byte_reader *in, float *values, int count) {
     bool are_finite = true;
     for (int i = 0; i < count; i++) {
-        values[i] = take_float(in) * scale;
+        values[i] = take_float(in);
         are_finite = are_finite && isfinite(values[i]);
     }
     return are_finite;
 }
 
-static bool take_vertex(byte_reader *in, bool has_color, float scale, ag_mesh_vertex *vertex) {
-    bool is_placed = take_floats(in, vertex->position, 3, scale);
+static bool take_vertex(byte_reader *in, bool has_color, ag_mesh_vertex *vertex) {
+    bool is_placed = take_floats(in, vertex->position, 3);
     /* The editor's converters leave these undefined where the source has none. */
-    if (!take_floats(in, vertex->normal, 3, 1)) {
+    if (!take_floats(in, vertex->normal, 3)) {
         memset(vertex->normal, 0, sizeof vertex->normal);
     }
     take_bytes(in, 6, sizeof(float));
-    if (!take_floats(in, vertex->uv, 2, 1)) {
+    if (!take_floats(in, vertex->uv, 2)) {
         memset(vertex->uv, 0, sizeof vertex->uv);
     }
     uint32_t color = has_color ? take_u32(in) : UINT32_MAX;
@@ -37,7 +37,7 @@ static bool take_vertex(byte_reader *in, bool has_color, float scale, ag_mesh_ve
 }
 
 /* Returns NULL, or why it cannot. */
-static const char *convert_frame(byte_reader *in, bool has_colors, float scale, buffer *glb) {
+static const char *convert_frame(byte_reader *in, bool has_colors, bool is_inside_out, buffer *glb) {
     size_t vertex_count = take_u32(in);
     byte_reader vertex_bytes = *in;
     take_bytes(in, vertex_count, FLOATS_A_VERTEX * sizeof(float) + (has_colors ? 4 : 0));
@@ -56,11 +56,13 @@ static const char *convert_frame(byte_reader *in, bool has_colors, float scale, 
     uint32_t *indices = zeroed(3 * face_count, sizeof *indices);
     bool ok = true;
     for (size_t i = 0; i < vertex_count && ok; i++) {
-        ok = take_vertex(&vertex_bytes, has_colors, scale, &vertices[i]);
+        ok = take_vertex(&vertex_bytes, has_colors, &vertices[i]);
     }
+    /* There a face's front is where its corners run clockwise. */
     for (size_t i = 0; i < 3 * face_count && ok; i++) {
-        indices[i] = take_u32(&face_bytes);
-        ok = indices[i] < vertex_count;
+        uint32_t *index = &indices[is_inside_out ? i : i + 2 - 2 * (i % 3)];
+        *index = take_u32(&face_bytes);
+        ok = *index < vertex_count;
     }
     if (ok) {
         add_glb(&(ag_mesh_desc){.vertices = vertices,
@@ -75,7 +77,7 @@ static const char *convert_frame(byte_reader *in, bool has_colors, float scale, 
 }
 
 /* `remark` gets why it fails, or what it drops. */
-static bool convert_model(const buffer *content, float scale, buffer *glb, buffer *remark) {
+static bool convert_model(const buffer *content, bool is_inside_out, buffer *glb, buffer *remark) {
     byte_reader in = bytes_of(content);
     uint32_t version = take_u32(&in);
     if (version > LATEST_VERSION) {
@@ -87,7 +89,7 @@ static bool convert_model(const buffer *content, float scale, buffer *glb, buffe
     }
     take_u32(&in); /* how many copies old runtimes drew at once */
     uint32_t frame_count = version >= 5 ? take_u32(&in) : 1;
-    const char *problem = convert_frame(&in, version >= 1, scale, glb);
+    const char *problem = convert_frame(&in, version >= 1, is_inside_out, glb);
     if (problem) {
         buffer_add(remark, problem);
     } else if (frame_count > 1) {
@@ -96,15 +98,15 @@ static bool convert_model(const buffer *content, float scale, buffer *glb, buffe
     return !problem;
 }
 
-const char *import_effekseer_model(import_job *job, const char *where, const char *name, float scale) {
+const char *import_effekseer_model(import_job *job, const char *where, const char *name, bool is_inside_out) {
     buffer path = {0}, key = {0}, content = {0}, glb = {0};
     size_t stem_size = (size_t)(extension_of(name) - name);
     buffer_set(&path, name, stem_size);
     buffer_add(&path, ".efkmodel");
-    buffer_format(&key, "model %a %s", (double)scale, path.data);
+    buffer_format(&key, "model %d %s", is_inside_out, path.data);
     job_outcome *outcome = job_recall(job, key.data);
     if (!outcome->name && !outcome->remark.size && job_fetch(job, path.data, &content, &outcome->remark) &&
-        convert_model(&content, scale, &glb, &outcome->remark)) {
+        convert_model(&content, is_inside_out, &glb, &outcome->remark)) {
         buffer_set(&key, name, stem_size);
         buffer_add(&key, ".glb");
         outcome->name = job_keep_file(job, key.data, &glb);

@@ -1,5 +1,9 @@
-/* Where a node's items are born, and how each then moves, turns and grows. */
-#include "import/effekseer/node.h"
+#include "import/effekseer/placing.h"
+
+#include "import/effekseer/curves.h"
+#include "import/effekseer/forces.h"
+#include "import/effekseer/meshes.h"
+#include "import/effekseer/reading.h"
 
 #include <assert.h>
 #include <math.h>
@@ -257,7 +261,7 @@ static void find_on_line(const node *of, element *into, const xml *line, birth_p
 }
 
 static void put_on_model(node *of, element *into, const xml *model) {
-    const char *mesh = model_of(of, model);
+    const char *mesh = mesh_of(of, model, false);
     put_word(into, "shape", "mesh");
     put_word(into, "shape_mesh", mesh);
     if (read_choice(model, "Type", 0) != 0) {

@@ -1,21 +1,11 @@
-/* The editor's ways of writing a value. */
-#include "import/effekseer/node.h"
+#include "import/effekseer/reading.h"
+
+#include "import/effekseer/equations.h"
+#include "import/effekseer/spline.h"
 
 #include <math.h>
 
-#define LARGEST 1e7
 #define EASE_SAMPLES 65
-
-float read_number(const xml *parent, const char *path, float otherwise) {
-    const xml *source = xml_find(parent, path);
-    /* One that can have an equation keeps its number a level down. */
-    double number = xml_number(source, xml_find(source, "Value") ? "Value" : "", otherwise);
-    return (float)fmin(fmax(number, -LARGEST), LARGEST);
-}
-
-int read_choice(const xml *parent, const char *path, int otherwise) {
-    return (int)read_number(parent, path, (float)otherwise);
-}
 
 value read_steady(const node *of, const xml *source, int width, float otherwise, float unit) {
     static const char *const axes[] = {"X", "Y", "Z"}, *const channels[] = {"R", "G", "B", "A"};
@@ -114,20 +104,6 @@ static float eased(const xml *source, int type, float t) {
     return is_first ? with_slow_start(family, t * parts) / parts : 1 - with_slow_start(family, (1 - t) * parts) / parts;
 }
 
-/* The natural spline through three points. It passes the second as far into its way as that lies. */
-static float through_middle(const float *const points[3], int width, int component, float t) {
-    float lengths[2] = {0};
-    for (int i = 0; i < 2 * width; i++) {
-        lengths[i % 2] = hypotf(lengths[i % 2], points[i % 2 + 1][i / 2] - points[i % 2][i / 2]);
-    }
-    float passing = lengths[0] / fmaxf(lengths[0] + lengths[1], 1e-6f), middle = points[1][component];
-    bool is_late = t > passing;
-    float end = points[is_late ? 2 : 0][component],
-          bend = (points[0][component] - 2 * middle + points[2][component]) / 4;
-    float way = fminf(fmaxf((is_late ? 1 - t : t) / fmaxf(is_late ? 1 - passing : passing, 1e-6f), 0), 1);
-    return end + (middle - end) * way + (end == middle ? 0 : bend * (way * way * way - way));
-}
-
 static void sample_ease(const node *of, const xml *source, const int types[3], float otherwise, value *made) {
     bool has_middle = read_choice(source, "IsMiddleEnabled", 0), draws_twice = false;
     range middle = read_steady(of, xml_find(source, "Middle"), made->width, otherwise, 1).from;
@@ -143,7 +119,7 @@ static void sample_ease(const node *of, const xml *source, const int types[3], f
                                                                                             k % 2 ? highs : lows;
             sample->at = (float)(sample - samples) / (EASE_SAMPLES - 1);
             float t = eased(source, types[i], sample->at);
-            (k % 2 ? sample->high : sample->low)[i] = has_middle ? through_middle(points, made->width, i, t)
+            (k % 2 ? sample->high : sample->low)[i] = has_middle ? along_spline(points, 3, made->width, i, t)
                                                                  : points[0][i] + (points[2][i] - points[0][i]) * t;
         }
     }

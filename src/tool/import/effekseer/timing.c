@@ -1,5 +1,7 @@
-/* When a node's items are born, and how long they stay. */
-#include "import/effekseer/node.h"
+#include "import/effekseer/timing.h"
+
+#include "import/effekseer/colors.h"
+#include "import/effekseer/reading.h"
 
 #include <math.h>
 
@@ -17,14 +19,6 @@ static value count_of(const node *of) {
 
 static bool ends_with_parent(const node *of) {
     return read_choice(of->common, "RemoveWhenParentIsRemoved", 0) && of->above.lifetime[1] < ENDLESS;
-}
-
-bool has_content(const xml *source) {
-    bool has = is_shown(source) || has_sound(source);
-    EACH_XML(child, xml_find(source, "Children")) {
-        has = has || has_content(child);
-    }
-    return has;
 }
 
 /* ---- Lifetimes ---- */
