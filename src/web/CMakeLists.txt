@@ -14,6 +14,11 @@ endfunction()
 
 # The download is kept small, and only what runs for each instance or item is worth the bytes of faster code.
 compile_with(-Os ../base/*.c ../sim/*.c ../kinds/*.c ../draw/*.c ../world/*.c ../assets/decoder.c)
+# These run only as an effect is loaded, compiled or inspected.
+compile_with(-Oz ../kinds/appearance.c ../kinds/basis.c ../kinds/builder.c ../kinds/compile.c ../kinds/family.c
+  ../kinds/finish.c ../kinds/flipbook.c ../kinds/follow.c ../kinds/lengths.c ../kinds/motion.c ../kinds/ring.c
+  ../kinds/particles/forces.c ../kinds/particles/launch.c ../kinds/particles/surface.c ../world/effects.c
+  ../world/inspect.c ../world/program_text.c ../world/versions.c)
 compile_with("-O2;-fno-unroll-loops" ../formula/machine.c ../sim/element_update.c ../sim/pool.c ../draw/records.c)
 compile_with(-O3 ../formula/kernels_four.c)
 compile_with(-DAG_NO_HELP ../effect/params.c)

@@ -186,7 +186,7 @@ static ag_vec velocity_after(const flight *f, ag_vec push, ag_term drag, draggin
 
 /* The mean acceleration with which `homing` draws a velocity towards one of the same speed that points at the
  * attractor. It is solved for the whole step, so that it never overshoots: of the part across the way, `kept` is left,
- * and of what the part along it lacks of the speed, the square of that. */
+ * and the part along it gains (1 - kept^2) / 2 of what it lacks of the speed. */
 static ag_vec steering(flight *f, ag_vec velocity) {
     ag_graph *graph = f->graph;
     ag_term homing = number(f, AG_HOMING), seconds = f->builder->step_seconds;
