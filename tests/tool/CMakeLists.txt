@@ -11,7 +11,7 @@ afterglow_test(test_tool_import_parts LIBRARIES afterglow_import SOURCES test_im
 
 afterglow_test_command(tool_import COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_import.py
   ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
-foreach(name designer atlases)
+foreach(name designer atlases effekseer effekseer_look effekseer_layers effekseer_files)
   afterglow_test_command(tool_import_${name} COMMAND ${AFTERGLOW_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_import_${name}.py
     ENVIRONMENT AFTERGLOW=$<TARGET_FILE:afterglow_tool>)
 endforeach()

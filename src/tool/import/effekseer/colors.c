@@ -103,6 +103,12 @@ static color own_color(const node *of) {
     return read_color(of, of->figure == RIBBON ? NULL : "ColorAll", of->figure == MODEL ? "Color" : "ColorAll", 1);
 }
 
+void put_middle_color(const node *of, element *into) {
+    color middle = of->figure == RING ? read_color(of, NULL, "CenterColor", 1)
+                                      : read_color(of, "TrailColorCenterMiddle", "ColorCenterMiddle", 1);
+    put_color(into, "color", &middle);
+}
+
 /* ---- Fades ---- */
 
 typedef struct fade {

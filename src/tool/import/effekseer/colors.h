@@ -23,3 +23,6 @@ float fade_after_life(const node *of);
 
 /* The node's colour, where its figure has one for all of it, and its fades. */
 void put_paint(const node *of, element *into);
+
+/* The colour that a ring or a track passes on to its children. */
+void put_middle_color(const node *of, element *into);

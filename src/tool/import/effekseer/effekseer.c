@@ -272,9 +272,13 @@ static ancestry add_elements(node *of, float life_frames) {
     if (figure.job) {
         element_close(&figure, &all->elements);
     }
-    if (of->has_children && !is_one) {
+    bool passes_middle = passes_color && (of->figure == RING || of->figure == TRACK);
+    if (of->has_children && (!is_one || passes_middle)) {
         element each;
         open_rider(&each, AG_KIND_NODE, below.name = new_name(all, of->name, "each"), of, &carrier, passes_color);
+        if (passes_middle) {
+            put_middle_color(of, &each);
+        }
         element_close(&each, &all->elements);
     }
     below.is_tinted = passes_color || is_tinted;
@@ -295,9 +299,8 @@ static void open_node(node *into, project *all, const xml *source) {
 }
 
 static void note_later_settings(const node *of) {
-    const xml *collisions = xml_find(of->xml, "CollisionsValues");
-    if (read_choice(collisions, "IsEnabled", 0) || read_choice(collisions, "IsSceneCollisionEnabled", 0)) {
-        NOTE(of, "its collisions are left out; add `planes` or `collide_with_game`");
+    if (read_choice(of->xml, "CollisionsValues/IsSceneCollisionEnabled", 0)) {
+        NOTE(of, "its collisions with the scene are left out; add `planes` or `collide_with_game`");
     }
     if (read_choice(of->xml, "GpuParticles/Enabled", 0)) {
         NOTE(of, "its GPU particles are left out");

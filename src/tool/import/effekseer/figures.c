@@ -159,7 +159,8 @@ static value read_circle(const node *of, const char *name, float radius) {
     return made;
 }
 
-static void put_circle(const node *of, element *into, const char *name, float usual, const char *const keys[2]) {
+/* Returns whether it has a height. */
+static bool put_circle(const node *of, element *into, const char *name, float usual, const char *const keys[2]) {
     value both = read_circle(of, name, usual), radius = value_part(&both, "x"), height = value_part(&both, "y");
     if (fminf(radius.from.low[0], radius.to.low[0]) < 0) {
         NOTE(of, "a radius stops at 0");
@@ -171,6 +172,7 @@ static void put_circle(const node *of, element *into, const char *name, float us
     if (into->text.size == before && strcmp(keys[1], "height") == 0) {
         put_json(into, "height", "0");
     }
+    return !value_is_always(&height, 0);
 }
 
 /* The degrees at which it begins and ends, from +y. Before 1.5 an arc was centred on -x. */
@@ -218,6 +220,8 @@ static float put_arc(const node *of, element *into) {
 static void put_ring(node *of, element *into, bool carries, snippet *pixels) {
     bool is_fixed = billboard_of(of) == LIES_FIXED;
     float arc = 360;
+    bool has_height = put_circle(of, into, "Outer", 2, (const char *[]){"radius", "height"});
+    has_height |= put_circle(of, into, "Inner", 1, (const char *[]){"inner_radius", "inner_height"});
     if (carries) {
         if (billboard_of(of) == FACES_CAMERA) {
             of->rotation = value_from(3, (range){0});
@@ -226,7 +230,7 @@ static void put_ring(node *of, element *into, bool carries, snippet *pixels) {
         value_adjust(&of->rotation, 2, 1, 90);
         of->scale = value_part(&of->scale, of->scale.width > 1 ? "yxz" : "x");
         put_rotation(of, into, is_fixed);
-        put_scale(of, into, "scale", true);
+        put_scale(of, into, "scale", has_height);
     } else {
         arc = put_arc(of, into);
         put_numbers(into, "angles", 3, (float[]){is_fixed ? 90 : 0, 0, 0});
@@ -235,8 +239,6 @@ static void put_ring(node *of, element *into, bool carries, snippet *pixels) {
         put_word(into, "facing", "camera");
     }
     put_number(into, "segments", read_number(of->shape, "VertexCount", 16) * 360 / arc);
-    put_circle(of, into, "Outer", 2, (const char *[]){"radius", "height"});
-    put_circle(of, into, "Inner", 1, (const char *[]){"inner_radius", "inner_height"});
     value middle = read_chosen(of, of->shape, "CenterRatio", 0.5f);
     put_value(into, "middle", &middle);
     color colors[] = {read_color(of, NULL, "InnerColor", 0), read_color(of, NULL, "CenterColor", 1),

@@ -42,8 +42,10 @@ static int older_type(const node *of) {
     return type == 1 ? GRAVITY : type == 2 ? ATTRACTION : NO_FIELD;
 }
 
+/* The switch had a shorter name while the ground was all that an item could hit. */
 static bool has_ground(const node *of) {
-    return read_choice(of->xml, "CollisionsValues/IsGroundCollisionEnabled", 0);
+    return read_choice(of->xml, "CollisionsValues/IsGroundCollisionEnabled", 0) ||
+           read_choice(of->xml, "CollisionsValues/IsEnabled", 0);
 }
 
 bool has_forces(const node *of) {
@@ -165,6 +167,10 @@ static void put_gravity(const node *of, element *into, const forces *sum, bool m
         gravity[i] = sum->wind[i] + (is_bent && may_use_position ? 0 : sum->gravity[i]);
     }
     put_numbers(into, "gravity", 3, gravity);
+    bool blows = sum->wind[0] != 0 || sum->wind[1] != 0 || sum->wind[2] != 0;
+    if (blows && !of->is_local && (of->above.turns || of->above.scales)) {
+        NOTE(of, "its wind does not turn and scale with its parent");
+    }
     if (falls && is_bent && !may_use_position) {
         NOTE(of, "its gravity turns and scales with its parent");
     }

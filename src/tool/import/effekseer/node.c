@@ -75,8 +75,15 @@ int material_of(const node *of) {
 }
 
 const xml *advanced_setting(const node *of, const char *name, const char *older_switch) {
-    const xml *all = xml_find(of->xml, "AdvancedRendererCommonValuesValues"), *group = xml_find(all, name);
-    return read_choice(group, "Enabled", 0) || read_choice(all, older_switch, 0) ? group : NULL;
+    static const char *const holders[] = {"AdvancedRendererCommonValuesValues", "AdvancedRendererCommonValues2Values",
+                                          "DrawingValues"};
+    for (int i = 0; i < COUNT_OF(holders); i++) {
+        const xml *all = xml_find(of->xml, holders[i]), *group = xml_find(all, name);
+        if (read_choice(group, "Enabled", 0) || read_choice(all, older_switch, 0)) {
+            return group;
+        }
+    }
+    return NULL;
 }
 
 bool is_shaped_by_graph(const node *of) {

@@ -112,7 +112,7 @@ int blend_of(const node *of);
 /* The ColorTexture, AlphaBlend and others were the figure's own in the first formats. */
 const xml *material_setting(const node *of, const char *name);
 
-/* One of the settings that came with 1.6, if it is switched on. Its previews had the switch beside it. */
+/* One of the settings that came with 1.6, if it is switched on. Its previews had other switches and places. */
 const xml *advanced_setting(const node *of, const char *name, const char *older_switch);
 
 /* Whether its material's graph is fed with custom data, and so is likely to make all of its shape. */

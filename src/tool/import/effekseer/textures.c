@@ -8,10 +8,15 @@
 
 #define STAND_IN "builtin:glow"
 #define MOST_CELLS 256
+#define USUAL_SIDE 128 /* pixels, against which a window is measured unless that is its texture */
 
 static const char *path_of(const node *of) {
     const char *own = xml_text(material_setting(of, "ColorTexture"), "", "");
     return material_of(of) == HAS_GRAPH ? xml_text(of->material, "MaterialFile/Texture/KeyValue/Value", own) : own;
+}
+
+static bool blends_frames(const node *of) {
+    return read_choice(of->material, "UVAnimation/FlipbookInterpolationType", 0);
 }
 
 /* Returns false unless the frames fill the image. */
@@ -38,7 +43,7 @@ static bool put_grid(const node *of, element *into, const window *shown) {
         put_number(into, "fps", book.fps);
         put_value(into, "frame", &book.first);
     }
-    if (read_choice(of->material, "UVAnimation/FlipbookInterpolationType", 0)) {
+    if (blends_frames(of)) {
         put_json(into, "blend_frames", "true");
     }
     return true;
@@ -75,7 +80,7 @@ static void put_part(const node *of, element *into, window *shown, snippet *pixe
     bool is_held = shown->holds && !(is_inside && is_fixed);
     if (is_fixed && is_inside && shown->type != FLIPBOOK && of->figure == SPRITE) {
         put_numbers(into, "uv", 4, edges);
-    } else if (shown->type == WHOLE || (shown->type == FLIPBOOK && put_grid(of, into, shown))) {
+    } else if (shown->type == WHOLE) {
         return;
     } else if (is_held || is_flipped || pixels->reading.size > 0 || pixels->painting.size > 0) {
         add_reading(of, into, shown, pixels);
@@ -134,8 +139,9 @@ void put_texture(const node *of, element *into, snippet *pixels) {
     }
     float size[2];
     bool is_ribbon = into->kind == AG_KIND_RIBBON, has_image = measure_texture(of, path_of(of), size);
-    window shown =
-        read_window(of, material_of(of) == HAS_GRAPH ? NULL : of->material, has_image ? size : (float[]){1, 1});
+    bool counts_own_pixels = has_image && read_choice(of->material, "UVTextureReferenceTarget", 1) == 1;
+    window shown = read_window(of, material_of(of) == HAS_GRAPH ? NULL : of->material,
+                               counts_own_pixels ? size : (float[]){USUAL_SIDE, USUAL_SIDE});
     /* `scroll` would move `coord` too. */
     bool is_cut = is_ribbon && can_be_cut(&shown) && !pixels->is_shifted &&
                   (pixels->painting.size == 0 || range_is_zero(&shown.corner.velocity));
@@ -153,6 +159,12 @@ void put_texture(const node *of, element *into, snippet *pixels) {
     }
     if (is_ribbon && read_choice(of->drawing, "TextureUVType/Type", 0)) {
         NOTE(of, "its texture is stretched over the ribbon, and not tiled");
+    }
+    if (shown.type == FLIPBOOK && !pixels->is_shifted && put_grid(of, into, &shown)) {
+        return;
+    }
+    if (shown.type == FLIPBOOK && blends_frames(of)) {
+        NOTE(of, "the frames of its flipbook do not fade into each other");
     }
     if (is_cut) {
         put_ribbon_scroll(into, &shown);

@@ -8,8 +8,14 @@
 #define NEVER 1e6f   /* items; a node with as many has no end */
 #define AT_ONCE 0.5f /* frames between births, below which they may be one burst */
 
+/* 1.8 keeps the times of births in a group. */
+static const xml *find_common(const xml *common, const char *name) {
+    const xml *grouped = xml_find(xml_find(common, "Generation"), name);
+    return grouped ? grouped : xml_find(common, name);
+}
+
 static value read_common(const node *of, const char *name, float otherwise) {
-    return read_steady(of, xml_find(of->common, name), 1, otherwise, 1);
+    return read_steady(of, find_common(of->common, name), 1, otherwise, 1);
 }
 
 static value count_of(const node *of) {
@@ -35,8 +41,8 @@ static float children_end(const xml *source) {
         }
         float count =
             read_choice(common, "MaxGeneration/Infinite", 0) ? ENDLESS : read_number(common, "MaxGeneration", 1);
-        value interval = read_steady(NULL, xml_find(common, "GenerationTime"), 1, 1, 1);
-        value start = read_steady(NULL, xml_find(common, "GenerationTimeOffset"), 1, 0, 1);
+        value interval = read_steady(NULL, find_common(common, "GenerationTime"), 1, 1, 1);
+        value start = read_steady(NULL, find_common(common, "GenerationTimeOffset"), 1, 0, 1);
         float last_birth = count >= NEVER ? ENDLESS : start.from.high[0] + (count - 1) * value_at_first(&interval, 0);
         end = fmaxf(end, fmaxf(last_birth, 0) + longest_life(child));
     }

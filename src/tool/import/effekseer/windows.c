@@ -32,7 +32,9 @@ flipbook read_flipbook(const node *of, const xml *source) {
                      FRAME_RATE / fmaxf(read_number(source, "FrameLength", 1), 1),
                      read_choice(source, "LoopType", ONCE),
                      read_steady(of, xml_find(source, "StartSheet"), 1, 0, 1)};
-    made.fps = read_choice(source, "FrameLength/Infinite", 0) ? 0 : made.fps;
+    /* Rounded down, it would show some frames one tick late. */
+    float last_digit = powf(10, floorf(log10f(made.fps)) - 3);
+    made.fps = read_choice(source, "FrameLength/Infinite", 0) ? 0 : ceilf(made.fps / last_digit - 0.01f) * last_digit;
     /* The runtime rounds down, so it never draws the last. */
     made.first.from.high[0] = fmaxf(made.first.from.high[0] - 1, made.first.from.low[0]);
     return made;
