@@ -38,11 +38,11 @@ class ConvertedCase(unittest.TestCase):
         self.assertNotIn("Sanitizer", done.stderr)
         return done
 
-    def convert(self, name: str, text: str, status: int = 0, encoding: str = "utf-8") -> str:
+    def convert(self, name: str, text: str | bytes, status: int = 0, encoding: str = "utf-8") -> str:
         """Leaves the result at `self.out`, in a new folder, and returns standard error."""
         self.count += 1
         self.out = self.folder / str(self.count) / "out.json"
-        (self.folder / name).write_bytes(text.encode(encoding))
+        (self.folder / name).write_bytes(text.encode(encoding) if isinstance(text, str) else text)
         told = self.run_tool("import", self.folder / name, "--out", self.out, status=status).stderr
         self.assertEqual(self.out.parent.exists(), status == 0)
         return told

@@ -5,12 +5,15 @@ Starting the tool costs more than playing does, so a test's cases are the nodes 
 import json
 import math
 import struct
+import zlib
 from collections.abc import Sequence
 from typing import Any
+from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 from converted import ConvertedCase
 from pixels import Picture
+from samples import efkefc
 
 Keys = dict[str, Any]
 Vector = Sequence[float]
@@ -34,6 +37,24 @@ def tags(content: Any) -> str:
 def project(*nodes: Keys, version: str = "1.70", **rest: Any) -> str:
     root = {"Root": {"Name": "Root", "Children": {"Node": list(nodes)}}, "ToolVersion": version, "Version": 3}
     return '<?xml version="1.0" encoding="utf-8"?>\n' + tags({"EffekseerProject": root | rest})
+
+
+def packed(text: str) -> bytes:
+    """The same project as an .efkefc."""
+    names: dict[str, int] = {}
+    values: dict[str, int] = {}
+
+    def tree(elements: Sequence[ElementTree.Element]) -> bytes:
+        return struct.pack("<H", len(elements)) + b"".join(
+            struct.pack("<H", names.setdefault(each.tag, len(names)))
+            + (struct.pack("<IH", 1, values.setdefault(each.text, len(values))) if each.text else bytes(4))
+            + struct.pack("<I", len(each) > 0) + (tree(list(each)) if len(each) else b"") for each in elements)
+
+    def table(numbers: dict[str, int]) -> bytes:
+        return struct.pack("<H", len(numbers)) + b"".join(
+            struct.pack("<H", len(word.encode())) + word.encode() + struct.pack("<H", number) for word, number in numbers.items())
+    body = tree([ElementTree.fromstring(text)])
+    return efkefc(INFO=b"", EDIT=zlib.compress(table(names) + table(values) + body))
 
 
 def merged(first: Keys, second: Keys) -> Keys:

@@ -97,6 +97,16 @@ class VersionsTest(EffekseerCase):
             self.assertEqual(max(vertex["position"][0] for vertex in self.only(frame, "stripe")["vertices"]), 3)
             self.assertEqual(("distortion" in self.only(frame, "lens"), "lit" in self.only(frame, "model")), (is_old, is_old))
 
+    def test_an_efkefc_gives_what_its_xml_does(self) -> None:
+        text = project(node("火花", {"LocationValues": {"Fixed": {"Location": {"DynamicEquation": 0}}}}, children=[node("n", figure(RING))]),
+                       Dynamic=dynamic("@O.x = @In0\n@O.y = 2 * @In1\n"))
+        results = []
+        for name, content in (("e.efkproj", text), ("e.efkefc", packed(text))):
+            self.convert(name, content)
+            results.append(self.result())
+        self.assertEqual(results[0], results[1])
+        self.assert_near(self.only(self.play(0, "--set", "input0=3", "--set", "input1=4")[0], "火花")["position"], (3, 8, 0))
+
     def test_a_later_version_is_named(self) -> None:
         self.assertIn("Effekseer 1.80", self.load(node("n"), version="1.80"))
         self.assertIn("Effekseer 1.80", self.result()["comment"])

@@ -16,6 +16,16 @@ typedef struct unpacker {
     ag_error *error;
 } unpacker;
 
+/* An equation's line ends part its statements. */
+static void add_clean_lines(buffer *out, const char *text, size_t size) {
+    for (const char *end; size > 0 && (end = memchr(text, '\n', size)); text = end + 1) {
+        add_clean_text(out, text, (size_t)(end - text));
+        buffer_add(out, "\n");
+        size -= (size_t)(end + 1 - text);
+    }
+    add_clean_text(out, text, size);
+}
+
 /* A count, and then each text with its length before it and its number after. */
 static void read_table(unpacker *u, const char **table) {
     buffer clean = {0};
@@ -23,7 +33,7 @@ static void read_table(unpacker *u, const char **table) {
         size_t size = take_u16(&u->in);
         const uint8_t *text = take_bytes(&u->in, size, 1);
         buffer_set(&clean, "", 0);
-        add_clean_text(&clean, (const char *)text, text ? size : 0);
+        add_clean_lines(&clean, (const char *)text, text ? size : 0);
         table[take_u16(&u->in)] = xml_keep_text(u->document, clean.data, clean.size);
     }
     buffer_free(&clean);
