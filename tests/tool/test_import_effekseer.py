@@ -3,7 +3,8 @@ import itertools
 import math
 import statistics
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from efkproj import *
 

@@ -1,6 +1,8 @@
 """Effekseer's projects as wholes: inputs, sounds, versions, what is left out, limits and names."""
+import math
 import re
 import unittest
+from typing import Any
 
 from efkproj import *
 
@@ -100,11 +102,10 @@ class VersionsTest(EffekseerCase):
     def test_an_efkefc_gives_what_its_xml_does(self) -> None:
         text = project(node("火花", {"LocationValues": {"Fixed": {"Location": {"DynamicEquation": 0}}}}, children=[node("n", figure(RING))]),
                        Dynamic=dynamic("@O.x = @In0\n@O.y = 2 * @In1\n"))
-        results = []
-        for name, content in (("e.efkproj", text), ("e.efkefc", packed(text))):
-            self.convert(name, content)
-            results.append(self.result())
-        self.assertEqual(results[0], results[1])
+        self.convert("e.efkproj", text)
+        expected = self.result()
+        self.convert("e.efkefc", packed(text))
+        self.assertEqual(self.result(), expected)
         self.assert_near(self.only(self.play(0, "--set", "input0=3", "--set", "input1=4")[0], "火花")["position"], (3, 8, 0))
 
     def test_a_later_version_is_named(self) -> None:

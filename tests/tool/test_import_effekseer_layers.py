@@ -1,7 +1,11 @@
 """What came with Effekseer 1.6: layers of textures, falloff and procedural models."""
+import math
 import unittest
+from collections.abc import Sequence
+from typing import Any
 
 from efkproj import *
+from pixels import Picture
 
 WIDE = scaled(8, 8, 8)
 QUARTERS = ((-2, 2), (2, 2), (-2, -2), (2, -2))

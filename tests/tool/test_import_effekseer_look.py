@@ -3,6 +3,8 @@ import colorsys
 import itertools
 import statistics
 import unittest
+from collections.abc import Sequence
+from typing import Any
 
 from efkproj import *
 
