@@ -26,11 +26,16 @@ bool new_files_add(new_files *made, const char *path, const buffer *content, ag_
         return true;
     }
     make_folders(path, false, &made->folders);
-    if (!file_create(path, content->data, content->size, error)) {
-        return false;
+    buffer folder = {0};
+    buffer_set(&folder, path, (size_t)(file_name(path) - path));
+    bool ok = (folder.size == 0 || is_folder(folder.data) ||
+               fail(error, folder.data, "cannot make this folder: a file is in its way, or you may not write there")) &&
+              file_create(path, content->data, content->size, error);
+    if (ok) {
+        buffer_add_bytes(&made->files, path, strlen(path) + 1);
     }
-    buffer_add_bytes(&made->files, path, strlen(path) + 1);
-    return true;
+    buffer_free(&folder);
+    return ok;
 }
 
 /* A folder is listed before those inside it. */

@@ -128,6 +128,7 @@ class ImportTest(unittest.TestCase):
         (self.folder / "out/link.json").symlink_to("../elsewhere.json")
         for name in ("Mine.json", "mine.json", "link.json"):
             self.assertIn("exists already", self.refuse(pex("a.png"), out=f"out/{name}"))
+        self.assertIn("Mine.json/: error: cannot make this folder", self.refuse(pex("a.png"), out="out/Mine.json/a.json"))
         self.put("out/a.png", GREEN)
         self.put("out/A_2.PNG", GREEN)
         (self.folder / "out/a_3.png").symlink_to("../elsewhere.png")

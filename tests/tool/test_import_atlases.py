@@ -163,11 +163,11 @@ class AtlasTest(ConvertedCase):
     def test_what_is_left_out_is_named_and_the_rest_shows(self) -> None:
         frame = Frame(0, 0)
         self.pack([frame])
-        told = self.convert("a.atlas", f"gone.png\nscale:0.5\nrepeat:x\nlost\nbounds:0,0,1,1\n\npage.png\nfilter: Nearest,Nearest\n{new_region(frame)}"
+        told = self.convert("a.atlas", f"gone.png\nscale:0.5\nrepeat:x\nlost\nbounds:0,0,1,1\n\npage.png\nsize: 9,9\nfilter: Nearest,Nearest\n{new_region(frame)}"
                                        'split: 1,1,1,1\npad: 0,0,0,0\n"far" %s\nbounds: 120,0,9,9\n')
-        for words in ('"gone.png" is missing', "run_8: left out: split, pad", '"far" %s: left out', '"pixel"', "`scale`", "`repeat`"):
+        for words in ('"gone.png" is missing', "run_8: left out: split (of a nine-patch), pad", "and not 9 by 9", '"far" %s: left out', '"pixel"', "`scale`", "`repeat`"):
             self.assertIn(words, told)
-        self.assertEqual(self.result()["textures"][0]["frames"][0]["comment"], "left out: split, pad")
+        self.assertEqual(self.result()["textures"][0]["frames"][0]["comment"], "left out: split (of a nine-patch), pad")
         self.assert_shows([frame])
 
     def test_mistakes(self) -> None:
@@ -175,11 +175,12 @@ class AtlasTest(ConvertedCase):
         for text, message in (("page.png\nrun\nbounds: 1, 2, 3\n", "line 3: `bounds` needs 4 numbers"),
                               ("page.png\nrun\nxy: 1, 2\n", '"run" has no size'),
                               ("page.png\nrun\nbounds:0,0,1,1\nrotate:45", "right angles"),
-                              ("gone.png\nrun\nbounds:0,0,1,1", '"gone.png" is missing'),
+                              ("gone.png\nfilter: Nearest,Nearest\nrun\nbounds:0,0,1,1", '"gone.png" is missing'),
                               ("page.png\n" + "a\nbounds:0,0,1,1\n" * 65537, "limit of 65536 frames"),
                               (sparrow([]), "no frames"), (plist({"frames": {}, "metadata": {"format": 4}}), "format 4")):
             self.assertIn(message, self.convert("a.txt", text, 1))
         self.assertIn("UTF-16", self.convert("a.atlas", "page.png\nrun\nbounds:0,0,1,1", 1, "utf-16"))
+        self.assertIn("save it as UTF-8", self.convert("a.xml", '<?xml version="1.0" encoding="UTF-8"?><TextureAtlas/>', 1, "utf-16"))
 
 
 if __name__ == "__main__":

@@ -128,19 +128,28 @@ class NotesTest(EffekseerCase):
             "triggers": common(TriggerParam={"ToStartGeneration": 1}),
             "steer": common(LocationEffectType=5),
             "level of detail": common(LodParameter={"MatchingLODs": 1}),
-            "kind of Location": {"LocationValues": {"Type": 4}},
+            "NURBS curve": {"LocationValues": {"Type": 4}},
             "kind of force field": field(99),
             "kill rule": {"KillRulesValues": {"Type": 1}},
             "GPU particles": {"GpuParticles": {"Enabled": True}},
             "collisions": {"CollisionsValues": {"IsSceneCollisionEnabled": True}},
             "fire.efkmat": material(Material=128, MaterialFile={"Path": "fire.efkmat"}),
             "sorted by depth": {"DepthValues": {"ZSort": 1}},
+            "does not grow with its scale": {"DepthValues": {"DepthOffset": 1, "IsDepthOffsetChangedDependingOnParticleScale": True}},
             "nothing in it is shown": {"IsRendered": False}}
         told = self.load(node("plain", births(5, 2), flying(0, 1, 0)), *(node(f"n{i}", keys) for i, keys in enumerate(cases.values())))
         for i, words in enumerate(cases):
             self.assert_noted(told, f"n{i}", words)
         self.assertNotIn("plain", told)
         self.assertNotIn("comment", self.result()["elements"][0])
+
+    def test_what_is_left_out_of_the_whole_is_named(self) -> None:
+        told = self.load(node("n", sound("a.wav", Pitch=drawn(1))), node("m", figure(MODEL, Model="gone.fbx")),
+                         Behavior={"Magnification": 10}, Global={"RandomSeed": 3})
+        self.assert_noted(told, "a", "pitch")
+        for words in ("magnification", "random seed", "1 of its nodes is off"):
+            self.assertIn(words, told)
+            self.assertIn(words, self.result()["comment"])
 
     def test_a_hidden_node_still_carries_its_children(self) -> None:
         self.assertEqual(self.load(node("hidden", {"IsRendered": False}, at(1, 2, 3), children=[node("child")])), "")

@@ -12,7 +12,7 @@ bool run_import(const options *given, ag_error *error) {
     if (ok && job.is_sheet) {
         printf("Made %s. Name it as an element's \"sheet\".\n", job.out);
     } else if (ok) {
-        printf("Made %s. Open it with `afterglow play %s`.\n", job.out, job.out);
+        printf("Made %s. Open it with `afterglow play`.\n", job.out);
     }
     job_free(&job);
     return ok;

@@ -141,8 +141,10 @@ bool xml_parse(xml_document *document, const buffer *text, const char *path, ag_
         buffer place = {0};
         buffer_format(&place, "%s:%d:%d", path, (int)XML_GetCurrentLineNumber(p.expat),
                       (int)XML_GetCurrentColumnNumber(p.expat) + 1);
-        fail(error, place.data, "cannot read the XML: %s",
-             p.refusal ? p.refusal : XML_ErrorString(XML_GetErrorCode(p.expat)));
+        enum XML_Error code = XML_GetErrorCode(p.expat);
+        bool is_encoding = code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING;
+        fail(error, place.data, "cannot read the XML: %s%s", p.refusal ? p.refusal : XML_ErrorString(code),
+             is_encoding ? "; save it as UTF-8, and let its first line say so" : "");
         buffer_free(&place);
     }
     XML_ParserFree(p.expat);

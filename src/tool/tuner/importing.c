@@ -23,10 +23,10 @@ void show_notes(tuner *t, const import_job *job) {
 
 bool open_imported(tuner *t, const char *source, ag_error *error) {
     draft made;
-    bool ok =
-        open_draft(&made, source, error) &&
-        (!made.job.is_sheet || fail(error, source, "it is an atlas; open an effect, and drop it on the window")) &&
-        document_open(&t->file, t->scene.world, made.path.data, error);
+    bool ok = open_draft(&made, source, error) &&
+              (!made.job.is_sheet ||
+               fail(error, source, "it is an atlas; `afterglow import` it, or drop it on an open effect")) &&
+              document_open(&t->file, t->scene.world, made.path.data, error);
     if (ok) {
         document_set_source(&t->file, source);
         find_leftover(&t->file, &t->leftover);

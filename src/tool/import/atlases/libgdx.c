@@ -13,7 +13,7 @@
 typedef struct entry {
     buffer name; /* empty before the first, and after a blank line */
     bool is_page, is_premultiplied, has_size;
-    float box[4];    /* with the upright size */
+    float box[4];    /* with the upright size; of a page, only that */
     float margin[4]; /* what is trimmed at the left and the bottom, and the whole size */
     float degrees, index;
     buffer dropped; /* the fields that a sheet has no place for */
@@ -54,9 +54,19 @@ static void end_region(reader *in) {
     sheet_add_frame(&in->made, &frame);
 }
 
+static void end_page(reader *in) {
+    sheet *made = &in->made;
+    const float *size = in->now.box + 2;
+    sheet_add_page(made, in->now.name.data, in->now.is_premultiplied, false);
+    if (made->image && size[0] > 0 && (size[0] != (float)made->width || size[1] != (float)made->height)) {
+        job_note(made->job, NULL, "%s is %d by %d pixels and not %.0f by %.0f, so its frames may show the wrong ones",
+                 made->image, made->width, made->height, size[0], size[1]);
+    }
+}
+
 static void end_entry(reader *in) {
     if (in->now.is_page) {
-        sheet_add_page(&in->made, in->now.name.data, in->now.is_premultiplied, false);
+        end_page(in);
     } else if (in->now.name.size > 0) {
         end_region(in);
     }
@@ -97,12 +107,15 @@ static void read_region_field(reader *in, const char *key, const char *text) {
             return;
         }
     }
-    buffer_format(&region->dropped, "%s%s", region->dropped.size > 0 ? ", " : "", key);
+    buffer_format(&region->dropped, "%s%s%s", region->dropped.size > 0 ? ", " : "", key,
+                  strcmp(key, "split") == 0 ? " (of a nine-patch)" : "");
 }
 
 static void read_page_field(reader *in, const char *key, const char *text) {
     if (strcmp(key, "pma") == 0) {
         in->now.is_premultiplied = strcmp(text, "true") == 0;
+    } else if (strcmp(key, "size") == 0) {
+        read_numbers(in, key, text, in->now.box + 2, 2);
     } else if (strcmp(key, "filter") == 0 && !strstr(text, "Linear")) {
         job_note(in->made.job, NULL, "a sheet has no filter; give the elements that show it \"filter\": \"pixel\"");
     } else if (strcmp(key, "repeat") == 0 && strcmp(text, "none") != 0) {

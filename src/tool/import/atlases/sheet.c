@@ -34,6 +34,11 @@ static void close_page(sheet *made) {
     made->image = NULL;
 }
 
+static void keep_loss(sheet *made) {
+    const string_table *notes = &made->job->notes;
+    made->loss = made->loss || notes->count == 0 ? made->loss : notes->strings[notes->count - 1];
+}
+
 void sheet_add_page(sheet *made, const char *name, bool is_premultiplied, bool may_be_namesake) {
     import_job *job = made->job;
     close_page(made);
@@ -59,6 +64,9 @@ void sheet_add_page(sheet *made, const char *name, bool is_premultiplied, bool m
         made->image = picture_keep(&image, job, name);
         made->width = image.pixels.width;
         made->height = image.pixels.height;
+    }
+    if (!made->image) {
+        keep_loss(made);
     }
     picture_free(&image);
     buffer_free(&namesake);
@@ -105,6 +113,7 @@ bool sheet_add_frame(sheet *made, const sheet_frame *frame) {
     if (!sheet_holds(made, frame)) {
         job_note(made->job, frame->name, "left out, since it lies outside %s, which is %d by %d pixels", made->image,
                  made->width, made->height);
+        keep_loss(made);
         return false;
     }
     buffer *out = &made->pages;
@@ -132,9 +141,9 @@ bool sheet_finish(sheet *made) {
         }
         buffer_add(&job->json, "}");
     } else if (!made->has_failed && !job->is_past_limit) {
-        bool has_reason = made->frame_count > 0 && job->notes.count > 0;
+        bool has_reason = made->frame_count > 0 && made->loss;
         fail(job->error, job->path, "it has no frames%s%s", has_reason ? " to show: " : "",
-             has_reason ? job->notes.strings[0] : "");
+             has_reason ? made->loss : "");
     }
     buffer_free(&made->pages);
     buffer_free(&made->animations);

@@ -21,6 +21,7 @@ typedef struct sheet {
     int page_count, frame_count, frames_in_page;
     const char *image; /* of the present page; NULL if it cannot be had, and its frames are then left out */
     int width, height;
+    const char *loss; /* the note that says why the first page or frame was left out */
     bool has_failed;
 } sheet;
 

@@ -168,6 +168,9 @@ static void read_motion(reader *in, emitter *out) {
     in->matters = true;
 
     bool is_flipped = read_number(in, "yCoordFlipped") < 0;
+    if (is_flipped && in->is_pex) {
+        job_note(in->job, NULL, "yCoordFlipped is left out, as Starling leaves it out");
+    }
     out->is_local = in->is_pex ? out->circles : read_number(in, "positionType") == 2;
     if (in->is_pex || (is_flipped && out->circles)) {
         mirror_y(out);

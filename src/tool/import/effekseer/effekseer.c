@@ -194,6 +194,11 @@ static void put_cue(const node *of) {
     put_value(&cue, "value", &volume);
     job_note(cue.job, name, "the sound \"%.200s\" is for the game to play at this cue, whose value is its volume",
              path);
+    value pitch = read_steady(NULL, xml_find(sound, "Pitch"), 1, 0, 1),
+          pan = read_steady(NULL, xml_find(sound, "Pan"), 1, 0, 1);
+    if (!value_is_always(&pitch, 0) || !value_is_always(&pan, 0) || read_choice(sound, "PanType", 0)) {
+        job_note(cue.job, name, "its pitch, pan and range are left out");
+    }
     element_close(&cue, &of->project->elements);
     buffer_free(&stem);
 }
@@ -358,6 +363,24 @@ static bool survey(project *all, const xml *source, int level, int *count) {
     return true;
 }
 
+static void note_whole(const project *all) {
+    if (all->version >= NEWEST_VERSION - 0.05) {
+        job_note(all->job, NULL, "it is from Effekseer %.20s, and what came after 1.7 may be left out unnamed",
+                 xml_text(all->root, "ToolVersion", ""));
+    }
+    if (read_number(all->root, "Behavior/Magnification", 1) != 1) {
+        job_note(all->job, NULL, "the editor's magnification is left out; give the instance that scale");
+    }
+    if (read_choice(all->root, "Global/RandomSeed", -1) >= 0) {
+        job_note(all->job, NULL, "its fixed random seed is left out; spawn each instance with the same seed");
+    }
+    if (all->stand_ins_off > 0) {
+        job_note(all->job, NULL,
+                 "%d of its nodes %s off. For each, write a `shader` or name a `mesh`, and remove `enabled`",
+                 all->stand_ins_off, all->stand_ins_off > 1 ? "are" : "is");
+    }
+}
+
 bool import_effekseer(import_job *job, const xml *root) {
     project all = {.job = job, .root = root, .version = read_version(xml_text(root, "ToolVersion", ""))};
     int count = 0;
@@ -367,13 +390,10 @@ bool import_effekseer(import_job *job, const xml *root) {
     if (!survey(&all, xml_find(root, "Root"), 1, &count)) {
         return false;
     }
-    if (all.version >= NEWEST_VERSION - 0.05) {
-        job_note(job, NULL, "it is from Effekseer %.20s, and what came after 1.7 may be left out unnamed",
-                 xml_text(root, "ToolVersion", ""));
-    }
     table_add(&all.names, ORIGIN);
     buffer_add(&all.elements, "");
     add_children(&all, xml_find(root, "Root"), (ancestry){.lifetime = {ENDLESS, ENDLESS}});
+    note_whole(&all);
     buffer_add(&job->json, "{\"version\": 1, \"dimensions\": 3");
     add_constants(&all, &job->json);
     buffer_format(&job->json, ", \"elements\": [%s]}", all.elements.data);

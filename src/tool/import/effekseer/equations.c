@@ -39,7 +39,8 @@ static void add_meaning(script *s, const char *name, int component, buffer *out)
                 : name[0] == '@' && strlen(name) == 2             ? name[1] - '1'
                                                                   : -1;
     if (known >= 0 && s->meanings[known][component].size > 0) {
-        buffer_format(out, "(%s)", s->meanings[known][component].data);
+        const char *meaning = s->meanings[known][component].data;
+        buffer_format(out, strpbrk(meaning, "+-*/%") ? "(%s)" : "%s", meaning);
     } else if (strcmp(name, "@O") == 0 || strcmp(name, "@P") == 0) {
         add_rounded(out, s->given[component]);
     } else if (input >= 0 && input < INPUTS) {
@@ -122,7 +123,7 @@ const char *read_equation(const node *of, const xml *reference, const float give
     if (s.has_failed) {
         NOTE(of, "the equation \"%.100s\" is too long or not understood, and is left out",
              xml_text(equation, "Name", ""));
-    } else {
+    } else if (strstr(result, "input")) {
         NOTE(of, "what an equation gives follows its inputs at all times, and not only at a birth");
     }
     for (int i = 0; i < 4 * MOST_NAMES; i++) {

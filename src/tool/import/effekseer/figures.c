@@ -37,6 +37,16 @@ static void add_gradient(const node *of, const char *left, const char *right, co
     buffer_format(out, ", %s)", across);
 }
 
+/* Whether its corners or edges have colours, and any of them tints. */
+static bool has_tinted_parts(const node *of) {
+    bool has = false;
+    EACH_XML(child, of->shape) {
+        value tint = read_plain_color(child);
+        has |= strncmp(child->name, "Color_Fixed_", strlen("Color_Fixed_")) == 0 && !value_is_always(&tint, 1);
+    }
+    return has && read_choice(of->shape, "Color", 0);
+}
+
 /* ---- Sprites ---- */
 
 /* The sprite is the box around its corners, and this finds each pixel's place in their two triangles. */
@@ -131,7 +141,7 @@ static void put_sprite(node *of, element *into, bool carries, snippet *pixels) {
     } else if (facing == FOLLOWS_MOTION) {
         NOTE(of, "it does not turn along its motion");
     }
-    if (read_choice(of->shape, "Color", 0)) {
+    if (has_tinted_parts(of)) {
         buffer_add(&pixels->painting, "    vec4 top = ");
         add_gradient(of, "Color_Fixed_UL", "Color_Fixed_UR", "coord.x", &pixels->painting);
         buffer_add(&pixels->painting, ";\n    vec4 bottom = ");
@@ -307,7 +317,7 @@ static void put_ribbon(const node *of, element *into, snippet *pixels) {
         put_json(into, "tip", "");
         buffer_add_numbers(&into->text, (float[]){left, 0, 0}, 3);
     }
-    if (read_choice(of->shape, "Color", 0)) {
+    if (has_tinted_parts(of)) {
         buffer_add(&pixels->painting, "    color *= ");
         add_gradient(of, "Color_Fixed_L", "Color_Fixed_R", "coord.y", &pixels->painting);
         buffer_add(&pixels->painting, ";\n");

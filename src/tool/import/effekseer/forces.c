@@ -152,8 +152,11 @@ static void put_planes(const node *of, element *into) {
         put_value(into, "bounce", &bounce);
         put_value(into, "friction", &friction);
     }
-    if (kills || has_ground(of)) {
-        NOTE(of, "its plane lies where its parent is, and does not stop a path of easing or F-curves");
+    if ((kills || has_ground(of)) && of->above.name) {
+        NOTE(of, "its plane lies where its parent is");
+    }
+    if ((kills || has_ground(of)) && (of->location.kind == EASED || of->location.kind == KEYED)) {
+        NOTE(of, "its plane does not stop a path of easing or F-curves");
     }
 }
 

@@ -157,7 +157,7 @@ static void add_falloff(const node *of, const xml *falloff, buffer *out) {
     add_glsl_number(out, fmaxf(read_number(falloff, "Pow", 1), 1));
     buffer_format(out, "));\n    color = vec4(color.rgb %c falloff.rgb, color.a * falloff.a);\n",
                   operator_for(falloff, "ColorBlendType", 0));
-    NOTE(of, of->figure == MODEL ? "its falloff goes by the way to the camera, and not the way that that looks"
+    NOTE(of, of->figure == MODEL ? "its falloff is measured towards the camera's place, and not along its view"
                                  : "its falloff takes it to face the camera");
 }
 

@@ -49,6 +49,10 @@ static void put_depth(const node *of, element *into) {
     if (read_choice(depth, "ZSort", 0) && blend_of(of) != ADDS) {
         NOTE(of, "its items are not sorted by depth");
     }
+    if (read_number(depth, "DepthOffset", 0) != 0 &&
+        read_choice(depth, "IsDepthOffsetChangedDependingOnParticleScale", 0)) {
+        NOTE(of, "its depth offset does not grow with its scale");
+    }
     if (read_choice(depth, "DepthClipping/Infinite", 1) == 0 ||
         read_number(depth, "SuppressionOfScalingByDepth", 1) != 1 || read_number(soft, "DistanceNearOffset", 0) != 0 ||
         (read_number(depth, "DepthOffset", 0) != 0 && !read_choice(depth, "IsScaleChangedDependingOnDepthOffset", 0))) {
@@ -78,6 +82,8 @@ void put_material(const node *of, element *into, snippet *pixels, bool has_stand
     }
     if ((has_stand_in || is_shaped_by_graph(of)) && of->project->has_sure_figure) {
         put_json(into, "enabled", "false");
-        NOTE(of, "it is not `enabled`, since as it is it would only hide the rest");
+        NOTE(of, "it is switched off, since without its %s it would be a plain shape that covers the rest",
+             has_stand_in ? "model" : "material");
+        of->project->stand_ins_off++;
     }
 }

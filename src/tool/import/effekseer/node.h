@@ -22,6 +22,7 @@ typedef struct project {
     bool uses_inputs, uses_target, has_origin;
     bool keeps_order;     /* something is not additive, so it shows in which order the nodes draw */
     bool has_sure_figure; /* something shows that needs neither a model nor a material's graph */
+    int stand_ins_off;    /* figures that lack one of those, and are switched off */
     int rank;             /* of the last figure: within one order, those of a lower rank draw first */
     float order;          /* added to that of later figures, so that they draw in the order of the tree */
     buffer elements;

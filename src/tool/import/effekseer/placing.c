@@ -12,7 +12,9 @@ enum {
     FIXED,
     BY_VELOCITY,
     BY_EASING,
-    LOCATION_CURVES
+    LOCATION_CURVES,
+    ON_NURBS,
+    BEFORE_CAMERA
 };
 enum {
     ABOUT_AXIS = 3,
@@ -38,6 +40,14 @@ static const char *const along_axis[] = {"x00", "0x0", "00x"};
 
 /* ---- Reading ---- */
 
+static const char *name_kind(const char *name, int type) {
+    bool is_location = strcmp(name, "Location") == 0;
+    return is_location && type == ON_NURBS        ? "NURBS curve"
+           : is_location && type == BEFORE_CAMERA ? "offset from the camera"
+           : is_location                          ? "unknown kind of location"
+                                                  : "unknown kind of rotation or scale";
+}
+
 /* The kinds that location, rotation and scale share. `name` is what each calls its value. */
 static value read_vector(const node *of, const xml *group, const char *name, float otherwise) {
     switch (read_choice(group, "Type", FIXED)) {
@@ -48,7 +58,7 @@ static value read_vector(const node *of, const xml *group, const char *name, flo
     case BY_EASING:
         return read_eased(of, xml_find(group, "Easing"), 3, otherwise);
     default:
-        NOTE(of, "its kind of %s (number %d) is left out", name, read_choice(group, "Type", FIXED));
+        NOTE(of, "its %s is left out", name_kind(name, read_choice(group, "Type", FIXED)));
         return read_steady(of, NULL, 3, otherwise, 1);
     }
 }
