@@ -22,7 +22,8 @@ function(afterglow_test_command name)
       xvfb-run --server-num=${number}00 --auto-servernum "--server-args=-screen 0 1600x900x24 -noreset")
   endif()
   add_test(NAME ${name} COMMAND ${arg_COMMAND} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  list(PREPEND arg_ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1 PYTHONDONTWRITEBYTECODE=1)
+  # Optimising a shader takes llvmpipe longer than the few frames that a test draws with it.
+  list(PREPEND arg_ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1 GALLIVM_PERF=nopt PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(${name} PROPERTIES
     LABELS "${arg_LABELS}" ENVIRONMENT "${arg_ENVIRONMENT}" TIMEOUT 300)
 endfunction()

@@ -7,4 +7,5 @@ afterglow_test_command(examples_installed LABELS examples ENVIRONMENT CC=${CMAKE
 afterglow_test_command(demo LABELS examples COMMAND ${AFTERGLOW_PYTHON} ${here}/demo.py $<TARGET_FILE:afterglow_demo>)
 afterglow_test_command(love_declarations LABELS examples
   COMMAND ${AFTERGLOW_PYTHON} ${here}/love_declarations.py ${CMAKE_C_COMPILER})
-set_tests_properties(examples_in_tree examples_installed demo PROPERTIES RESOURCE_LOCK display)
+# They run one at a time, so they start first, while other tests can fill the other cores.
+set_tests_properties(examples_in_tree examples_installed demo PROPERTIES RESOURCE_LOCK display COST 100)

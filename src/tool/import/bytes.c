@@ -21,7 +21,7 @@ const uint8_t *take_bytes(byte_reader *reader, size_t count, size_t size) {
 
 uint16_t take_u16(byte_reader *reader) {
     const uint8_t *bytes = take_bytes(reader, 2, 1);
-    return bytes ? (uint16_t)(bytes[0] | bytes[1] << 8) : 0;
+    return (uint16_t)(bytes ? bytes[0] | bytes[1] << 8 : 0);
 }
 
 uint32_t take_u32(byte_reader *reader) {

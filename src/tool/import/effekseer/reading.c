@@ -3,12 +3,14 @@
 #include "import/effekseer/equations.h"
 #include "import/effekseer/spline.h"
 
+#include <assert.h>
 #include <math.h>
 
 #define EASE_SAMPLES 65
 
 value read_steady(const node *of, const xml *source, int width, float otherwise, float unit) {
     static const char *const axes[] = {"X", "Y", "Z"}, *const channels[] = {"R", "G", "B", "A"};
+    assert(width >= 1 && width <= 4);
     float ends[2][4] = {{0}};
     for (int i = 0; i < width; i++) {
         const xml *part = width == 1 ? source : xml_find(source, width == 4 ? channels[i] : axes[i]);
