@@ -10,7 +10,12 @@
 #define LANES_2(name, result) static inline lanes lanes_##name(lanes a, lanes b) { return result; }
 
 #if defined(AG_USE_AVX512) || defined(AG_USE_AVX2) || (defined(AG_USE_FOUR) && defined(AG_X86))
+/* Many files use four lanes, and the header of the wider sets takes longer to compile than they do. */
+#if defined(AG_USE_AVX512) || defined(AG_USE_AVX2)
 #include <immintrin.h>
+#else
+#include <emmintrin.h>
+#endif
 
 #if defined(AG_USE_AVX512)
 #define LANES 16

@@ -90,9 +90,12 @@ static void add_paint(buffer *out, const ag_run *run, ag_paint paint) {
 }
 
 static void add_floats(buffer *out, const float *values, int count) {
+    float rounded[16];
+    assert_in_range(count, 0, COUNT_OF(rounded));
     for (int i = 0; i < count; i++) {
-        buffer_add_bytes(out, &(float){roundf(values[i] * 64) + 0.0f}, sizeof(float));
+        rounded[i] = roundf(values[i] * 64) + 0.0f;
     }
+    buffer_add_bytes(out, rounded, (size_t)count * sizeof(float));
 }
 
 static void add_run(buffer *out, const ag_draw_list *list, const ag_run *run) {
@@ -219,9 +222,9 @@ static bool compare(walk *w, const char *part, const char *one, const char *othe
     snprintf(keys[0], sizeof keys[0], "%s,'%s':%s", w->element, w->row->name, one);
     snprintf(keys[1], sizeof keys[1], "%s,'%s':%s", w->element, w->row->name, other);
     snprintf(path, sizeof path, "elements[%d].%s%s ", last_element(w->element) != w->element, w->row->name, part);
-    bool loads = play(w->world, w->dimensions, keys[0], false, &results[0]);
+    bool loads = play(w->world, w->dimensions, keys[0], must_show, &results[0]);
     bool named = loads && strstr(results[0].warned.data, path);
-    if (loads && (named || must_show) && play(w->world, w->dimensions, keys[0], true, &results[0]) &&
+    if (loads && (must_show || (named && play(w->world, w->dimensions, keys[0], true, &results[0]))) &&
         play(w->world, w->dimensions, keys[1], true, &results[1]) &&
         named != buffer_equal(&results[0].shown, &results[1].shown)) {
         print_error("%s, in %dD: %s\n", named ? "a false alarm" : "no warning", w->dimensions, keys[0]);

@@ -61,7 +61,8 @@ static void compare_strips(gap *found, const ag_draw_list *a, const ag_run *run,
     for (int i = run->first; i < run->first + run->count; i += 1 + run->count / 30) {
         const float *point = a->vertices[a->indices[i]].position;
         double nearest = INFINITY;
-        for (int k = 0; k < other->count && nearest > 1e-3; k++) {
+        for (int tried = 0; tried < other->count && nearest > 1e-3; tried++) {
+            int k = (i - run->first + tried) % other->count;
             const float *from = b->vertices[b->indices[other->first + k]].position;
             const float *to = b->vertices[b->indices[other->first + k - k % 3 + (k + 1) % 3]].position;
             double along = 0, length = distance(from, to);
