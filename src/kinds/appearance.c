@@ -419,4 +419,7 @@ void ag_build_sprites(ag_builder *builder, const ag_appearance *appearance) {
     words[SPRITE_WORD(border)] = appearance->border;
     ag_build_paint(builder, appearance, words + SPRITE_WORD(paint));
     run->plain = is_plain(builder, appearance);
+    /* Particles that only carry others have no size. Sorted among their children, they would part those runs. */
+    if (placed.size.at[0] == AG_ZERO && placed.size.at[1] == AG_ZERO)
+        builder->compiled->sorts_by_depth = false;
 }

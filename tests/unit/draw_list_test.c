@@ -108,6 +108,21 @@ static void order_outranks_depth_and_sorting_can_be_turned_off(void **state) {
     }
 }
 
+static void particles_of_no_size_do_not_part_their_childrens_run(void **state) {
+    (void)state;
+    ag_camera camera = looking_from(200);
+    for (int size = 0; size < 2; size++) {
+        test_play p = test_start(TEST_EFFECT_3D("{'name':'a','type':'particles','bursts':[{'count':9}],'size':%d,"
+                                                "'shape':'box','extent':[40,40,40]},"
+                                                "{'name':'b','type':'billboard','parent':'a'}"),
+                                 size);
+        p.camera = &camera;
+        test_frames(&p, 1);
+        assert_int_equal(test_draw(&p)->run_count, size ? 18 : 2);
+        test_end(&p);
+    }
+}
+
 static bool is_listed(test_play *p, float x, float y, float z) {
     p->pose.position[2] = z;
     test_step_to(p, TEST_FRAME, x, y);
@@ -433,6 +448,7 @@ int main(void) {
         cmocka_unit_test(many_instances_share_a_run_for_each_element_and_keep_their_order),
         cmocka_unit_test(in_3d_items_draw_back_to_front_across_instances_and_elements),
         cmocka_unit_test(order_outranks_depth_and_sorting_can_be_turned_off),
+        cmocka_unit_test(particles_of_no_size_do_not_part_their_childrens_run),
         cmocka_unit_test(what_touches_the_view_is_kept_and_what_is_far_is_culled),
         cmocka_unit_test(a_particles_order_can_be_its_own),
         cmocka_unit_test(a_slope_orders_particles_by_where_they_are),
