@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void cut_every(size_t step, const char *path) {
+static void cut_at_every_byte(const char *path) {
     ag_world *world = ag_world_create(&(ag_world_desc){.read_mesh = test_read_any_mesh});
     ag_error error;
     ag_effect effect = ag_effect_load(world, path, &error);
@@ -20,7 +20,7 @@ static void cut_every(size_t step, const char *path) {
     size_t whole = (size_t)(strrchr(text, '}') - text) + 1;
     /* Each cut ends where the block does, so that a read past it is caught. */
     char *block = malloc(whole);
-    for (size_t size = 0; size < whole; size += step) {
+    for (size_t size = 0; size < whole; size++) {
         const char *cut = memcpy(block + whole - size, text, size);
         assert_false(ag_effect_reload_text(world, effect, cut, size, &error));
         assert_int_equal(error.status, AG_ERROR_CONTENT);
@@ -37,7 +37,7 @@ static void cut_every(size_t step, const char *path) {
 
 static void busy_effect(void **state) {
     (void)state;
-    cut_every(1, BUSY_EFFECT);
+    cut_at_every_byte(BUSY_EFFECT);
 }
 
 static void gallery(void **state) {
@@ -47,7 +47,7 @@ static void gallery(void **state) {
     assert_true(found.gl_pathc > 1);
     for (size_t i = 0; i < found.gl_pathc; i++)
         if (!strstr(found.gl_pathv[i], ".schema."))
-            cut_every(5, found.gl_pathv[i]);
+            cut_at_every_byte(found.gl_pathv[i]);
     globfree(&found);
 }
 
