@@ -143,6 +143,18 @@ class NotesTest(EffekseerCase):
         self.assertNotIn("plain", told)
         self.assertNotIn("comment", self.result()["elements"][0])
 
+    def test_a_tracks_smoothing_and_clock_are_named_where_they_were_chosen(self) -> None:
+        self.paint("t.png", [RED])
+        track = node("", figure(TRACK), births(3, 1), flying(0, 1, 0), material(ColorTexture="t.png"))
+        moving = material(UV=3, UVScroll={"Size": drawn_xyz(1, 1), "Speed": drawn_xyz(0, 1)})
+        chosen = {"DrawingValues": {"TrailSmoothing": 0, "TrailTimeSource": 0}}
+        self.assertEqual(self.load(node("n", track, moving)), "")
+        told = self.load(node("n", track, moving, chosen))
+        self.assert_noted(told, "n", "smoothing")
+        self.assert_noted(told, "n", "oldest item")
+        self.assertNotIn("oldest item", self.load(node("n", track, chosen)))
+        self.assert_noted(self.load(node("n", track, moving), version="1.62"), "n", "oldest item")
+
     def test_what_is_left_out_of_the_whole_is_named(self) -> None:
         told = self.load(node("n", sound("a.wav", Pitch=drawn(1))), node("m", figure(MODEL, Model="gone.fbx")),
                          Behavior={"Magnification": 10}, Global={"RandomSeed": 3})

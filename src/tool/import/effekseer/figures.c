@@ -378,6 +378,9 @@ static void add_edge(const node *of, const char *name, const stripe *edge, buffe
 static void put_track(const node *of, element *into, snippet *pixels) {
     static const char *const sizes[] = {"TrackSizeBack_Fixed", "TrackSizeMiddle_Fixed", "TrackSizeFor_Fixed"};
     put_chain(of, into);
+    if (xml_find(of->drawing, "TrailSmoothing")) { /* the editor writes it only if it was changed */
+        NOTE(of, "its track bends as any ribbon does, whatever its smoothing");
+    }
     value_key keys[3] = {{0}};
     for (int i = 0; i < 3; i++) {
         keys[i].at = (float)i / 2;

@@ -9,6 +9,11 @@ window read_window(const node *of, const xml *settings, const float image[2]) {
     static const char *const groups[] = {"UVDefault", "UVFixed", "UVAnimation", "UVScroll", "UVFCurve"};
     window made = {.type = read_choice(settings, "UV", WHOLE), .holds = read_choice(settings, "Wrap", 0)};
     made.type = made.type >= WHOLE && made.type <= PART_CURVES ? made.type : WHOLE;
+    bool is_chain = of->figure == RIBBON || of->figure == TRACK;
+    if (is_chain && made.type >= FLIPBOOK &&
+        !read_choice(of->drawing, "TrailTimeSource", of->project->version >= 1.7)) {
+        NOTE(of, "its texture moves by the ribbon's clock, and not by the age of its oldest item");
+    }
     const xml *group = xml_find(settings, groups[made.type]);
     made.flipbook = group = xml_find(group, "AnimationParams") ? xml_find(group, "AnimationParams") : group;
     bool has_curves = made.type == PART_CURVES;
